@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.21)
+project(sightline VERSION 1.0.0 LANGUAGES C)
+
+option(SIGHTLINE_TESTS "Build the test suites" ON)
+option(SIGHTLINE_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+set(SIGHTLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+foreach(folder aoi common aoi/bench proto server client_sim)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+
+if(SIGHTLINE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

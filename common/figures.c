@@ -1,0 +1,60 @@
+#include <common/figures.h>
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <common/log.h>
+#include <common/memory.h>
+
+static bool is_standard_output(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool report_unwritable(const char *path, int error)
+{
+    log_error("cannot write %s: %s", path, strerror(error));
+    return false;
+}
+
+FILE *figures_table_stream(const char *json_path)
+{
+    return is_standard_output(json_path) ? stderr : stdout;
+}
+
+bool figures_can_write(const char *path)
+{
+    if (!path || is_standard_output(path))
+        return true;
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode))
+        return report_unwritable(path, EISDIR);
+    char *copy = copy_text(path);
+    int error = access(exists ? path : dirname(copy), W_OK) == 0 ? 0 : errno;
+    free(copy);
+    return error == 0 || report_unwritable(path, error);
+}
+
+static bool write_to(FILE *file, const json_t *figures)
+{
+    return json_dumpf(figures, file, JSON_INDENT(2) | JSON_REAL_PRECISION(7)) == 0 &&
+           fputc('\n', file) != EOF && fflush(file) == 0;
+}
+
+bool figures_write_json(const char *json_path, json_t *figures)
+{
+    bool written = true;
+    if (json_path) {
+        FILE *file = is_standard_output(json_path) ? stdout : fopen(json_path, "w");
+        written = (file && write_to(file, figures)) || report_unwritable(json_path, errno);
+        if (file && file != stdout)
+            fclose(file);
+    }
+    json_decref(figures);
+    return written;
+}
