@@ -1,0 +1,48 @@
+/* A recording of a run: what it started from, then each tick's commands and state hash. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <common/failure.h>
+#include <proto/framing.h>
+
+struct journal_header {
+    uint32_t tick_hz;
+    uint64_t seed;
+    uint64_t content_fingerprint;
+};
+
+struct journal_tick {
+    struct bytes commands; /* framed, as the world takes them */
+    uint64_t state_hash;   /* after the tick */
+};
+
+struct journal_writer;
+
+/* Refuses to replace a file that is not a journal. */
+struct journal_writer *journal_create(const char *path, const struct journal_header *header,
+                                      struct failure *failure);
+
+/* Never waits for the disk. If that fails or falls too far behind, the recording ends there, with
+ * a line in the log, and the run goes on. */
+void journal_append(struct journal_writer *writer, const struct journal_tick *tick);
+
+/* False when the recording is incomplete. */
+bool journal_finish(struct journal_writer *writer);
+
+struct journal_reader;
+
+struct journal_reader *journal_open(const char *path, struct journal_header *header,
+                                    struct failure *failure);
+
+enum journal_status {
+    JOURNAL_TICK,
+    JOURNAL_END,
+    JOURNAL_CUT_SHORT, /* as by a crash: all before the cut is good */
+    JOURNAL_DAMAGED,
+};
+
+/* The tick's bytes last until the next call. */
+enum journal_status journal_read(struct journal_reader *reader, struct journal_tick *tick);
+void journal_close(struct journal_reader *reader);
