@@ -1,4 +1,5 @@
 sightline_module(common PUBLIC PkgConfig::jansson m)
+target_link_libraries(common PRIVATE PkgConfig::utf8proc ${CSV_LIBRARY})
 target_compile_definitions(common PUBLIC _GNU_SOURCE)
 
 # Programs find their files relative to themselves, so the build tree mirrors an installation.

@@ -1,0 +1,56 @@
+/* The one reader of tables, as spreadsheets and scripts save them: it finds the separator, the
+ * header and the decimal mark, and gives rows by column. docs/content.md lists the forms. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <common/problems.h>
+#include <common/text_file.h>
+
+enum {
+    MAX_TABLE_COLUMNS = 32, /* that a caller asks for; a file may have more */
+    MAX_TABLE_ROW_BYTES = 1 << 20,
+    MAX_LINES_ABOVE_HEADER = 100
+};
+
+enum cell_kind {
+    CELL_TEXT,
+    CELL_NUMBER,
+    CELL_WHOLE_NUMBER,
+};
+
+struct table_column {
+    const char *name;
+    enum cell_kind kind;
+    const char *unit;   /* which may follow the name in the header, or a number; NULL for none */
+    double least, most; /* of a number */
+    bool required;      /* in the header, and in every row */
+};
+
+struct table_cell {
+    bool filled;      /* false when empty, missing or refused */
+    const char *text; /* trimmed, never NULL */
+    double number;    /* 0 unless filled */
+    struct place place;
+};
+
+/* Valid until the next row is read. */
+struct table_row {
+    bool sound;                                 /* false when a problem was reported in it */
+    struct table_cell cells[MAX_TABLE_COLUMNS]; /* in the order of the caller's columns */
+};
+
+struct table;
+
+/* NULL, after a report, when there is no usable header. The arguments outlive the table. */
+struct table *table_open(const struct text_file *file, const struct table_column *columns,
+                         size_t column_count, size_t max_rows, struct problems *problems);
+void table_close(struct table *table);
+
+/* NULL after the last row. Reports what is wrong with each cell. */
+const struct table_row *table_next_row(struct table *table);
+
+/* Reads part of a cell, such as an item of a list, as the column's number. Reports a bad one. */
+bool table_read_number(const struct table *table, const struct table_column *column,
+                       struct table_cell *cell);

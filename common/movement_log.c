@@ -1,0 +1,257 @@
+#include <common/movement_log.h>
+
+#include <inttypes.h>
+#include <math.h>
+
+#include <uthash.h>
+
+#include <common/array.h>
+#include <common/table.h>
+
+enum {
+    MAX_PROBLEMS_SHOWN = 20
+};
+
+/* The largest whole number that a double tells from its neighbours. */
+#define MAX_TICK 9007199254740991.0
+#define MAX_DISTANCE_M 1e9
+/* Past this, neighbouring floats are more than 6 cm apart. */
+#define COARSE_DISTANCE_M 1048576.0F
+
+enum {
+    TICK,
+    ID,
+    X,
+    Y,
+    Z,
+    RADIUS,
+    COLUMN_COUNT
+};
+
+struct known_id {
+    UT_hash_handle hh;
+    uint32_t number; /* in order of first appearance */
+    char *name;
+};
+
+struct reader {
+    struct movement_log *log;
+    struct known_id *ids;
+    struct problems problems;
+};
+
+static uint32_t number_for_id(struct reader *reader, const char *name)
+{
+    struct known_id *id;
+    HASH_FIND_STR(reader->ids, name, id);
+    if (!id) {
+        id = allocate_zeroed(1, sizeof *id);
+        id->name = copy_text(name);
+        id->number = (uint32_t)reader->log->id_count++;
+        HASH_ADD_KEYPTR(hh, reader->ids, id->name, strlen(id->name), id);
+    }
+    return id->number;
+}
+
+static void add_row(struct reader *reader, const struct table_cell *cells)
+{
+    struct movement_log *log = reader->log;
+    double scale = log->options.metres_per_unit;
+    struct movement row = {
+        .tick = (int64_t)cells[TICK].number,
+        .id = number_for_id(reader, cells[ID].text),
+        .line = cells[ID].place.line,
+        .x = (float)(cells[X].number * scale),
+        .y = (float)(cells[Y].number * scale),
+        .z = (float)(cells[Z].number * scale),
+        .radius = cells[RADIUS].filled ? (float)(cells[RADIUS].number * scale) : -1,
+    };
+    arrput(log->rows, row);
+    log->has_z |= cells[Z].filled;
+    log->has_radius |= cells[RADIUS].filled;
+}
+
+static void read_rows(struct reader *reader, const struct text_file *file)
+{
+    double farthest = MAX_DISTANCE_M / reader->log->options.metres_per_unit;
+    const struct table_column columns[COLUMN_COUNT] = {
+        [TICK] = {"tick", CELL_WHOLE_NUMBER, NULL, -MAX_TICK, MAX_TICK, true},
+        [ID] = {"id", CELL_TEXT, .required = true},
+        [X] = {"x", CELL_NUMBER, "m", -farthest, farthest, true},
+        [Y] = {"y", CELL_NUMBER, "m", -farthest, farthest, true},
+        [Z] = {"z", CELL_NUMBER, "m", -farthest, farthest, false},
+        [RADIUS] = {"radius", CELL_NUMBER, "m", 0, farthest, false},
+    };
+    struct table *table = table_open(file, columns, COLUMN_COUNT, MAX_LOG_ROWS, &reader->problems);
+    for (const struct table_row *row; table && (row = table_next_row(table));) {
+        if (row->sound)
+            add_row(reader, row->cells);
+        if (reader->log->id_count > MAX_LOG_IDS) {
+            report_problem(&reader->problems, row->cells[ID].place,
+                           "the log has more than the limit of %d ids", MAX_LOG_IDS);
+            break;
+        }
+    }
+    table_close(table);
+}
+
+static int compare_ids(const struct known_id *a, const struct known_id *b)
+{
+    return strverscmp(a->name, b->name);
+}
+
+/* So that the order of the rows changes nothing. Moves the names into the log. */
+static void renumber_ids_by_name(struct reader *reader)
+{
+    struct movement_log *log = reader->log;
+    uint32_t *renumbered = allocate_zeroed(log->id_count, sizeof *renumbered);
+    HASH_SORT(reader->ids, compare_ids);
+    struct known_id *id = reader->ids;
+    HASH_CLEAR(hh, reader->ids);
+    while (id) {
+        struct known_id *next = id->hh.next;
+        renumbered[id->number] = (uint32_t)arrlenu(log->id_names);
+        arrput(log->id_names, id->name);
+        free(id);
+        id = next;
+    }
+    for (size_t i = 0; i < arrlenu(log->rows); i++)
+        log->rows[i].id = renumbered[log->rows[i].id];
+    free(renumbered);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct movement *a = left, *b = right;
+    if (a->tick != b->tick)
+        return a->tick < b->tick ? -1 : 1;
+    if (a->id != b->id)
+        return a->id < b->id ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static void measure_row(struct movement_log *log, const struct movement *row)
+{
+    const float position[] = {row->x, row->y, row->z};
+    for (size_t axis = 0; axis < COUNT_OF(position); axis++) {
+        if (log->row_count == 0 || position[axis] < log->lower[axis])
+            log->lower[axis] = position[axis];
+        if (log->row_count == 0 || position[axis] > log->upper[axis])
+            log->upper[axis] = position[axis];
+    }
+}
+
+/* A row that is there twice counts once. Two that disagree are a problem. */
+static void keep_distinct_rows(struct reader *reader)
+{
+    struct movement_log *log = reader->log;
+    const struct movement *kept = NULL;
+    for (size_t i = 0; i < arrlenu(log->rows); i++) {
+        struct movement row = log->rows[i];
+        if (!kept || kept->tick != row.tick || kept->id != row.id) {
+            log->tick_count += !kept || kept->tick != row.tick;
+            measure_row(log, &row);
+            log->rows[log->row_count] = row;
+            kept = &log->rows[log->row_count++];
+        } else if (kept->x != row.x || kept->y != row.y || kept->z != row.z ||
+                   kept->radius != row.radius) {
+            report_problem(&reader->problems, (struct place){log->name, row.line, 1},
+                           "id \"%s\" already has other values for tick %" PRId64
+                           ", on line %" PRIu32 "; keep one of the two rows",
+                           log->id_names[row.id], row.tick, kept->line);
+        }
+    }
+}
+
+static void warn_of_coarse_positions(struct reader *reader)
+{
+    const struct movement_log *log = reader->log;
+    float farthest_m = 0;
+    for (size_t axis = 0; axis < COUNT_OF(log->lower); axis++)
+        farthest_m = fmaxf(farthest_m, fmaxf(-log->lower[axis], log->upper[axis]));
+    if (farthest_m >= COARSE_DISTANCE_M)
+        report_warning(&reader->problems, (struct place){.file = log->name},
+                       "positions reach %.0f m, where they are rounded to steps of %g m; move the "
+                       "origin nearer, or give --scale",
+                       farthest_m, nextafterf(farthest_m, INFINITY) - farthest_m);
+}
+
+static struct reader start_reading(const char *name, struct movement_log_options options,
+                                   FILE *report)
+{
+    struct movement_log *log = allocate_zeroed(1, sizeof *log);
+    log->name = copy_text(name);
+    log->options = options;
+    return (struct reader){log, .problems = {report, .limit = MAX_PROBLEMS_SHOWN}};
+}
+
+static struct movement_log *finish_reading(struct reader *reader)
+{
+    struct movement_log *log = reader->log;
+    renumber_ids_by_name(reader);
+    if (log->rows)
+        qsort(log->rows, arrlenu(log->rows), sizeof *log->rows, compare_rows);
+    else if (!reader->problems.count)
+        report_problem(&reader->problems, (struct place){.file = log->name},
+                       "the log has a header but no rows");
+    keep_distinct_rows(reader);
+    warn_of_coarse_positions(reader);
+    if (!reader->problems.count)
+        return log;
+    movement_log_free(log);
+    return NULL;
+}
+
+struct movement_log *movement_log_parse(const struct text_file *file,
+                                        struct movement_log_options options, FILE *report)
+{
+    struct reader reader = start_reading(file->name, options, report);
+    read_rows(&reader, file);
+    return finish_reading(&reader);
+}
+
+struct movement_log *movement_log_load(const char *path, struct movement_log_options options,
+                                       FILE *report)
+{
+    struct reader reader = start_reading(path, options, report);
+    struct text_file file;
+    struct failure failure;
+    if (text_file_read(&file, path, (size_t)MAX_LOG_MIB << 20, &failure))
+        read_rows(&reader, &file);
+    else
+        report_problem(&reader.problems, (struct place){0}, "%s", failure.text);
+    /* Before the sort, which needs as much memory again. */
+    text_file_free(&file);
+    return finish_reading(&reader);
+}
+
+void movement_log_free(struct movement_log *log)
+{
+    if (!log)
+        return;
+    for (size_t i = 0; i < log->id_count; i++)
+        free(log->id_names[i]);
+    arrfree(log->id_names);
+    arrfree(log->rows);
+    free(log->name);
+    free(log);
+}
+
+void movement_log_print_assumptions(const struct movement_log *log, FILE *stream)
+{
+    const struct movement_log_options *options = &log->options;
+    int64_t first = log->rows[0].tick, last = log->rows[log->row_count - 1].tick;
+    fprintf(stream, "%s: %zu rows, %zu ids, %zu ticks from %" PRId64 " to %" PRId64 ", in %s\n",
+            log->name, log->row_count, log->id_count, log->tick_count, first, last,
+            log->has_z ? "3D" : "2D");
+    fprintf(stream, "  assuming %g m a unit (--scale), so it spans %g x %g m\n",
+            options->metres_per_unit, log->upper[0] - log->lower[0], log->upper[1] - log->lower[1]);
+    fprintf(stream, "  assuming %g ticks a second (--trace-hz), so it lasts %g s\n",
+            options->ticks_per_s, (double)(last - first) / options->ticks_per_s);
+    if (options->hold_ticks)
+        fprintf(stream,
+                "  assuming that a missing id stays in place for %" PRIu32 " ticks (--hold)\n",
+                options->hold_ticks);
+    else
+        fputs("  assuming that an id missing from a tick has left (--hold keeps it)\n", stream);
+}

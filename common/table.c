@@ -1,0 +1,205 @@
+#include <common/table.h>
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <common/memory.h>
+
+#include "table_header.h"
+#include "written_number.h"
+
+enum {
+    SURVEYED_ROWS = 10000
+};
+
+/* What the first rows show of how the file was saved. */
+struct habits {
+    bool decimal_points, decimal_commas;
+    size_t fewest_fields;
+};
+
+struct table {
+    const char *file_name;
+    struct problems *problems;
+    struct table_header header;
+    struct habits habits;
+    struct csv_records records;
+    size_t row_count, max_rows;
+    struct table_row row;
+};
+
+static bool is_comment(const struct csv_records *records)
+{
+    if (csv_field(records, 0)[0] != '#')
+        return false;
+    for (size_t field = 1; field < csv_field_count(records); field++) {
+        if (*csv_field(records, field))
+            return false;
+    }
+    return true;
+}
+
+static bool next_data_record(const struct table_header *header, struct csv_records *records)
+{
+    while (csv_records_next(records)) {
+        if (records->fault || !(is_comment(records) || table_header_repeats(header, records)))
+            return true;
+    }
+    return false;
+}
+
+static void note_habits(struct habits *habits, const struct table_header *header,
+                        const struct csv_records *records)
+{
+    if (csv_field_count(records) < habits->fewest_fields)
+        habits->fewest_fields = csv_field_count(records);
+    for (size_t i = 0; i < header->column_count; i++) {
+        const struct table_column *column = &header->columns[i];
+        const char *text = csv_field(records, header->field_of_column[i]);
+        struct written_number number;
+        if (column->kind == CELL_TEXT || !written_number_parse(text, column->unit, &number) ||
+            number.ambiguous)
+            continue;
+        habits->decimal_points |= number.decimal_mark == '.';
+        habits->decimal_commas |= number.decimal_mark == ',';
+    }
+}
+
+static struct habits survey(const struct table_header *header)
+{
+    struct habits habits = {.fewest_fields = SIZE_MAX};
+    struct csv_records records;
+    csv_records_open(&records, header->body);
+    for (size_t row = 0; row < SURVEYED_ROWS && next_data_record(header, &records); row++)
+        note_habits(&habits, header, &records);
+    csv_records_close(&records);
+    return habits;
+}
+
+struct table *table_open(const struct text_file *file, const struct table_column *columns,
+                         size_t column_count, size_t max_rows, struct problems *problems)
+{
+    assert(column_count <= MAX_TABLE_COLUMNS);
+    struct table_header header = {.columns = columns, .column_count = column_count};
+    if (!table_header_find(&header, file, problems))
+        return NULL;
+
+    struct table *table = allocate_zeroed(1, sizeof *table);
+    table->file_name = file->name;
+    table->problems = problems;
+    table->header = header;
+    table->habits = survey(&header);
+    table->max_rows = max_rows;
+    csv_records_open(&table->records, header.body);
+    return table;
+}
+
+void table_close(struct table *table)
+{
+    if (table)
+        csv_records_close(&table->records);
+    free(table);
+}
+
+/* Is 1,250 a little over one, or over a thousand? The other numbers tell, or else the separator
+ * does. Returns false when neither can. */
+static bool settle_ambiguity(const struct table *table, const struct table_column *column,
+                             struct written_number *number)
+{
+    struct habits habits = table->habits;
+    bool is_decimal;
+    if (habits.decimal_points != habits.decimal_commas) {
+        is_decimal = habits.decimal_points == (number->decimal_mark == '.');
+    } else {
+        char customary_mark = table->header.body.separator == ';' ? ',' : '.';
+        is_decimal = number->decimal_mark == customary_mark;
+        if (habits.decimal_points || (!is_decimal && column->kind != CELL_WHOLE_NUMBER))
+            return false;
+    }
+    if (!is_decimal)
+        number->value = round(number->value * 1000);
+    return true;
+}
+
+bool table_read_number(const struct table *table, const struct table_column *column,
+                       struct table_cell *cell)
+{
+    struct problems *problems = table->problems;
+    struct written_number number;
+    if (!written_number_parse(cell->text, column->unit, &number))
+        return report_problem(problems, cell->place, "%s is \"%s\", which is not a number%s%s",
+                              column->name, cell->text, column->unit ? " of " : "",
+                              column->unit ? column->unit : "");
+    if (number.ambiguous && !settle_ambiguity(table, column, &number))
+        return report_problem(problems, cell->place,
+                              "%s is \"%s\", which may mean %g or %g; save numbers with no "
+                              "thousands separator, or with a fourth decimal",
+                              column->name, cell->text, number.value, number.value * 1000);
+    if (column->kind == CELL_WHOLE_NUMBER && number.value != floor(number.value))
+        return report_problem(problems, cell->place, "%s is %s, but must be a whole number",
+                              column->name, cell->text);
+    if (number.value < column->least || number.value > column->most)
+        return report_problem(problems, cell->place, "%s is %s, but must be from %.16g to %.16g",
+                              column->name, cell->text, column->least, column->most);
+    cell->number = number.value;
+    return true;
+}
+
+static struct place place_in_row(const struct table *table, size_t field)
+{
+    return (struct place){table->file_name, table->records.line,
+                          field == NO_FIELD ? 1 : (uint32_t)field + 1};
+}
+
+/* A bare comma inside a cell shifts all that follows, so even an empty extra field is suspect,
+ * unless every row has it. */
+static bool check_row_shape(const struct table *table)
+{
+    const struct csv_records *records = &table->records;
+    size_t count = csv_field_count(records), named = table->header.field_count;
+    if (records->fault)
+        return report_problem(table->problems, place_in_row(table, count), "%s", records->fault);
+
+    for (size_t field = named; field < count; field++) {
+        if (*csv_field(records, field) || field >= table->habits.fewest_fields)
+            return report_problem(table->problems, place_in_row(table, field),
+                                  "the row has %zu cells and the header %zu; put quotes around a "
+                                  "cell that holds the separator, such as a decimal comma",
+                                  count, named);
+    }
+    return true;
+}
+
+static bool read_cell(const struct table *table, size_t position, struct table_cell *cell)
+{
+    const struct table_column *column = &table->header.columns[position];
+    size_t field = table->header.field_of_column[position];
+    *cell = (struct table_cell){.text = csv_field(&table->records, field),
+                                .place = place_in_row(table, field)};
+    if (!*cell->text)
+        return !column->required ||
+               report_problem(table->problems, cell->place, "%s is empty", column->name);
+    cell->filled = column->kind == CELL_TEXT || table_read_number(table, column, cell);
+    return cell->filled;
+}
+
+const struct table_row *table_next_row(struct table *table)
+{
+    do {
+        if (problems_are_past_limit(table->problems) ||
+            !next_data_record(&table->header, &table->records))
+            return NULL;
+    } while (!check_row_shape(table));
+
+    if (table->row_count++ == table->max_rows) {
+        report_problem(table->problems, place_in_row(table, 0),
+                       "the table has more than the limit of %zu rows", table->max_rows);
+        return NULL;
+    }
+    table->row.sound = true;
+    for (size_t column = 0; column < table->header.column_count; column++)
+        table->row.sound &= read_cell(table, column, &table->row.cells[column]);
+    return &table->row;
+}
