@@ -6,6 +6,17 @@
 
 #include <common/geometry.h>
 
+enum {
+    HEADING_TURN = 1 << 16,
+    HEADING_HALF_TURN = HEADING_TURN / 2,
+    HEADING_QUARTER_TURN = HEADING_TURN / 4,
+    HEADING_SINE_ONE = 1 << 30,
+};
+
+/* Each is scaled by HEADING_SINE_ONE. */
+int32_t heading_sine(uint16_t heading);
+int32_t heading_cosine(uint16_t heading);
+
 /* Takes any finite angle. */
 uint16_t heading_from_degrees(float degrees);
 float heading_to_degrees(uint16_t heading);
