@@ -24,6 +24,7 @@ extern "C" {
 #endif
 
 #define AOI_MAX_LEVELS 3
+#define AOI_MAX_THREADS 64
 #define AOI_ALL_CATEGORIES UINT32_MAX
 
 /* Names one entity for good: once that is removed, its handle is an error. Never 0. */
@@ -79,7 +80,7 @@ struct aoi_options {
     uint32_t thread_count; /* that share an update, the caller's included; 1 by default */
     struct aoi_vec lower;  /* a hint of the map's corners; entities may lie outside */
     struct aoi_vec upper;  /* equal to `lower` (default) when unknown */
-    bool portable;         /* use no SIMD, even where the processor has it */
+    bool portable;         /* use no AVX2, even where the processor has it */
     aoi_filter filter;     /* NULL by default */
     void *filter_context;
     struct aoi_allocator allocator;
@@ -156,7 +157,7 @@ AOI_API enum aoi_status aoi_refresh(struct aoi_world *world, aoi_handle entity);
 /* ---- Updates ---- */
 
 /* Works out what the changes did. Call it after each one, once a tick, or less often. One that
- * fails keeps the changes for the next. */
+ * fails has no events, and keeps the changes for the next. */
 AOI_API enum aoi_status aoi_update(struct aoi_world *world);
 
 /* The same for at most `max_watchers`, those that have waited longest first. The others keep their

@@ -1,0 +1,190 @@
+/* Adding, changing and removing entities. Each change reaches the index at once, and is noted for
+ * the next update. */
+#include "world.h"
+
+#define MAX_SLOTS (1u << AOI_SLOT_BITS)
+#define FIRST_CATEGORY 1
+
+static void note_change(struct aoi_space *space, uint32_t slot, uint8_t marks)
+{
+    if (!(space->marks[slot] & AOI_CHANGED))
+        space->changed[space->changed_count++] = slot;
+    space->marks[slot] |= marks | AOI_CHANGED;
+}
+
+/* All that a slot will ever need is reserved here, so that noting a change cannot fail. */
+static enum aoi_status make_free_slot(struct aoi_world *world)
+{
+    struct aoi_space *space = &world->space;
+    const struct aoi_allocator *allocator = &space->allocator;
+    uint32_t slot = space->slot_count;
+    if (slot == MAX_SLOTS)
+        return AOI_LIMIT_REACHED;
+    if (!AOI_RESERVE(allocator, space->entities, slot + 1) ||
+        !AOI_RESERVE(allocator, space->marks, slot + 1) ||
+        !AOI_RESERVE(allocator, space->changed, slot))
+        return AOI_NO_MEMORY;
+
+    space->entities[slot] = (struct aoi_entity){.generation = 1};
+    space->marks[slot] = 0;
+    if (!aoi_links_init(&space->entities[slot].links, &world->link_pool, allocator))
+        return AOI_NO_MEMORY;
+    world->first_free_slot = space->slot_count++;
+    return AOI_OK;
+}
+
+void aoi_free_slot(struct aoi_world *world, uint32_t slot)
+{
+    struct aoi_entity *entity = &world->space.entities[slot];
+    /* A slot that has used up its generations retires, so that no handle ever comes back. */
+    if (++entity->generation == 0)
+        return;
+    entity->next_free = world->first_free_slot;
+    world->first_free_slot = slot;
+}
+
+static enum aoi_status add_with_sight(struct aoi_world *world, struct aoi_vec position,
+                                      uint32_t sight, uint64_t user, aoi_handle *handle)
+{
+    enum aoi_status status = world->first_free_slot ? AOI_OK : make_free_slot(world);
+    if (status != AOI_OK)
+        return status;
+
+    struct aoi_space *space = &world->space;
+    uint32_t slot = world->first_free_slot;
+    struct aoi_entity *entity = &space->entities[slot];
+    entity->position = position;
+    entity->sight = sight;
+    aoi_census_add(space, slot);
+    if (world->index->type->add && !world->index->type->add(world->index, slot)) {
+        aoi_census_remove(&space->views, slot, sight);
+        entity->sight = AOI_BLIND;
+        return AOI_NO_MEMORY;
+    }
+
+    entity->user = user;
+    entity->categories = FIRST_CATEGORY;
+    entity->sees = AOI_ALL_CATEGORIES;
+    world->first_free_slot = entity->next_free;
+    space->alive_count++;
+    note_change(space, slot, AOI_ALIVE | AOI_ADDED | AOI_RENEWED);
+    *handle = aoi_handle_of(space, slot);
+    return AOI_OK;
+}
+
+enum aoi_status aoi_add(struct aoi_world *world, struct aoi_vec position,
+                        const struct aoi_view *view, uint64_t user, aoi_handle *handle)
+{
+    position = aoi_flatten(position, world->space.dimensions);
+    if (!handle || !aoi_vec_is_finite(position))
+        return AOI_BAD_ARGUMENT;
+    uint32_t sight;
+    enum aoi_status status = aoi_views_hold(&world->space, view, &sight);
+    if (status == AOI_OK)
+        status = add_with_sight(world, position, sight, user, handle);
+    if (status != AOI_OK)
+        aoi_views_drop(&world->space.views, sight);
+    return status;
+}
+
+enum aoi_status aoi_remove(struct aoi_world *world, aoi_handle entity)
+{
+    struct aoi_space *space = &world->space;
+    uint32_t slot = aoi_slot_of(world, entity);
+    if (!slot)
+        return AOI_STALE_HANDLE;
+
+    if (world->index->type->remove)
+        world->index->type->remove(world->index, slot);
+    aoi_queue_leave(world, slot);
+
+    /* Blind and in no category, it loses its links by the rule that holds for everyone. */
+    struct aoi_entity *removed = &space->entities[slot];
+    aoi_census_remove(&space->views, slot, removed->sight);
+    aoi_views_drop(&space->views, removed->sight);
+    removed->sight = AOI_BLIND;
+    removed->categories = 0;
+    space->alive_count--;
+
+    bool was_never_seen = space->marks[slot] & AOI_ADDED;
+    space->marks[slot] &= AOI_CHANGED;
+    if (was_never_seen) {
+        aoi_free_slot(world, slot);
+    } else {
+        note_change(space, slot, AOI_REMOVED);
+        world->removed_count++;
+    }
+    return AOI_OK;
+}
+
+enum aoi_status aoi_move(struct aoi_world *world, aoi_handle entity, struct aoi_vec position)
+{
+    struct aoi_space *space = &world->space;
+    uint32_t slot = aoi_slot_of(world, entity);
+    if (!slot)
+        return AOI_STALE_HANDLE;
+    position = aoi_flatten(position, space->dimensions);
+    if (!aoi_vec_is_finite(position))
+        return AOI_BAD_ARGUMENT;
+
+    struct aoi_vec from = space->entities[slot].position;
+    space->entities[slot].position = position;
+    if (world->index->type->move && !world->index->type->move(world->index, slot, from)) {
+        space->entities[slot].position = from;
+        return AOI_NO_MEMORY;
+    }
+    note_change(space, slot, 0);
+    return AOI_OK;
+}
+
+/* Gives the sight that it had. */
+static uint32_t swap_sight(struct aoi_space *space, uint32_t slot, uint32_t sight)
+{
+    uint32_t old_sight = space->entities[slot].sight;
+    aoi_census_remove(&space->views, slot, old_sight);
+    space->entities[slot].sight = sight;
+    aoi_census_add(space, slot);
+    return old_sight;
+}
+
+enum aoi_status aoi_set_view(struct aoi_world *world, aoi_handle entity,
+                             const struct aoi_view *view)
+{
+    struct aoi_space *space = &world->space;
+    uint32_t slot = aoi_slot_of(world, entity), sight;
+    if (!slot)
+        return AOI_STALE_HANDLE;
+    enum aoi_status status = aoi_views_hold(space, view, &sight);
+    if (status != AOI_OK)
+        return status;
+
+    uint32_t old_sight = swap_sight(space, slot, sight);
+    if (world->index->type->change_view && !world->index->type->change_view(world->index, slot)) {
+        aoi_views_drop(&space->views, swap_sight(space, slot, old_sight));
+        return AOI_NO_MEMORY;
+    }
+    aoi_views_drop(&space->views, old_sight);
+    note_change(space, slot, AOI_RENEWED);
+    return AOI_OK;
+}
+
+enum aoi_status aoi_set_mask(struct aoi_world *world, aoi_handle entity, uint32_t categories,
+                             uint32_t sees)
+{
+    uint32_t slot = aoi_slot_of(world, entity);
+    if (!slot)
+        return AOI_STALE_HANDLE;
+    world->space.entities[slot].categories = categories;
+    world->space.entities[slot].sees = sees;
+    note_change(&world->space, slot, AOI_RENEWED);
+    return AOI_OK;
+}
+
+enum aoi_status aoi_refresh(struct aoi_world *world, aoi_handle entity)
+{
+    uint32_t slot = aoi_slot_of(world, entity);
+    if (!slot)
+        return AOI_STALE_HANDLE;
+    note_change(&world->space, slot, AOI_RENEWED);
+    return AOI_OK;
+}

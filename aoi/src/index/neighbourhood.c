@@ -1,0 +1,84 @@
+/* Finds a changed entity's pairs by searching around it. Whoever it may see, or be seen by, is in
+ * a box as wide as the widest view, or is one of the few unusual watchers; whoever it has left
+ * behind is among its links. */
+#include "index/index.h"
+#include "levels.h"
+
+struct neighbourhood {
+    struct aoi_visitor visitor;
+    const struct aoi_space *space;
+    struct aoi_pairs *pairs;
+    struct aoi_box box;
+    uint32_t slot;
+    uint8_t searched_mark; /* lower slots with this mark have had their own search */
+};
+
+void aoi_pairs_add_if_outdated(struct aoi_pairs *pairs, const struct aoi_space *space, uint32_t a,
+                               uint32_t b)
+{
+    if (a != b && aoi_levels_outdated(space, a, b))
+        aoi_pairs_add(pairs, a, b);
+}
+
+static bool is_left_to_other(const struct neighbourhood *around, uint32_t other)
+{
+    return (other < around->slot) & ((around->space->marks[other] & around->searched_mark) != 0);
+}
+
+static void take_neighbours(struct aoi_visitor *visitor)
+{
+    const struct neighbourhood *around = (const struct neighbourhood *)visitor;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < visitor->count; i++) {
+        uint32_t other = visitor->slots[i];
+        bool is_near = aoi_box_holds(&around->box, aoi_position_of(around->space, other));
+        visitor->slots[count] = other;
+        count += is_near & !is_left_to_other(around, other);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        aoi_pairs_add_if_outdated(around->pairs, around->space, around->slot, visitor->slots[i]);
+}
+
+static void add_left_behind(const struct neighbourhood *around)
+{
+    const struct aoi_space *space = around->space;
+    struct aoi_link_walk walk =
+        aoi_links_walk(&space->entities[around->slot].links, AOI_LEVELS_MASK);
+    for (uint32_t link; (link = aoi_links_next(&walk));) {
+        uint32_t other = link >> AOI_SLOT_SHIFT;
+        if (!aoi_box_holds(&around->box, aoi_position_of(space, other)))
+            aoi_pairs_add_if_outdated(around->pairs, space, around->slot, other);
+    }
+}
+
+static void search_around(const struct aoi_index *index, uint32_t slot, uint8_t searched_mark,
+                          struct aoi_pairs *pairs)
+{
+    const struct aoi_space *space = index->space;
+    const struct aoi_census *census = &space->views.census;
+    struct neighbourhood around; /* no initialiser, which would clear the whole batch */
+    around.space = space;
+    around.pairs = pairs;
+    around.box = aoi_box_around(aoi_position_of(space, slot),
+                                aoi_vec_max(census->reach, aoi_sight_of(space, slot)->reach));
+    around.slot = slot;
+    around.searched_mark = searched_mark;
+
+    aoi_search(index, &around.box, &around.visitor, take_neighbours);
+    add_left_behind(&around);
+    for (uint32_t i = 0; i < census->unusual_count; i++)
+        aoi_pairs_add_if_outdated(pairs, space, slot, census->unusual[i]);
+}
+
+void aoi_search_around(const struct aoi_index *index, uint32_t slot, struct aoi_pairs *pairs)
+{
+    search_around(index, slot, 0, pairs);
+}
+
+void aoi_search_around_changed(const struct aoi_index *index, struct aoi_pairs *pairs)
+{
+    const struct aoi_space *space = index->space;
+    for (uint32_t i = 0; i < space->changed_count; i++)
+        if (aoi_is_alive(space, space->changed[i]))
+            search_around(index, space->changed[i], AOI_CHANGED, pairs);
+}

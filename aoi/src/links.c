@@ -1,0 +1,105 @@
+#include "links.h"
+
+#include <string.h>
+
+#include "memory.h"
+
+#define MIN_SLAB_BUCKETS 64
+
+/* A set is trimmed when a run this many times shorter would do, and then only by half of that. */
+#define TRIM_FACTOR 8
+
+/* A free run's first bytes point to the next. */
+static void give_back(struct aoi_link_pool *pool, struct aoi_bucket *run, uint32_t length)
+{
+    struct aoi_bucket **first = &pool->free_runs[__builtin_ctz(length)];
+    memcpy(run, first, sizeof *first);
+    *first = run;
+}
+
+static struct aoi_bucket *take_free(struct aoi_link_pool *pool, uint32_t length)
+{
+    struct aoi_bucket **first = &pool->free_runs[__builtin_ctz(length)];
+    struct aoi_bucket *run = *first;
+    if (run)
+        memcpy(first, run, sizeof *first);
+    return run;
+}
+
+static bool add_slab(struct aoi_link_pool *pool, const struct aoi_allocator *allocator,
+                     uint32_t length)
+{
+    struct aoi_bucket *slab = NULL;
+    if (!AOI_RESERVE(allocator, pool->slabs, pool->slab_count + 1) ||
+        !AOI_RESERVE(allocator, slab, MIN_SLAB_BUCKETS + length + pool->total_buckets / 8))
+        return false;
+    pool->slabs[pool->slab_count++] = slab;
+    pool->unused = slab;
+    pool->unused_count = AOI_CAPACITY(slab);
+    pool->total_buckets += pool->unused_count;
+    return true;
+}
+
+static struct aoi_bucket *take(struct aoi_link_pool *pool, const struct aoi_allocator *allocator,
+                               uint32_t length)
+{
+    struct aoi_bucket *run = take_free(pool, length);
+    if (run)
+        return run;
+    if (pool->unused_count < length && !add_slab(pool, allocator, length))
+        return NULL;
+    pool->unused_count -= length;
+    pool->unused += length;
+    return pool->unused - length;
+}
+
+void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocator *allocator)
+{
+    for (size_t i = 0; i < pool->slab_count; i++)
+        aoi_free(allocator, pool->slabs[i]);
+    aoi_free(allocator, pool->slabs);
+}
+
+static struct aoi_links empty_set(struct aoi_bucket *run, uint32_t length)
+{
+    return (struct aoi_links){memset(run, 0, length * sizeof *run), length, 0};
+}
+
+static void move_to(struct aoi_links *links, struct aoi_link_pool *pool, struct aoi_bucket *run,
+                    uint32_t length)
+{
+    struct aoi_links moved = empty_set(run, length);
+    struct aoi_link_walk walk = aoi_links_walk(links, AOI_LEVELS_MASK);
+    for (uint32_t link; (link = aoi_links_next(&walk));)
+        aoi_links_insert(&moved, link);
+    give_back(pool, links->buckets, links->bucket_count);
+    *links = moved;
+}
+
+bool aoi_links_init(struct aoi_links *links, struct aoi_link_pool *pool,
+                    const struct aoi_allocator *allocator)
+{
+    struct aoi_bucket *run = take(pool, allocator, 1);
+    if (run)
+        *links = empty_set(run, 1);
+    return run != NULL;
+}
+
+bool aoi_links_grow(struct aoi_links *links, struct aoi_link_pool *pool,
+                    const struct aoi_allocator *allocator)
+{
+    struct aoi_bucket *run = take(pool, allocator, 2 * links->bucket_count);
+    if (run)
+        move_to(links, pool, run, 2 * links->bucket_count);
+    return run != NULL;
+}
+
+void aoi_links_trim(struct aoi_links *links, struct aoi_link_pool *pool)
+{
+    if (links->count >= links->bucket_count / TRIM_FACTOR * AOI_BUCKET_LOAD)
+        return;
+    uint32_t length = links->bucket_count / (TRIM_FACTOR / 2);
+    struct aoi_bucket *run = take_free(pool, length);
+    if (run)
+        move_to(links, pool, run, length);
+}

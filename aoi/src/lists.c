@@ -1,0 +1,40 @@
+/* An entity's interests and observers, read from its links. */
+#include "world.h"
+
+static enum aoi_status list(const struct aoi_world *world, aoi_handle entity, uint32_t level_mask,
+                            struct aoi_neighbour *items, size_t capacity, size_t *count)
+{
+    const struct aoi_space *space = &world->space;
+    uint32_t slot = aoi_slot_of(world, entity);
+    if (!slot)
+        return AOI_STALE_HANDLE;
+    if (!count || (!items && capacity > 0))
+        return AOI_BAD_ARGUMENT;
+
+    const struct aoi_entity *owner = &space->entities[slot];
+    *count = level_mask == AOI_INTEREST_MASK ? owner->interest_count : owner->observer_count;
+    size_t wanted = *count < capacity ? *count : capacity;
+    if (wanted == 0)
+        return AOI_OK;
+
+    int level_shift = __builtin_ctz(level_mask);
+    struct aoi_link_walk walk = aoi_links_walk(&owner->links, level_mask);
+    for (size_t i = 0; i < wanted; i++) {
+        uint32_t link = aoi_links_next(&walk), other = link >> AOI_SLOT_SHIFT;
+        items[i] = (struct aoi_neighbour){aoi_handle_of(space, other), space->entities[other].user,
+                                          (uint8_t)((link & level_mask) >> level_shift)};
+    }
+    return AOI_OK;
+}
+
+enum aoi_status aoi_interests(const struct aoi_world *world, aoi_handle watcher,
+                              struct aoi_neighbour *items, size_t capacity, size_t *count)
+{
+    return list(world, watcher, AOI_INTEREST_MASK, items, capacity, count);
+}
+
+enum aoi_status aoi_observers(const struct aoi_world *world, aoi_handle target,
+                              struct aoi_neighbour *items, size_t capacity, size_t *count)
+{
+    return list(world, target, AOI_OBSERVER_MASK, items, capacity, count);
+}

@@ -1,0 +1,81 @@
+#include "memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Below this, aligning would waste more memory than it saves time. */
+#define ALIGN_FROM_BYTES 1024
+#define MIN_ITEMS 4
+
+static void *resize_with_libc(void *context, void *memory, size_t old_bytes, size_t new_bytes)
+{
+    (void)context;
+    (void)old_bytes;
+    if (new_bytes > 0)
+        return realloc(memory, new_bytes);
+    free(memory);
+    return NULL;
+}
+
+const struct aoi_allocator aoi_default_allocator = {.resize = resize_with_libc};
+
+static size_t with_overhead(size_t bytes)
+{
+    size_t padding = bytes >= ALIGN_FROM_BYTES ? AOI_CACHE_LINE_BYTES : 0;
+    return sizeof(struct aoi_allocation) + padding + bytes;
+}
+
+static struct aoi_allocation *allocation_of(void *memory)
+{
+    return (struct aoi_allocation *)memory - 1;
+}
+
+static void *enlarge(const struct aoi_allocator *allocator, void *memory, size_t bytes)
+{
+    struct aoi_allocation old = memory ? *allocation_of(memory) : (struct aoi_allocation){0};
+    char *start =
+        allocator->resize(allocator->context, memory ? (char *)memory - old.offset_bytes : NULL,
+                          memory ? with_overhead(old.bytes) : 0, with_overhead(bytes));
+    if (!start)
+        return NULL;
+
+    size_t offset = sizeof old;
+    if (bytes >= ALIGN_FROM_BYTES)
+        offset += -((uintptr_t)start + offset) % AOI_CACHE_LINE_BYTES;
+    if (offset != old.offset_bytes)
+        memmove(start + offset, start + old.offset_bytes, old.bytes);
+    *allocation_of(start + offset) = (struct aoi_allocation){bytes, offset};
+    return start + offset;
+}
+
+void *aoi_allocate(const struct aoi_allocator *allocator, size_t bytes)
+{
+    void *memory = enlarge(allocator, NULL, bytes);
+    return memory ? memset(memory, 0, bytes) : NULL;
+}
+
+void aoi_free(const struct aoi_allocator *allocator, void *memory)
+{
+    if (!memory)
+        return;
+    struct aoi_allocation old = *allocation_of(memory);
+    allocator->resize(allocator->context, (char *)memory - old.offset_bytes,
+                      with_overhead(old.bytes), 0);
+}
+
+bool aoi_grow(const struct aoi_allocator *allocator, void *array_address, size_t count,
+              size_t item_bytes)
+{
+    if (count > SIZE_MAX / 4 / item_bytes)
+        return false;
+
+    /* The spare half keeps a count that wavers from allocating again. */
+    size_t capacity = count < MIN_ITEMS ? MIN_ITEMS : count + count / 2;
+    void *array;
+    memcpy(&array, array_address, sizeof array);
+    array = enlarge(allocator, array, capacity * item_bytes);
+    if (!array)
+        return false;
+    memcpy(array_address, &array, sizeof array);
+    return true;
+}

@@ -1,0 +1,47 @@
+#include "sight.h"
+
+struct aoi_view aoi_circle_view(float radius, float margin)
+{
+    return (struct aoi_view){
+        .shape = AOI_CIRCLE, .level_count = 1, .radii = {radius}, .margin = margin};
+}
+
+struct aoi_view aoi_box_view(struct aoi_vec half_extents, float margin)
+{
+    return (struct aoi_view){
+        .shape = AOI_BOX, .level_count = 1, .half_extents = {half_extents}, .margin = margin};
+}
+
+static struct aoi_vec extent_of_level(const struct aoi_view *view, uint32_t level)
+{
+    return view->shape == AOI_CIRCLE ? aoi_vec_all(view->radii[level]) : view->half_extents[level];
+}
+
+static struct aoi_border border_at(uint32_t shape, struct aoi_vec extent)
+{
+    if (shape == AOI_CIRCLE)
+        return (struct aoi_border){.radius_squared = aoi_radius_squared(extent.x)};
+    return (struct aoi_border){.half_extents = extent};
+}
+
+bool aoi_sight_from_view(const struct aoi_view *view, uint32_t dimensions, struct aoi_sight *sight)
+{
+    if (view->shape > AOI_BOX || view->level_count < 1 || view->level_count > AOI_MAX_LEVELS ||
+        !aoi_is_length(view->margin))
+        return false;
+
+    *sight = (struct aoi_sight){.shape = view->shape, .level_count = view->level_count};
+    struct aoi_vec margin = aoi_flatten(aoi_vec_all(view->margin), dimensions);
+    struct aoi_vec inner = {0}, outer = {0};
+    for (uint32_t i = 0; i < view->level_count; i++) {
+        struct aoi_vec extent = aoi_flatten(extent_of_level(view, i), dimensions);
+        if (!aoi_is_extent(aoi_vec_subtract(extent, inner)))
+            return false;
+        inner = extent;
+        outer = aoi_vec_min(aoi_vec_add(extent, margin), aoi_vec_all(FLT_MAX));
+        sight->enter[i] = border_at(view->shape, inner);
+        sight->leave[i] = border_at(view->shape, outer);
+    }
+    sight->reach = aoi_flatten(aoi_vec_pad(outer), dimensions);
+    return true;
+}

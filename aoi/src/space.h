@@ -1,0 +1,74 @@
+/* The entities of one world: what the core writes, and what an index may read.
+ *
+ * An entity lives in a slot, a small number that indexes use as its name. Slots start at 1, so 0
+ * can mean none, and they are reused. */
+#pragma once
+
+#include "links.h"
+#include "memory.h"
+#include "views.h"
+
+/* One cache line. */
+struct aoi_entity {
+    struct aoi_vec position; /* the latest */
+    uint32_t generation;
+    uint64_t user;
+    uint32_t categories, sees;
+    uint32_t sight;
+    uint32_t next_free;
+    uint32_t interest_count, observer_count;
+    struct aoi_links links;
+};
+
+enum aoi_mark {
+    AOI_ALIVE = 1 << 0,
+    AOI_CHANGED = 1 << 1, /* its slot is in the changed list */
+    AOI_RENEWED =
+        1 << 2,         /* since the last update it was added, refreshed or given a view or mask */
+    AOI_ADDED = 1 << 3, /* no update has met it */
+    AOI_REMOVED = 1 << 4, /* the next update unlinks it, and frees its slot */
+    AOI_WAITING = 1 << 5, /* an update on a budget has put it off */
+};
+
+struct aoi_space {
+    struct aoi_entity *entities; /* by slot; the array moves as it grows */
+    uint8_t *marks;              /* by slot */
+    uint32_t slot_count;         /* every slot is below this */
+    uint32_t alive_count;
+    uint32_t *changed; /* slots changed since the last update, once each; some may be dead */
+    uint32_t changed_count;
+    struct aoi_views views;
+
+    uint32_t dimensions;
+    struct aoi_box hint; /* of the map; it has no size when unknown */
+    bool portable;
+    uint32_t thread_count;
+    aoi_filter filter;
+    void *filter_context;
+    struct aoi_allocator allocator;
+};
+
+static inline bool aoi_is_alive(const struct aoi_space *space, uint32_t slot)
+{
+    return space->marks[slot] & AOI_ALIVE;
+}
+
+static inline struct aoi_vec aoi_position_of(const struct aoi_space *space, uint32_t slot)
+{
+    return space->entities[slot].position;
+}
+
+static inline bool aoi_watches(const struct aoi_space *space, uint32_t slot)
+{
+    return space->entities[slot].sight != AOI_BLIND;
+}
+
+static inline const struct aoi_sight *aoi_sight_of(const struct aoi_space *space, uint32_t slot)
+{
+    return &space->views.sights[space->entities[slot].sight].sight;
+}
+
+static inline aoi_handle aoi_handle_of(const struct aoi_space *space, uint32_t slot)
+{
+    return (aoi_handle)space->entities[slot].generation << 32 | slot;
+}

@@ -1,0 +1,157 @@
+/* An update: the index finds pairs, the core orders and applies them, and the changes are
+ * forgotten. Nothing is forgotten until nothing can fail. */
+#include "world.h"
+
+/* One link set is checked for trimming for each so many changes. */
+#define CHANGES_PER_TRIM 32
+
+/* On a budget, finding out exactly who is affected is worth it if at most one in so many changed.
+ */
+#define FEW_CHANGED_RATIO 16
+
+static void forget_pairs(struct aoi_world *world)
+{
+    world->pairs.count = 0;
+    world->pairs.out_of_memory = false;
+}
+
+static bool begin(struct aoi_world *world)
+{
+    world->event_count = 0;
+    forget_pairs(world);
+    aoi_census_review(&world->space);
+    return !world->index->type->prepare || world->index->type->prepare(world->index);
+}
+
+static void pair_changed(struct aoi_world *world)
+{
+    if (world->index->type->find_pairs)
+        world->index->type->find_pairs(world->index, &world->pairs);
+    else
+        aoi_search_around_changed(world->index, &world->pairs);
+}
+
+static void pair_removed(struct aoi_world *world)
+{
+    const struct aoi_space *space = &world->space;
+    for (uint32_t i = 0, left = world->removed_count; left > 0; i++) {
+        if (space->marks[space->changed[i]] & AOI_REMOVED) {
+            aoi_pairs_add_linked(&world->pairs, space, space->changed[i]);
+            left--;
+        }
+    }
+}
+
+/* Those at the head of the queue missed some changes, so each is searched around whole. */
+static void pair_waiting(struct aoi_world *world, size_t count)
+{
+    for (uint32_t slot = 0; count-- > 0;) {
+        slot = world->turns[slot].next;
+        aoi_search_around(world->index, slot, &world->pairs);
+    }
+}
+
+static bool order_pairs(struct aoi_world *world)
+{
+    aoi_pairs_order(&world->pairs, world->space.slot_count);
+    return !world->pairs.out_of_memory;
+}
+
+/* A few at a time, so that a crowd that has gone doesn't slow lists for ever. */
+static void trim_some_links(struct aoi_world *world)
+{
+    struct aoi_space *space = &world->space;
+    for (uint32_t done = 0; done < space->changed_count; done += CHANGES_PER_TRIM) {
+        if (++world->last_trimmed_slot == space->slot_count)
+            world->last_trimmed_slot = 1;
+        aoi_links_trim(&space->entities[world->last_trimmed_slot].links, &world->link_pool);
+    }
+}
+
+static void finish(struct aoi_world *world, size_t served_count)
+{
+    struct aoi_space *space = &world->space;
+    if (world->index->type->settle)
+        world->index->type->settle(world->index);
+    while (served_count-- > 0)
+        aoi_queue_leave(world, world->turns[0].next);
+    trim_some_links(world);
+
+    uint8_t *marks = space->marks;
+    const uint32_t *changed = space->changed;
+    for (uint32_t i = 0, count = space->changed_count; i < count; i++) {
+        uint32_t slot = changed[i];
+        if (marks[slot] & AOI_REMOVED)
+            aoi_free_slot(world, slot);
+        marks[slot] &= AOI_ALIVE | AOI_WAITING;
+    }
+    space->changed_count = 0;
+    world->removed_count = 0;
+}
+
+enum aoi_status aoi_update(struct aoi_world *world)
+{
+    if (!begin(world))
+        return AOI_NO_MEMORY;
+    pair_changed(world);
+    pair_removed(world);
+    pair_waiting(world, world->waiting_count);
+    if (!order_pairs(world) || !aoi_apply_pairs(world, false))
+        return AOI_NO_MEMORY;
+    finish(world, world->waiting_count);
+    return AOI_OK;
+}
+
+/* When much has changed, finding out who is affected would itself break the budget. */
+static bool queue_affected(struct aoi_world *world, size_t max_watchers)
+{
+    const struct aoi_space *space = &world->space;
+    if (!aoi_queue_reserve(world))
+        return false;
+    if (space->changed_count > max_watchers &&
+        space->changed_count > space->alive_count / FEW_CHANGED_RATIO) {
+        aoi_queue_everyone(world);
+        return true;
+    }
+    pair_changed(world);
+    if (!order_pairs(world))
+        return false;
+    aoi_queue_outdated(world);
+    forget_pairs(world);
+    return true;
+}
+
+static void toggle_waiting_marks(struct aoi_world *world, size_t count)
+{
+    for (uint32_t slot = 0; count-- > 0;) {
+        slot = world->turns[slot].next;
+        world->space.marks[slot] ^= AOI_WAITING;
+    }
+}
+
+static enum aoi_status update_longest_waiting(struct aoi_world *world, size_t max_watchers)
+{
+    if (!begin(world) || !queue_affected(world, max_watchers))
+        return AOI_NO_MEMORY;
+    size_t served_count = world->waiting_count < max_watchers ? world->waiting_count : max_watchers;
+    pair_removed(world);
+    pair_waiting(world, served_count);
+
+    toggle_waiting_marks(world, served_count);
+    bool is_applied = order_pairs(world) && aoi_apply_pairs(world, true);
+    toggle_waiting_marks(world, served_count);
+    if (!is_applied)
+        return AOI_NO_MEMORY;
+    finish(world, served_count);
+    return AOI_OK;
+}
+
+enum aoi_status aoi_update_some(struct aoi_world *world, size_t max_watchers, size_t *waiting)
+{
+    enum aoi_status status = max_watchers >= world->space.alive_count
+                                 ? aoi_update(world)
+                                 : update_longest_waiting(world, max_watchers);
+    if (waiting && status == AOI_OK)
+        *waiting = world->waiting_count;
+    return status;
+}

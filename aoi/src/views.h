@@ -1,0 +1,52 @@
+/* The views in use. Equal views share one sight, and a census of the watchers lets searches assume
+ * the usual case: nearly all have the same view, and one giant need not slow the rest. */
+#pragma once
+
+#include "sight.h"
+
+#define AOI_BLIND 0 /* the sight of an entity with no view */
+#define AOI_MAX_UNUSUAL 16
+
+struct aoi_space;
+
+struct aoi_shared_sight {
+    struct aoi_sight sight;
+    uint32_t holder_count;
+    uint32_t next; /* with the same hash, or among the free */
+};
+
+/* Each watcher is common, unusual or assorted. */
+struct aoi_census {
+    uint32_t watcher_count;
+    uint32_t common_sight;
+    uint32_t unusual[AOI_MAX_UNUSUAL]; /* slots of the widest watchers with another sight */
+    uint32_t unusual_count;
+    uint32_t assorted_count; /* the others with another sight */
+    struct aoi_vec reach;    /* covers every watcher but the unusual */
+    float typical_reach;     /* 0 until there has been a watcher */
+};
+
+struct aoi_views {
+    struct aoi_shared_sight *sights;
+    uint32_t sight_count, first_free;
+    uint32_t *chains; /* the first sight with each hash */
+    uint32_t chain_count;
+    struct aoi_census census;
+    bool census_is_rough; /* it is still true, but a new one might be tighter */
+    size_t changes_since_census;
+};
+
+bool aoi_views_init(struct aoi_views *views, const struct aoi_allocator *allocator);
+void aoi_views_release(struct aoi_views *views, const struct aoi_allocator *allocator);
+
+/* Finds or makes the shared sight for a view, which may be NULL. Pair it with aoi_views_drop(). */
+enum aoi_status aoi_views_hold(struct aoi_space *space, const struct aoi_view *view,
+                               uint32_t *sight);
+void aoi_views_drop(struct aoi_views *views, uint32_t sight);
+
+/* Count an entity in, with the sight that it has now, or out, with the one that it had. */
+void aoi_census_add(struct aoi_space *space, uint32_t slot);
+void aoi_census_remove(struct aoi_views *views, uint32_t slot, uint32_t sight);
+
+/* Counts everyone afresh, once enough has changed to pay for that. */
+void aoi_census_review(struct aoi_space *space);

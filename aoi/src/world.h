@@ -1,0 +1,50 @@
+/* A world's insides, shared by the files of the core. */
+#pragma once
+
+#include "index/index.h"
+
+/* A place in the queue of waiting watchers: a ring through slot 0. */
+struct aoi_turn {
+    uint32_t previous, next;
+};
+
+struct aoi_world {
+    struct aoi_space space;
+    struct aoi_index *index;
+    uint32_t first_free_slot;
+    uint32_t removed_count; /* since the last update */
+    struct aoi_link_pool link_pool;
+    uint32_t last_trimmed_slot;
+
+    struct aoi_pairs pairs;
+    struct aoi_event *events;
+    size_t event_count;
+
+    struct aoi_turn *turns; /* by slot; NULL until an update has had a budget */
+    size_t waiting_count;
+};
+
+/* 0 if the handle names no living entity. */
+static inline uint32_t aoi_slot_of(const struct aoi_world *world, aoi_handle handle)
+{
+    const struct aoi_space *space = &world->space;
+    uint32_t slot = (uint32_t)handle;
+    bool is_valid = slot < space->slot_count && aoi_is_alive(space, slot) &&
+                    space->entities[slot].generation == handle >> 32;
+    return is_valid ? slot : 0;
+}
+
+/* changes.c. The entity must have no links left. */
+void aoi_free_slot(struct aoi_world *world, uint32_t slot);
+
+/* events.c. Brings the links of the ordered pairs up to date, and writes the events. With
+ * `spare_waiting`, marked watchers keep their levels. On failure the links are as they were. */
+bool aoi_apply_pairs(struct aoi_world *world, bool spare_waiting);
+
+/* waiting.c */
+bool aoi_queue_reserve(struct aoi_world *world);
+void aoi_queue_leave(struct aoi_world *world, uint32_t slot);
+/* Queues the watchers that the world's ordered pairs would give an event. */
+void aoi_queue_outdated(struct aoi_world *world);
+/* Queues all who see, or may still have interests. */
+void aoi_queue_everyone(struct aoi_world *world);
