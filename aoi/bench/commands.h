@@ -1,0 +1,4 @@
+/* The subcommands of aoi_bench. Each returns the exit status. */
+#pragma once
+
+int run_command(int argc, char **argv);

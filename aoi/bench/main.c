@@ -1,0 +1,13 @@
+#include <common/cli.h>
+#include <common/memory.h>
+
+#include "commands.h"
+
+int main(int argc, char **argv)
+{
+    static const struct cli_subcommand subcommands[] = {
+        {"run", "Time the standard workloads", run_command},
+    };
+    return cli_dispatch("Measures the AOI library's indexes.", subcommands, COUNT_OF(subcommands),
+                        argc, argv);
+}

@@ -1,0 +1,128 @@
+#include "report.h"
+
+#include <string.h>
+
+static const char TUNED_INDEX[] = "grid";
+
+const char *outcome_text(enum outcome outcome)
+{
+    static const char *const texts[] = {
+        [OUTCOME_OK] = "ok",
+        [OUTCOME_TIMED_OUT] = "timed out",
+        [OUTCOME_WRONG] = "wrong",
+        [OUTCOME_CRASHED] = "crashed",
+    };
+    return texts[outcome];
+}
+
+bool results_are_sound(const struct result *results, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (results[i].outcome == OUTCOME_WRONG || results[i].outcome == OUTCOME_CRASHED)
+            return false;
+    return true;
+}
+
+/* The faster peer's time over this one's, or 0 where either is missing. */
+static double ratio_to_peers(const struct heat *heat, const struct result *result)
+{
+    double peer_ms = 0;
+    for (const struct result *peer = heat->results; peer < heat->results + heat->count; peer++)
+        if (peer->contender.peer && peer->outcome == OUTCOME_OK &&
+            (peer_ms == 0 || peer->median_ms < peer_ms))
+            peer_ms = peer->median_ms;
+    return result->median_ms > 0 ? peer_ms / result->median_ms : 0;
+}
+
+/* The targets are set for one thread. */
+static bool has_target(const struct heat *heat, const struct result *result)
+{
+    return strcmp(result->contender.name, TUNED_INDEX) == 0 &&
+           result->contender.thread_count == 1 && heat->workload->target_ratio > 0 &&
+           ratio_to_peers(heat, result) > 0;
+}
+
+static json_t *if_measured(const struct result *result, json_t *figure)
+{
+    if (result->outcome == OUTCOME_OK)
+        return figure;
+    json_decref(figure);
+    return json_null();
+}
+
+json_t *result_json(const struct result *result, const char *workload_name)
+{
+    json_t *json =
+        json_pack("{s:s, s:s, s:b, s:s, s:I}", "workload", workload_name, "index",
+                  result->contender.name, "peer", result->contender.peer, "outcome",
+                  outcome_text(result->outcome), "steps", (json_int_t)result->step_count);
+    json_object_set_new(json, "ms", if_measured(result, json_real(result->median_ms)));
+    json_object_set_new(json, "ms_p99", if_measured(result, json_real(result->p99_ms)));
+    json_object_set_new(json, "ms_total", if_measured(result, json_real(result->total_ms)));
+    json_object_set_new(json, "events", if_measured(result, json_real(result->mean_events)));
+    json_object_set_new(json, "bytes",
+                        if_measured(result, json_integer((json_int_t)result->bytes)));
+    json_object_set_new(json, "instruction_set",
+                        if_measured(result, json_string(result->instruction_set)));
+    return json;
+}
+
+void append_heat_json(const struct heat *heat, json_t *results, json_t *targets)
+{
+    const struct workload *workload = heat->workload;
+    for (size_t i = 0; i < heat->count; i++) {
+        const struct result *result = &heat->results[i];
+        json_array_append_new(results, result_json(result, workload->name));
+        double ratio = ratio_to_peers(heat, result);
+        if (has_target(heat, result))
+            json_array_append_new(targets,
+                                  json_pack("{s:s, s:f, s:f, s:b}", "workload", workload->name,
+                                            "ratio", ratio, "target", workload->target_ratio, "met",
+                                            ratio >= workload->target_ratio));
+    }
+}
+
+void print_result_heading(FILE *stream)
+{
+    fprintf(stream, "  %-19s %10s %10s %6s %10s %8s", "index", "median ms", "p99 ms", "steps",
+            "events", "MB");
+}
+
+void print_result(FILE *stream, const struct result *result)
+{
+    const struct contender *contender = &result->contender;
+    char name[64];
+    if (contender->peer || (strcmp(contender->name, TUNED_INDEX) == 0 && *result->instruction_set))
+        snprintf(name, sizeof name, "%s (%s)", contender->name,
+                 contender->peer ? "peer" : result->instruction_set);
+    else
+        snprintf(name, sizeof name, "%s", contender->name);
+
+    if (result->outcome == OUTCOME_OK)
+        fprintf(stream, "  %-19s %10.3f %10.3f %6zu %10.0f %8.2f", name, result->median_ms,
+                result->p99_ms, result->step_count, result->mean_events,
+                (double)result->bytes / 1e6);
+    else
+        fprintf(stream, "  %-19s %10s", name, outcome_text(result->outcome));
+}
+
+void print_heat(FILE *stream, const struct heat *heat)
+{
+    const struct workload *workload = heat->workload;
+    bool has_peers = heat->results[heat->count - 1].contender.peer;
+    fprintf(stream, "\n%s (one step: %s)\n", workload->name, workload->unit);
+    print_result_heading(stream);
+    fprintf(stream, "%s\n", has_peers ? "  vs faster peer" : "");
+    for (size_t i = 0; i < heat->count; i++) {
+        const struct result *result = &heat->results[i];
+        double ratio = ratio_to_peers(heat, result);
+        print_result(stream, result);
+        if (ratio > 0)
+            fprintf(stream, " %7.2fx", ratio);
+        if (has_target(heat, result))
+            fprintf(stream, "  target %gx %s", workload->target_ratio,
+                    ratio >= workload->target_ratio ? "met" : "MISSED");
+        fputc('\n', stream);
+    }
+    fflush(stream);
+}

@@ -1,0 +1,32 @@
+/* Results as a table for people and as JSON. */
+#pragma once
+
+#include <stdio.h>
+
+#include <jansson.h>
+
+#include "race.h"
+#include "workloads.h"
+
+/* Every contender's result on one workload. */
+struct heat {
+    const struct workload *workload;
+    struct result *results;
+    size_t count;
+};
+
+const char *outcome_text(enum outcome outcome);
+
+/* A time-out is a finding. A wrong answer or a crash fails the run. */
+bool results_are_sound(const struct result *results, size_t count);
+
+json_t *result_json(const struct result *result, const char *workload_name);
+
+/* The columns that `run` and `trace` share. Neither ends the line. */
+void print_result_heading(FILE *stream);
+void print_result(FILE *stream, const struct result *result);
+
+void print_heat(FILE *stream, const struct heat *heat);
+
+/* Appends to two arrays: each result, and how the default index did against its target. */
+void append_heat_json(const struct heat *heat, json_t *results, json_t *targets);

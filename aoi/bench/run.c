@@ -1,0 +1,139 @@
+/* aoi_bench run: checks each contender against brute force, then times it. */
+#include <common/array.h>
+#include <common/cli.h>
+#include <common/figures.h>
+#include <common/log.h>
+
+#include "commands.h"
+#include "library.h"
+#include "lineup.h"
+#include "report.h"
+
+struct settings {
+    const char *workloads;
+    struct lineup lineup;
+    struct race_rules rules;
+    uint64_t seed;
+    const char *json_path;
+};
+
+static struct settings parse_settings(int argc, char **argv)
+{
+    struct settings settings = {
+        .workloads = "all",
+        .lineup = {.indexes = "all", .thread_count = 1},
+        .rules = {.budget_s = 1.5, .timeout_s = 5},
+        .seed = 1,
+    };
+    const struct cli_option options[] = {
+        {"workload", "NAME,...", "The workloads to time", .text = &settings.workloads},
+        {"index", "NAME,...", "The indexes to time", .text = &settings.lineup.indexes},
+        {"peers", NULL, "Also time nanoflann and Boost's R-tree", .flag = &settings.lineup.peers},
+        {"threads", "N", "Threads for each index's update; the peers use one",
+         .count = &settings.lineup.thread_count, .least = 1, .most = MAX_THREADS},
+        {"portable", NULL, "Use no SIMD in the indexes", .flag = &settings.lineup.portable},
+        {"seconds", "S", "A contender gets no more steps after this long on a workload",
+         .number = &settings.rules.budget_s, .least = 0.001, .most = MAX_TIMEOUT_S},
+        {"timeout", "S", "Stop a contender that spends this long on one step",
+         .count = &settings.rules.timeout_s, .least = 1, .most = MAX_TIMEOUT_S},
+        {"seed", "N", "Seeds the input", .seed = &settings.seed},
+        {"json", "FILE", "Write the figures; - is standard output", .text = &settings.json_path},
+    };
+    const struct cli_command command = {
+        .usage = "aoi_bench run [options]",
+        .summary = "Times indexes on the standard workloads, after checking each against brute "
+                   "force.\nWorkloads: tick, tick-100k, scene, sparse, crowd, snapshot, churn, "
+                   "query,\nview-change, tick-3d, listing, huge-map.",
+        .options = options,
+        .option_count = COUNT_OF(options),
+    };
+    cli_parse(&command, argc, argv);
+    return settings;
+}
+
+static size_t *parse_workloads(const char *list)
+{
+    const char **names = NULL;
+    for (size_t i = 0; i < workload_count; i++)
+        arrput(names, workloads[i].name);
+    size_t *chosen = parse_names("workload", list, names, workload_count);
+    arrfree(names);
+    return chosen;
+}
+
+static void race_workload(const struct workload *workload, uint64_t seed,
+                          const struct race_rules *rules, struct result *results, size_t count)
+{
+    struct script *script = workload_script(workload, seed);
+    race(script, rules, results, count);
+    script->destroy(script);
+}
+
+/* Brute force goes first, which makes it the one that the others must agree with. */
+static void check_heat(struct heat *heat, const struct settings *settings)
+{
+    struct workload small = workload_in_miniature(heat->workload);
+    struct race_rules rules = {.budget_s = MAX_TIMEOUT_S, .timeout_s = settings->rules.timeout_s};
+    struct result *field = allocate_zeroed(heat->count + 1, sizeof *field);
+    field[0].contender = library_contender("brute");
+    memcpy(field + 1, heat->results, heat->count * sizeof *field);
+    race_workload(&small, settings->seed, &rules, field, heat->count + 1);
+    for (size_t i = 0; i < heat->count; i++)
+        heat->results[i].outcome = field[field[0].outcome == OUTCOME_OK ? i + 1 : 0].outcome;
+    free(field);
+}
+
+static struct heat run_heat(const struct workload *workload, const struct settings *settings,
+                            const struct result *entries)
+{
+    size_t count = arrlenu(entries);
+    struct heat heat = {workload, copy_bytes(entries, count * sizeof *entries), count};
+    check_heat(&heat, settings);
+    struct race_rules rules = settings->rules;
+    rules.label = workload->name;
+    race_workload(workload, settings->seed, &rules, heat.results, count);
+    return heat;
+}
+
+static json_t *figures_of(const struct heat *heats, const struct settings *settings)
+{
+    json_t *results = json_array(), *targets = json_array();
+    for (size_t i = 0; i < arrlenu(heats); i++)
+        append_heat_json(&heats[i], results, targets);
+    return json_pack("{s:i, s:f, s:i, s:o, s:o}", "threads", (int)settings->lineup.thread_count,
+                     "seconds", settings->rules.budget_s, "timeout_s",
+                     (int)settings->rules.timeout_s, "results", results, "targets", targets);
+}
+
+int run_command(int argc, char **argv)
+{
+    struct settings settings = parse_settings(argc, argv);
+    if (!figures_can_write(settings.json_path))
+        return EXIT_BAD_INPUT;
+    size_t *chosen = parse_workloads(settings.workloads);
+    struct result *entries = lineup_entries(&settings.lineup);
+
+    FILE *table = figures_table_stream(settings.json_path);
+    fprintf(table,
+            "Threads: %u. A slow contender gets fewer steps (%g s of them), and times out if one "
+            "takes %u s.\n",
+            settings.lineup.thread_count, settings.rules.budget_s, settings.rules.timeout_s);
+    struct heat *heats = NULL;
+    bool sound = true;
+    for (size_t i = 0; i < arrlenu(chosen); i++) {
+        const struct workload *workload = &workloads[chosen[i]];
+        log_info("%s: workload %zu of %zu", workload->name, i + 1, arrlenu(chosen));
+        struct heat heat = run_heat(workload, &settings, entries);
+        print_heat(table, &heat);
+        sound &= results_are_sound(heat.results, heat.count);
+        arrput(heats, heat);
+    }
+    sound &= figures_write_json(settings.json_path, figures_of(heats, &settings));
+
+    for (size_t i = 0; i < arrlenu(heats); i++)
+        free(heats[i].results);
+    arrfree(heats);
+    arrfree(entries);
+    arrfree(chosen);
+    return sound ? EXIT_OK : EXIT_RUN_FAILED;
+}
