@@ -1,0 +1,10 @@
+foreach(folder mirror client harness scenario bots labs)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+
+if(NOT TARGET mirror)
+    add_library(mirror INTERFACE)
+    target_include_directories(mirror INTERFACE mirror/include)
+endif()

@@ -1,0 +1,1 @@
+sightline_module(client PUBLIC mirror proto PRIVATE PkgConfig::sodium)

@@ -1,0 +1,1 @@
+sightline_module(harness PUBLIC client)
