@@ -13,10 +13,11 @@
 struct store;
 
 enum {
-    STORE_MAX_LOGINS = 512
-}; /* asked for and not yet taken */
+    STORE_MAX_LOGINS = 512, /* asked for and not yet taken */
+};
 
-/* Refuses a file that is in use, damaged or from a newer version, and leaves it untouched. */
+/* Refuses a file that is in use, damaged, another program's or from a newer version, and leaves it
+ * untouched. The path ":memory:" keeps nothing. */
 struct store *store_open(const char *path, struct failure *failure);
 
 /* Waits for what is queued. False, with the cause logged, when some of it could not be saved. */
@@ -26,7 +27,7 @@ bool store_close(struct store *store);
 const Sl__Guilds *store_guilds(const struct store *store);
 
 /* Copies the save. A later record of a player replaces one still queued, which bounds the queue;
- * a write that fails is tried again until it succeeds. */
+ * a write that fails is tried again until it succeeds. A friendship holds both ways. */
 void store_save(struct store *store, const Sl__Save *save);
 
 /* The id of the last save that is on disk, with all before it. */
@@ -48,13 +49,14 @@ struct login_result {
  * a new account is on disk before it comes. False when STORE_MAX_LOGINS are outstanding. */
 bool store_begin_login(struct store *store, uint64_t ticket, const char *name, struct bytes key);
 
-/* Takes the oldest finished login, if there is one. */
+/* Takes the oldest finished login, if there is one. Its player also has the state, though not the
+ * friends, from any save made since the login began. */
 bool store_take_login(struct store *store, struct login_result *result);
 
 /* Waits until all that was asked has been done, or tried and failed. For lock-step. */
 void store_wait(struct store *store);
 
-/* False, with the cause, while writes are failing. */
+/* False, with the cause, while writes are failing or stuck. */
 bool store_is_healthy(struct store *store, struct failure *failure);
 
 void store_report(struct store *store, struct counter **counters);

@@ -1,0 +1,3 @@
+sightline_module(store
+    PUBLIC common proto
+    PRIVATE PkgConfig::sodium PkgConfig::sqlite PkgConfig::xxhash Threads::Threads)

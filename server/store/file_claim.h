@@ -1,0 +1,16 @@
+/* Keeps a second server away from a database, by a lock on a file beside it. */
+#pragma once
+
+#include <common/failure.h>
+
+struct file_claim {
+    char *path; /* of the database: absolute, with no symbolic link in it */
+    char *lock_path;
+    int lock_fd;
+};
+
+/* Makes an empty database file if there is none. */
+bool file_claim_take(struct file_claim *claim, const char *path, struct failure *failure);
+
+/* Does nothing with a zeroed claim. */
+void file_claim_release(struct file_claim *claim);

@@ -1,0 +1,113 @@
+#include <store/journal.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <common/memory.h>
+#include <proto/arena.h>
+#include <proto/journal.pb-c.h>
+
+#include "journal_format.h"
+
+struct journal_reader {
+    FILE *file;
+    uint64_t record_count;
+    uint8_t *body;
+    struct arena arena;
+    enum journal_status ending; /* JOURNAL_TICK until there is no more to read */
+};
+
+static bool end_with(struct journal_reader *reader, enum journal_status ending)
+{
+    reader->ending = ending;
+    return false;
+}
+
+static bool read_exactly(struct journal_reader *reader, void *bytes, size_t size)
+{
+    return fread(bytes, 1, size, reader->file) == size ||
+           end_with(reader, ferror(reader->file) ? JOURNAL_DAMAGED : JOURNAL_CUT_SHORT);
+}
+
+static bool read_record(struct journal_reader *reader, const Sl__JournalRecord **record)
+{
+    struct record_head head;
+    if (!read_exactly(reader, &head, sizeof head))
+        return false;
+    size_t size = le32toh(head.size);
+    if (head.size != ~head.inverted_size || !size || size > MAX_RECORD_BYTES)
+        return end_with(reader, JOURNAL_DAMAGED);
+
+    reader->body = reallocate(reader->body, size);
+    if (!read_exactly(reader, reader->body, size))
+        return false;
+    struct bytes body = {reader->body, size};
+    if (record_head_of(body, reader->record_count++).checksum != head.checksum)
+        return end_with(reader, JOURNAL_DAMAGED);
+    *record = arena_unpack(&reader->arena, &sl__journal_record__descriptor, body);
+    return *record || end_with(reader, JOURNAL_DAMAGED);
+}
+
+static bool read_start(struct journal_reader *reader, struct journal_header *header,
+                       struct failure *failure)
+{
+    struct journal_preamble preamble;
+    if (!read_exactly(reader, &preamble, sizeof preamble) ||
+        memcmp(preamble.magic, JOURNAL_MAGIC, sizeof preamble.magic) != 0)
+        return failed(failure, "%s",
+                      ferror(reader->file) ? strerror(errno) : "it is not a journal");
+    uint32_t version = le32toh(preamble.version);
+    if (version > JOURNAL_VERSION)
+        return failed(failure, "it is from a newer version (format %u; this server knows up to %d)",
+                      version, JOURNAL_VERSION);
+
+    const Sl__JournalRecord *record;
+    if (!version || !read_record(reader, &record) ||
+        record->body_case != SL__JOURNAL_RECORD__BODY_START || !record->start->tick_hz)
+        return failed(failure, "it is %s before its first tick",
+                      reader->ending == JOURNAL_CUT_SHORT ? "cut short" : "damaged");
+    *header = (struct journal_header){record->start->tick_hz, record->start->seed,
+                                      record->start->content_fingerprint};
+    return true;
+}
+
+struct journal_reader *journal_open(const char *path, struct journal_header *header,
+                                    struct failure *failure)
+{
+    struct journal_reader *reader = allocate_zeroed(1, sizeof *reader);
+    reader->arena.max_bytes = (size_t)2 * MAX_RECORD_BYTES;
+    reader->file = fopen(path, "rbe");
+    if (!reader->file)
+        failed(failure, "%s", strerror(errno));
+    else if (read_start(reader, header, failure))
+        return reader;
+    failed(failure, "cannot replay %s: %s", path, failure->text);
+    journal_close(reader);
+    return NULL;
+}
+
+enum journal_status journal_read(struct journal_reader *reader, struct journal_tick *tick)
+{
+    const Sl__JournalRecord *record;
+    while (reader->ending == JOURNAL_TICK && read_record(reader, &record)) {
+        if (record->body_case == SL__JOURNAL_RECORD__BODY_TICK) {
+            ProtobufCBinaryData commands = record->tick->commands;
+            *tick = (struct journal_tick){{commands.data, commands.len}, record->tick->state_hash};
+            break;
+        }
+        if (record->body_case == SL__JOURNAL_RECORD__BODY_END)
+            reader->ending = JOURNAL_END;
+    }
+    return reader->ending;
+}
+
+void journal_close(struct journal_reader *reader)
+{
+    if (reader->file)
+        fclose(reader->file);
+    arena_free(&reader->arena);
+    free(reader->body);
+    free(reader);
+}
