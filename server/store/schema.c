@@ -108,8 +108,12 @@ static char *reading_uri(const char *absolute_path)
 
     sqlite3_str *uri = sqlite3_str_new(NULL);
     sqlite3_str_appendall(uri, "file:");
-    for (const char *at = absolute_path; *at; at++)
-        sqlite3_str_appendf(uri, strchr("%?#", *at) ? "%%%02x" : "%c", *at);
+    for (const char *at = absolute_path; *at; at++) {
+        if (strchr("%?#", *at))
+            sqlite3_str_appendf(uri, "%%%02x", *at);
+        else
+            sqlite3_str_appendchar(uri, 1, *at);
+    }
     sqlite3_str_appendf(uri, "?immutable=%d", !has_log);
     return sqlite3_str_finish(uri);
 }

@@ -1,0 +1,216 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <common/array.h>
+#include <store/journal.h>
+
+#include "../../server/store/journal_format.h"
+#include "file_testing.h"
+
+#define JOURNAL "run.journal"
+#define VERSION_1_FIXTURE SOURCE_DIR "/tests/store/fixtures/version-1.journal"
+
+enum {
+    TICK_COUNT = 6
+};
+
+static const struct journal_header HEADER = {20, UINT64_MAX - 1, 0x0123456789abcdef};
+
+/* The journal takes commands as opaque bytes. The first tick has none, and a hash of 0. */
+static struct journal_tick sample_tick(size_t number)
+{
+    static const uint8_t COMMANDS[] = "\0some bytes that stand for commands";
+    return (struct journal_tick){{COMMANDS, number * 5}, number * 0x1111111111111111};
+}
+
+static struct journal_writer *create(void)
+{
+    struct journal_writer *writer = journal_create(JOURNAL, &HEADER, &(struct failure){0});
+    assert_non_null(writer);
+    return writer;
+}
+
+static void append_samples(struct journal_writer *writer)
+{
+    for (size_t i = 0; i < TICK_COUNT; i++) {
+        struct journal_tick tick = sample_tick(i);
+        journal_append(writer, &tick);
+    }
+}
+
+static void record_samples(void)
+{
+    struct journal_writer *writer = create();
+    append_samples(writer);
+    assert_true(journal_finish(writer));
+}
+
+struct playback {
+    bool opened;
+    struct failure failure;
+    size_t tick_count;
+    enum journal_status ending;
+};
+
+/* Whatever is read must be exactly what was recorded. */
+static struct playback play(const char *path)
+{
+    struct playback playback = {0};
+    struct journal_header header;
+    struct journal_reader *reader = journal_open(path, &header, &playback.failure);
+    if (!reader)
+        return playback;
+    playback.opened = true;
+    assert_int_equal(header.tick_hz, HEADER.tick_hz);
+    assert_int_equal(header.seed, HEADER.seed);
+    assert_int_equal(header.content_fingerprint, HEADER.content_fingerprint);
+
+    struct journal_tick tick;
+    while ((playback.ending = journal_read(reader, &tick)) == JOURNAL_TICK) {
+        struct journal_tick expected = sample_tick(playback.tick_count++);
+        assert_int_equal(tick.state_hash, expected.state_hash);
+        assert_int_equal(tick.commands.size, expected.commands.size);
+        assert_memory_equal(tick.commands.data, expected.commands.data, tick.commands.size);
+    }
+    assert_int_equal(journal_read(reader, &tick), playback.ending);
+    journal_close(reader);
+    return playback;
+}
+
+static void assert_plays(const char *path, size_t tick_count, enum journal_status ending)
+{
+    struct playback playback = play(path);
+    assert_true(playback.opened);
+    assert_int_equal(playback.tick_count, tick_count);
+    assert_int_equal(playback.ending, ending);
+}
+
+static void recording_plays_back(void **state)
+{
+    (void)state;
+    record_samples();
+    assert_plays(JOURNAL, TICK_COUNT, JOURNAL_END);
+}
+
+static void version_1_journal_plays_back(void **state)
+{
+    (void)state;
+    assert_plays(VERSION_1_FIXTURE, TICK_COUNT, JOURNAL_END);
+}
+
+static void journal_cut_anywhere_plays_up_to_the_cut(void **state)
+{
+    (void)state;
+    record_samples();
+    size_t tick_count = TICK_COUNT;
+    for (size_t size = file_size(JOURNAL); size-- > 0;) {
+        assert_int_equal(truncate(JOURNAL, (off_t)size), 0);
+        struct playback playback = play(JOURNAL);
+        assert_true(playback.opened ? playback.ending == JOURNAL_CUT_SHORT : tick_count == 0);
+        assert_true(tick_count - playback.tick_count <= 1);
+        tick_count = playback.tick_count;
+    }
+}
+
+static void damage_to_any_byte_is_noticed(void **state)
+{
+    (void)state;
+    record_samples();
+    for (size_t offset = 0; offset < file_size(JOURNAL); offset++) {
+        invert_file_byte(JOURNAL, offset);
+        struct playback playback = play(JOURNAL);
+        assert_true(!playback.opened || playback.ending == JOURNAL_DAMAGED);
+        invert_file_byte(JOURNAL, offset);
+    }
+}
+
+static void record_of_a_later_kind_is_skipped(void **state)
+{
+    (void)state;
+    static const uint8_t FIELD_15[] = {15 << 3, 1};
+    static const uint8_t END[] = {3 << 3 | 2, 0};
+    record_samples();
+    uint8_t *bytes = read_file(JOURNAL);
+    arrsetlen(bytes, arrlenu(bytes) - sizeof(struct record_head) - sizeof END);
+    const struct bytes bodies[] = {{FIELD_15, sizeof FIELD_15}, {END, sizeof END}};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        struct record_head head = record_head_of(bodies[i], 1 + TICK_COUNT + i);
+        append_bytes(&bytes, &head, sizeof head);
+        append_bytes(&bytes, bodies[i].data, bodies[i].size);
+    }
+    write_file(JOURNAL, bytes, arrlenu(bytes));
+    arrfree(bytes);
+    assert_plays(JOURNAL, TICK_COUNT, JOURNAL_END);
+}
+
+static void refusal_to_play_names_its_cause(void **state)
+{
+    (void)state;
+    assert_contains(play(JOURNAL).failure.text, "No such file");
+    assert_contains(play(".").failure.text, "Is a directory");
+    record_samples();
+    invert_file_byte(JOURNAL, JOURNAL_MAGIC_BYTES);
+    assert_contains(play(JOURNAL).failure.text, "newer version");
+    invert_file_byte(JOURNAL, 0);
+    assert_contains(play(JOURNAL).failure.text, "not a journal");
+}
+
+static void only_a_finished_journal_is_replaced(void **state)
+{
+    (void)state;
+    struct failure failure;
+    write_file("notes", "SL", 2);
+    assert_null(journal_create("notes", &HEADER, &failure));
+    assert_contains(failure.text, "not a journal");
+    assert_int_equal(file_size("notes"), 2);
+
+    record_samples();
+    struct journal_writer *writer = create();
+    assert_null(journal_create(JOURNAL, &HEADER, &failure));
+    assert_contains(failure.text, "in use");
+    assert_true(journal_finish(writer));
+    assert_plays(JOURNAL, 0, JOURNAL_END);
+}
+
+static void full_disk_ends_the_recording(void **state)
+{
+    (void)state;
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){file_size(VERSION_1_FIXTURE) - 30, usual.rlim_max});
+    struct journal_writer *writer = create();
+    append_samples(writer);
+    bool is_complete = journal_finish(writer);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_false(is_complete);
+    assert_plays(JOURNAL, TICK_COUNT - 1, JOURNAL_CUT_SHORT);
+}
+
+static void backlog_past_its_limit_ends_the_recording(void **state)
+{
+    (void)state;
+    struct journal_writer *writer = create();
+    append_samples(writer);
+    uint8_t *commands = allocate_zeroed(MAX_RECORD_BYTES, 1);
+    journal_append(writer, &(struct journal_tick){.commands = {commands, MAX_RECORD_BYTES}});
+    free(commands);
+    append_samples(writer);
+    assert_false(journal_finish(writer));
+    assert_plays(JOURNAL, TICK_COUNT, JOURNAL_CUT_SHORT);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(recording_plays_back),
+        scratch_test(version_1_journal_plays_back),
+        scratch_test(journal_cut_anywhere_plays_up_to_the_cut),
+        scratch_test(damage_to_any_byte_is_noticed),
+        scratch_test(record_of_a_later_kind_is_skipped),
+        scratch_test(refusal_to_play_names_its_cause),
+        scratch_test(only_a_finished_journal_is_replaced),
+        scratch_test(full_disk_ends_the_recording),
+        scratch_test(backlog_past_its_limit_ends_the_recording),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
