@@ -1,0 +1,57 @@
+#include <common/process.h>
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <common/clock.h>
+
+uint64_t process_raise_descriptor_limit(void)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    struct rlimit raised = {limit.rlim_max, limit.rlim_max};
+    return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+static double resident_bytes(void)
+{
+    char line[128] = "", *after_size;
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (file) {
+        if (!fgets(line, sizeof line, file))
+            line[0] = '\0';
+        fclose(file);
+    }
+    (void)strtod(line, &after_size);
+    return strtod(after_size, NULL) * (double)sysconf(_SC_PAGESIZE);
+}
+
+static double open_descriptors(void)
+{
+    /* Since Linux 6.2 the folder's size is the count, which spares listing thousands. */
+    struct stat status;
+    if (stat("/proc/self/fd", &status) == 0 && status.st_size > 0)
+        return (double)status.st_size;
+
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder)
+        return 0;
+    int count = -1; /* the listing's own */
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        count += entry->d_name[0] != '.';
+    closedir(folder);
+    return count;
+}
+
+void process_report(struct counter **counters)
+{
+    counter_add(counters, "process_cpu_seconds_total", "User and system time of all threads.",
+                ns_to_s(process_cpu_ns()));
+    counter_add(counters, "process_resident_bytes", "Memory in use.", resident_bytes());
+    counter_add(counters, "process_open_descriptors", "Open files and sockets.",
+                open_descriptors());
+}
