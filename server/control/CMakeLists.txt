@@ -1,0 +1,1 @@
+sightline_module(control PUBLIC session world)

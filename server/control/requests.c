@@ -1,0 +1,162 @@
+/* What each request does. */
+#include <common/array.h>
+#include <common/clock.h>
+
+#include "channel.h"
+
+void reply_plainly(struct controller *controller, const char *error)
+{
+    Sl__ControlReply reply = SL__CONTROL_REPLY__INIT;
+    if (error)
+        reply.error = (char *)error;
+    frame_append(&controller->replies, &reply.base);
+}
+
+static bool has_caught_up(const struct control_options *options, const Sl__Await__Client *client)
+{
+    uint16_t port = (uint16_t)client->port;
+    /* An unknown client has either gone, or not been accepted yet. */
+    if (!sessions_find_connection(options->sessions, port) &&
+        listener_has_waiting(options->game_listener))
+        return false;
+    return sessions_catch_up(options->sessions, port, client->message_count, client->closed);
+}
+
+static bool answer_await(struct controller *controller, const Sl__Await *await)
+{
+    uint64_t now_ns = monotonic_ns();
+    if (!controller->await_started_ns)
+        controller->await_started_ns = now_ns;
+    while (controller->awaited_count < await->n_clients &&
+           has_caught_up(&controller->control->options, await->clients[controller->awaited_count]))
+        controller->awaited_count++;
+
+    bool is_done = controller->awaited_count == await->n_clients;
+    if (!is_done && now_ns - controller->await_started_ns < AWAIT_TIMEOUT_S * NS_PER_S)
+        return false;
+    reply_plainly(controller, is_done ? NULL : "a client's messages did not come in time");
+    controller->awaited_count = 0;
+    controller->await_started_ns = 0;
+    return true;
+}
+
+static void answer_order(struct controller *controller, Sl__Order *order)
+{
+    uint8_t **commands = controller->control->options.commands;
+    if (arrlenu(*commands) > MAX_QUEUED_COMMAND_BYTES) {
+        reply_plainly(controller, "too many orders for one tick");
+        return;
+    }
+    Sl__Command command = SL__COMMAND__INIT;
+    command.body_case = SL__COMMAND__BODY_ORDER;
+    command.order = order;
+    frame_append(commands, &command.base);
+    reply_plainly(controller, NULL);
+}
+
+static void note_sent_bytes(void *context, uint16_t port, const struct connection *connection)
+{
+    Sl__Stepped *stepped = context;
+    arrput(stepped->ports, port);
+    arrput(stepped->sent_bytes, connection_written_bytes(connection));
+}
+
+static void answer_step(struct controller *controller)
+{
+    const struct control_options *options = &controller->control->options;
+    options->step(options->context);
+
+    Sl__Stepped stepped = SL__STEPPED__INIT;
+    stepped.tick = world_tick(options->world);
+    stepped.order_errors = (char **)world_order_errors(options->world, &stepped.n_order_errors);
+    sessions_visit(options->sessions, note_sent_bytes, &stepped);
+    stepped.n_ports = stepped.n_sent_bytes = arrlenu(stepped.ports);
+
+    Sl__ControlReply reply = SL__CONTROL_REPLY__INIT;
+    reply.body_case = SL__CONTROL_REPLY__BODY_STEPPED;
+    reply.stepped = &stepped;
+    frame_append(&controller->replies, &reply.base);
+    arrfree(stepped.ports);
+    arrfree(stepped.sent_bytes);
+}
+
+static void answer_stall(struct controller *controller, const Sl__Stall *stall)
+{
+    struct connection *connection =
+        sessions_find_connection(controller->control->options.sessions, (uint16_t)stall->port);
+    if (connection)
+        connection_set_stalled(connection, stall->stalled);
+    reply_plainly(controller, connection ? NULL : "no client has that port");
+}
+
+static void add_kernel_counts(void *context, uint16_t port, const struct connection *connection)
+{
+    (void)port;
+    struct kernel_counts *sum = context, counts = connection_kernel_counts(connection);
+    sum->sent_bytes += counts.sent_bytes;
+    sum->sent_segments += counts.sent_segments;
+}
+
+/* The kernel's counts take a system call for each client, so /metrics goes without them. */
+static struct counter *gather_counters(const struct control_options *options)
+{
+    struct counter *counters = NULL;
+    options->report(options->context, &counters);
+    struct kernel_counts kernel = {0};
+    sessions_visit(options->sessions, add_kernel_counts, &kernel);
+    counter_add(&counters, "kernel_sent_bytes_total", "", (double)kernel.sent_bytes);
+    counter_add(&counters, "kernel_sent_segments_total", "", (double)kernel.sent_segments);
+    return counters;
+}
+
+static void answer_stats(struct controller *controller)
+{
+    struct control *control = controller->control;
+    struct counter *counters = gather_counters(&control->options);
+    Sl__Stats stats = SL__STATS__INIT;
+    stats.n_counters = arrlenu(counters);
+    stats.counters = allocate_zeroed(stats.n_counters, sizeof *stats.counters);
+    Sl__Stats__Counter *rows = allocate_zeroed(stats.n_counters, sizeof *rows);
+    for (size_t i = 0; i < stats.n_counters; i++) {
+        sl__stats__counter__init(stats.counters[i] = &rows[i]);
+        rows[i].name = (char *)counters[i].name;
+        rows[i].label = (char *)counters[i].label;
+        rows[i].value = counters[i].value;
+    }
+    stats.tick_ms = control->tick_samples_ms;
+    stats.n_tick_ms = control->tick_sample_count < MAX_TICK_SAMPLES ? control->tick_sample_count
+                                                                    : MAX_TICK_SAMPLES;
+    control->tick_sample_count = 0;
+
+    Sl__ControlReply reply = SL__CONTROL_REPLY__INIT;
+    reply.body_case = SL__CONTROL_REPLY__BODY_STATS;
+    reply.stats = &stats;
+    frame_append(&controller->replies, &reply.base);
+    free(rows);
+    free(stats.counters);
+    arrfree(counters);
+}
+
+bool answer_request(struct controller *controller, const Sl__ControlRequest *request)
+{
+    Sl__ControlRequest__BodyCase kind = request->body_case;
+    bool needs_lock_step =
+        kind == SL__CONTROL_REQUEST__BODY_AWAIT || kind == SL__CONTROL_REQUEST__BODY_STEP;
+    if (needs_lock_step && !controller->control->options.step)
+        reply_plainly(controller, "the server was not started with --lock-step");
+    else if (kind == SL__CONTROL_REQUEST__BODY_AWAIT)
+        return answer_await(controller, request->await);
+    else if (kind == SL__CONTROL_REQUEST__BODY_STEP)
+        answer_step(controller);
+    else if (kind == SL__CONTROL_REQUEST__BODY_ORDER)
+        answer_order(controller, request->order);
+    else if (kind == SL__CONTROL_REQUEST__BODY_STALL)
+        answer_stall(controller, request->stall);
+    else if (kind == SL__CONTROL_REQUEST__BODY_TRUTH)
+        answer_truth(controller, request->truth);
+    else if (kind == SL__CONTROL_REQUEST__BODY_STATS)
+        answer_stats(controller);
+    else
+        reply_plainly(controller, "unknown request");
+    return true;
+}

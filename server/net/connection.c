@@ -1,0 +1,292 @@
+#include <net/connection.h>
+
+#include <errno.h>
+#include <linux/tcp.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <utlist.h>
+
+#include <common/array.h>
+#include <common/clock.h>
+
+#include "wrapping.h"
+
+enum { READ_BYTES = 16 << 10, MAX_DISCARDED_BYTES = 256 << 10 };
+
+struct connection {
+    struct connection_pool *pool;
+    int socket;
+    struct event *readable, *writable;
+    struct event *linger_timeout; /* only once closed */
+    uint8_t *input;
+    uint8_t *backlog;
+    size_t backlog_start;
+    uint64_t written_bytes, discarded_bytes;
+    bool input_ended, output_failed, stalled;
+    void (*changed)(void *);
+    void *context;
+    const struct wrapping *wrapping;
+    void *wrapping_state;
+    struct connection *prev, *next; /* among the lingering */
+};
+
+static bool would_block(void)
+{
+    return errno == EAGAIN || errno == EINTR;
+}
+
+static size_t backlog_bytes(const struct connection *connection)
+{
+    return arrlenu(connection->backlog) - connection->backlog_start;
+}
+
+static void drop_backlog(struct connection *connection)
+{
+    connection->pool->backlog_bytes -= backlog_bytes(connection);
+    connection->backlog_start = 0;
+    arrfree(connection->backlog);
+    event_del(connection->writable);
+}
+
+static void release(struct connection *connection)
+{
+    DL_DELETE(connection->pool->lingering, connection);
+    connection->pool->lingering_count--;
+    drop_backlog(connection);
+    event_free(connection->readable);
+    event_free(connection->writable);
+    event_free(connection->linger_timeout);
+    if (connection->wrapping)
+        connection->wrapping->release(connection->wrapping_state);
+    else
+        close(connection->socket);
+    free(connection);
+}
+
+/* Moves a closed connection along, and tells an open one's owner. Either may free it. */
+static void settle(struct connection *connection)
+{
+    if (!connection->linger_timeout) {
+        if (connection->changed)
+            connection->changed(connection->context);
+    } else if (backlog_bytes(connection) == 0) {
+        if (connection->input_ended)
+            release(connection);
+        else
+            shutdown(connection->socket, SHUT_WR);
+    }
+}
+
+/* ---- Reading ---- */
+
+void connection_deliver(struct connection *connection, const uint8_t *bytes, size_t size)
+{
+    connection->pool->received_bytes += size;
+    append_bytes(&connection->input, bytes, size);
+}
+
+static bool has_room(const struct connection *connection)
+{
+    return arrlenu(connection->input) < connection->pool->max_input_bytes &&
+           connection->discarded_bytes < MAX_DISCARDED_BYTES;
+}
+
+static void accept_bytes(struct connection *connection, const uint8_t *bytes, size_t size)
+{
+    if (connection->linger_timeout)
+        connection->discarded_bytes += size;
+    else if (!connection->wrapping)
+        connection_deliver(connection, bytes, size);
+    else if (!connection->wrapping->unwrap(connection->wrapping_state, bytes, size))
+        connection->input_ended = true;
+}
+
+void connection_poll(struct connection *connection)
+{
+    if (connection->input_ended || !has_room(connection))
+        return;
+    uint8_t bytes[READ_BYTES];
+    size_t room = connection->pool->max_input_bytes - arrlenu(connection->input);
+    ssize_t size = recv(connection->socket, bytes, room < sizeof bytes ? room : sizeof bytes, 0);
+    if (size > 0)
+        accept_bytes(connection, bytes, (size_t)size);
+    else if (size == 0 || !would_block())
+        connection->input_ended = true;
+    if (connection->input_ended || !has_room(connection))
+        event_del(connection->readable);
+}
+
+static void on_readable(evutil_socket_t socket, short what, void *connection)
+{
+    (void)socket;
+    (void)what;
+    connection_poll(connection);
+    settle(connection);
+}
+
+const uint8_t *connection_input(const struct connection *connection, size_t *size)
+{
+    *size = arrlenu(connection->input);
+    return connection->input;
+}
+
+void connection_take_input(struct connection *connection, size_t size)
+{
+    if (size == 0)
+        return;
+    bool was_paused = !has_room(connection);
+    arrdeln(connection->input, 0, size);
+    if (was_paused && !connection->input_ended)
+        event_add(connection->readable, NULL);
+}
+
+bool connection_has_ended(const struct connection *connection)
+{
+    return connection->input_ended;
+}
+
+/* ---- Writing ---- */
+
+/* Returns how much is dealt with. After a failure that is everything, and reading finds the end. */
+static size_t send_some(struct connection *connection, const uint8_t *bytes, size_t size)
+{
+    if (connection->output_failed)
+        return size;
+    ssize_t sent = send(connection->socket, bytes, size, MSG_NOSIGNAL);
+    if (sent >= 0)
+        return (size_t)sent;
+    connection->output_failed = !would_block();
+    return connection->output_failed ? size : 0;
+}
+
+/* A bufferevent would cost two epoll_ctl calls for each write. This costs them only on backlog. */
+void connection_send(struct connection *connection, const uint8_t *bytes, size_t size)
+{
+    size_t sent = connection->backlog ? 0 : send_some(connection, bytes, size);
+    if (sent == size)
+        return;
+    append_bytes(&connection->backlog, bytes + sent, size - sent);
+    connection->pool->backlog_bytes += size - sent;
+    event_add(connection->writable, NULL);
+}
+
+static void on_writable(evutil_socket_t socket, short what, void *context)
+{
+    (void)socket;
+    (void)what;
+    struct connection *connection = context;
+    size_t sent = send_some(connection, connection->backlog + connection->backlog_start,
+                            backlog_bytes(connection));
+    connection->backlog_start += sent;
+    connection->pool->backlog_bytes -= sent;
+    if (backlog_bytes(connection) == 0) {
+        drop_backlog(connection);
+        settle(connection);
+    }
+}
+
+void connection_write(struct connection *connection, const uint8_t *bytes, size_t size)
+{
+    connection->written_bytes += size;
+    connection->pool->sent_bytes += size;
+    if (connection->wrapping)
+        connection->wrapping->wrap(connection->wrapping_state, bytes, size);
+    else
+        connection_send(connection, bytes, size);
+}
+
+bool connection_is_backed_up(const struct connection *connection)
+{
+    return connection->backlog || connection->stalled;
+}
+
+void connection_set_stalled(struct connection *connection, bool stalled)
+{
+    connection->stalled = stalled;
+}
+
+uint64_t connection_written_bytes(const struct connection *connection)
+{
+    return connection->written_bytes;
+}
+
+struct kernel_counts connection_kernel_counts(const struct connection *connection)
+{
+    struct tcp_info info = {0};
+    getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return (struct kernel_counts){info.tcpi_bytes_sent - info.tcpi_bytes_retrans,
+                                  info.tcpi_data_segs_out - info.tcpi_total_retrans};
+}
+
+/* ---- Opening and closing ---- */
+
+struct connection *connection_open(struct connection_pool *pool, int socket)
+{
+    setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    /* Left alone, the kernel would hold megabytes for a peer that has stopped reading. */
+    setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &(int){SEND_BUFFER_BYTES}, sizeof(int));
+
+    struct connection *connection = allocate_zeroed(1, sizeof *connection);
+    *connection = (struct connection){
+        .pool = pool,
+        .socket = socket,
+        .readable = event_new(pool->events, socket, EV_READ | EV_PERSIST, on_readable, connection),
+        .writable = event_new(pool->events, socket, EV_WRITE | EV_PERSIST, on_writable, connection),
+    };
+    event_add(connection->readable, NULL);
+    return connection;
+}
+
+void connection_wrap(struct connection *connection, const struct wrapping *wrapping, void *state)
+{
+    connection->wrapping = wrapping;
+    connection->wrapping_state = state;
+}
+
+void connection_on_change(struct connection *connection, void (*changed)(void *), void *context)
+{
+    connection->changed = changed;
+    connection->context = context;
+}
+
+static void on_linger_timeout(evutil_socket_t socket, short what, void *connection)
+{
+    (void)socket;
+    (void)what;
+    release(connection);
+}
+
+/* Closing a socket with unread input resets it, and the peer may never read why it was dropped.
+ * So input is thrown away until the peer closes too. */
+void connection_close(struct connection *connection)
+{
+    struct connection_pool *pool = connection->pool;
+    if (connection->wrapping)
+        connection->wrapping->finish(connection->wrapping_state);
+    connection_take_input(connection, arrlenu(connection->input));
+    arrfree(connection->input);
+    connection->linger_timeout = evtimer_new(pool->events, on_linger_timeout, connection);
+    evtimer_add(connection->linger_timeout, &(struct timeval){.tv_sec = LINGER_S});
+    DL_APPEND(pool->lingering, connection);
+    pool->lingering_count++;
+
+    connection_poll(connection);
+    if (pool->lingering_count > MAX_LINGERING)
+        release(connection);
+    else
+        settle(connection);
+}
+
+void connection_pool_drain(struct connection_pool *pool, uint32_t patience_ms)
+{
+    uint64_t deadline_ns = monotonic_ns() + patience_ms * NS_PER_MS;
+    while (pool->backlog_bytes && monotonic_ns() < deadline_ns)
+        event_base_loop(pool->events, EVLOOP_ONCE);
+    struct connection *connection, *next;
+    DL_FOREACH_SAFE (pool->lingering, connection, next) {
+        connection_poll(connection);
+        release(connection);
+    }
+}

@@ -1,0 +1,67 @@
+/* A byte stream to one peer, over TCP or WebSocket. What arrives waits here, up to a limit, until
+ * its owner takes it; what is written goes straight to the kernel when it can. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <event2/event.h>
+
+enum {
+    SEND_BUFFER_BYTES = 32 << 10, /* asked of the kernel, which doubles it */
+    LINGER_S = 2,                 /* for a closed connection's last bytes to be read */
+    MAX_LINGERING = 1024,
+};
+
+struct connection;
+
+/* What connections of one kind share. Set the first two, and zero the rest. */
+struct connection_pool {
+    struct event_base *events;
+    size_t max_input_bytes; /* reading pauses when this much has not been taken */
+
+    uint64_t received_bytes, sent_bytes, backlog_bytes;
+    struct connection *lingering;
+    size_t lingering_count;
+};
+
+/* Once all are closed: runs the event loop while backlogs remain, for about `patience_ms`,
+ * and then cuts off those that linger. */
+void connection_pool_drain(struct connection_pool *pool, uint32_t patience_ms);
+
+/* Takes over a non-blocking socket. */
+struct connection *connection_open(struct connection_pool *pool, int socket);
+
+/* Lets what was written drain for a moment, and then frees the connection. */
+void connection_close(struct connection *connection);
+
+/* Called when input comes or ends, and when a backlog has drained. It may close the connection. */
+void connection_on_change(struct connection *connection, void (*changed)(void *), void *context);
+
+/* What has not been taken. It lasts until the next call that reads or takes. */
+const uint8_t *connection_input(const struct connection *connection, size_t *size);
+void connection_take_input(struct connection *connection, size_t size);
+
+/* Reads now, without waiting for the event loop. */
+void connection_poll(struct connection *connection);
+
+/* No more input will come. What came before is still there. */
+bool connection_has_ended(const struct connection *connection);
+
+/* What the kernel refuses becomes a backlog, which the caller bounds by not writing more. */
+void connection_write(struct connection *connection, const uint8_t *bytes, size_t size);
+bool connection_is_backed_up(const struct connection *connection);
+
+/* For tests: seem backed up, whatever the kernel says. */
+void connection_set_stalled(struct connection *connection, bool stalled);
+
+/* Given to connection_write() so far. */
+uint64_t connection_written_bytes(const struct connection *connection);
+
+struct kernel_counts {
+    uint64_t sent_bytes, sent_segments;
+};
+
+/* The kernel's own count of the data that it sent, for checking ours. */
+struct kernel_counts connection_kernel_counts(const struct connection *connection);

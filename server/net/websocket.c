@@ -1,0 +1,158 @@
+#include <net/websocket.h>
+
+#include <stdio.h>
+#include <strings.h>
+
+#include <event2/bufferevent.h>
+#include <sha1.h>
+#include <sodium.h>
+#include <wslay/wslay.h>
+
+#include <common/array.h>
+
+#include "wrapping.h"
+
+enum { KEY_CHARACTERS = 24, MAX_UNSENT_CONTROL_FRAMES = 16 };
+
+struct websocket {
+    struct connection *connection;
+    struct evhttp_connection *http; /* idle, but it owns the socket */
+    wslay_event_context_ptr wslay;
+    const uint8_t *unread;
+    size_t unread_bytes;
+    uint8_t *unsent; /* gathers a header and its payload into one write */
+};
+
+static ssize_t give_input(wslay_event_context_ptr wslay, uint8_t *buffer, size_t capacity,
+                          int flags, void *state)
+{
+    (void)flags;
+    struct websocket *websocket = state;
+    size_t size = capacity < websocket->unread_bytes ? capacity : websocket->unread_bytes;
+    if (size == 0) {
+        wslay_event_set_error(wslay, WSLAY_ERR_WOULDBLOCK);
+        return -1;
+    }
+    memcpy(buffer, websocket->unread, size);
+    websocket->unread += size;
+    websocket->unread_bytes -= size;
+    return (ssize_t)size;
+}
+
+static ssize_t take_output(wslay_event_context_ptr wslay, const uint8_t *bytes, size_t size,
+                           int flags, void *state)
+{
+    (void)wslay;
+    (void)flags;
+    struct websocket *websocket = state;
+    append_bytes(&websocket->unsent, bytes, size);
+    return (ssize_t)size;
+}
+
+static void take_message(wslay_event_context_ptr wslay,
+                         const struct wslay_event_on_msg_recv_arg *message, void *state)
+{
+    (void)wslay;
+    struct websocket *websocket = state;
+    if (!wslay_is_ctrl_frame(message->opcode))
+        connection_deliver(websocket->connection, message->msg, message->msg_length);
+}
+
+static void flush(struct websocket *websocket)
+{
+    wslay_event_send(websocket->wslay);
+    if (websocket->unsent)
+        connection_send(websocket->connection, websocket->unsent, arrlenu(websocket->unsent));
+    arrfree(websocket->unsent);
+}
+
+static bool unwrap(void *state, const uint8_t *bytes, size_t size)
+{
+    struct websocket *websocket = state;
+    websocket->unread = bytes;
+    websocket->unread_bytes = size;
+    /* Pongs wait for the next write, so a peer can't make us write faster than the tick. */
+    return wslay_event_recv(websocket->wslay) == 0 && wslay_event_want_read(websocket->wslay) &&
+           wslay_event_get_queued_msg_count(websocket->wslay) <= MAX_UNSENT_CONTROL_FRAMES;
+}
+
+static void wrap(void *state, const uint8_t *bytes, size_t size)
+{
+    struct websocket *websocket = state;
+    wslay_event_queue_msg(websocket->wslay,
+                          &(struct wslay_event_msg){WSLAY_BINARY_FRAME, bytes, size});
+    flush(websocket);
+}
+
+static void finish(void *state)
+{
+    struct websocket *websocket = state;
+    wslay_event_queue_close(websocket->wslay, WSLAY_CODE_NORMAL_CLOSURE, NULL, 0);
+    flush(websocket);
+}
+
+static void release(void *state)
+{
+    struct websocket *websocket = state;
+    wslay_event_context_free(websocket->wslay);
+    evhttp_connection_free(websocket->http);
+    free(websocket);
+}
+
+/* The handshake's key, or NULL when the request is anything else. */
+static const char *handshake_key(struct evhttp_request *request)
+{
+    struct evkeyvalq *headers = evhttp_request_get_input_headers(request);
+    const char *upgrade = evhttp_find_header(headers, "Upgrade");
+    const char *version = evhttp_find_header(headers, "Sec-WebSocket-Version");
+    const char *key = evhttp_find_header(headers, "Sec-WebSocket-Key");
+    bool sound = upgrade && strcasecmp(upgrade, "websocket") == 0 && version &&
+                 strcmp(version, "13") == 0 && key && strlen(key) == KEY_CHARACTERS;
+    return sound ? key : NULL;
+}
+
+static void answer_handshake(struct connection *connection, const char *key)
+{
+    static const char rfc_6455_suffix[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+    SHA1_CTX sha1;
+    uint8_t digest[SHA1_DIGEST_LENGTH];
+    SHA1Init(&sha1);
+    SHA1Update(&sha1, (const uint8_t *)key, KEY_CHARACTERS);
+    SHA1Update(&sha1, (const uint8_t *)rfc_6455_suffix, strlen(rfc_6455_suffix));
+    SHA1Final(digest, &sha1);
+    char proof[sodium_base64_ENCODED_LEN(SHA1_DIGEST_LENGTH, sodium_base64_VARIANT_ORIGINAL)];
+    sodium_bin2base64(proof, sizeof proof, digest, sizeof digest, sodium_base64_VARIANT_ORIGINAL);
+
+    char *answer = format_text("HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
+                               "Connection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n",
+                               proof);
+    connection_send(connection, (const uint8_t *)answer, strlen(answer));
+    free(answer);
+}
+
+struct connection *websocket_accept(struct connection_pool *pool, struct evhttp_request *request)
+{
+    static const struct wrapping wrapping = {unwrap, wrap, finish, release};
+    static const struct wslay_event_callbacks callbacks = {.recv_callback = give_input,
+                                                           .send_callback = take_output,
+                                                           .on_msg_recv_callback = take_message};
+    const char *key = handshake_key(request);
+    if (!key)
+        return NULL;
+    struct websocket *websocket = allocate_zeroed(1, sizeof *websocket);
+    if (wslay_event_context_server_init(&websocket->wslay, &callbacks, websocket) != 0) {
+        free(websocket);
+        return NULL;
+    }
+    wslay_event_config_set_max_recv_msg_length(websocket->wslay, pool->max_input_bytes);
+
+    websocket->http = evhttp_request_get_connection(request);
+    struct bufferevent *buffered = evhttp_connection_get_bufferevent(websocket->http);
+    bufferevent_setcb(buffered, NULL, NULL, NULL, NULL);
+    bufferevent_disable(buffered, EV_READ | EV_WRITE);
+
+    websocket->connection = connection_open(pool, bufferevent_getfd(buffered));
+    connection_wrap(websocket->connection, &wrapping, websocket);
+    answer_handshake(websocket->connection, key);
+    return websocket->connection;
+}

@@ -1,0 +1,1 @@
+sightline_module(session PUBLIC net proto store sync)

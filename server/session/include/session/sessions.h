@@ -1,0 +1,62 @@
+/* The clients: logins, limits, their messages in as commands, and sync's frames out.
+ * Nothing here changes the world; it only appends to the tick's commands. */
+#pragma once
+
+#include <event2/http.h>
+
+#include <net/connection.h>
+#include <store/store.h>
+#include <sync/sync.h>
+
+struct sessions;
+
+/* Every pointer outlives the sessions. */
+struct sessions_options {
+    struct event_base *events;
+    struct store *store;
+    struct sync *sync;
+    uint8_t **commands; /* a growable array of framed Commands, for the next tick */
+    uint32_t tick_hz;
+    uint32_t max_clients;
+    bool allow_spectators;
+};
+
+struct sessions *sessions_create(const struct sessions_options *options);
+
+/* After sessions_end_all(). May run the event loop for a moment, to write the last bytes. */
+void sessions_destroy(struct sessions *sessions);
+
+void sessions_accept_socket(struct sessions *sessions, int socket);
+
+/* False, with the request unanswered, when that is not a WebSocket handshake. */
+bool sessions_accept_websocket(struct sessions *sessions, struct evhttp_request *request);
+
+/* Tells every client that the server is stopping, and queues their leaves. Admits no more. */
+void sessions_end_all(struct sessions *sessions);
+
+/* ---- Each tick, in this order ---- */
+
+/* Queues what the store finished and what the clients sent, and enforces the time limits. */
+void sessions_gather_commands(struct sessions *sessions);
+
+/* Only once the tick's save is with the store, so that a load queues behind it. */
+void sessions_begin_logins(struct sessions *sessions, bool overloaded);
+
+void sessions_write_frames(struct sessions *sessions);
+
+void sessions_report(const struct sessions *sessions, struct counter **counters);
+
+/* ---- For the control channel, which knows a loopback client by its port ---- */
+
+/* NULL when there is no such client. */
+struct connection *sessions_find_connection(const struct sessions *sessions, uint16_t port);
+
+/* Queues that client's commands now, waiting for the store if it is logging in. Returns whether it
+ * has sent `message_count` messages and, if `closed`, gone; one that is gone sends no more. */
+bool sessions_catch_up(struct sessions *sessions, uint16_t port, uint64_t message_count,
+                       bool closed);
+
+/* In the order in which they connected. */
+void sessions_visit(const struct sessions *sessions,
+                    void (*visit)(void *context, uint16_t port, const struct connection *),
+                    void *context);

@@ -1,0 +1,44 @@
+/* Why a connection ends, in words. */
+#include "session.h"
+
+static const struct {
+    const char *label, *detail;
+    bool routine; /* nothing for the log */
+} reasons[REASON_LIMIT] = {
+    [SL__REASON__REASON_CLOSED] = {"closed", "the client closed the connection", true},
+    [SL__REASON__REASON_SHUTDOWN] = {"shutdown", "the server is stopping", true},
+    [SL__REASON__REASON_SERVER_FULL] = {"server_full", "the server is full"},
+    [SL__REASON__REASON_BAD_VERSION] = {"bad_version", "the protocol version is unknown"},
+    [SL__REASON__REASON_MALFORMED] = {"malformed", "a message could not be understood"},
+    [SL__REASON__REASON_FRAME_TOO_LARGE] = {"frame_too_large", "a message was too large"},
+    [SL__REASON__REASON_OUT_OF_TURN] = {"out_of_turn", "a message came out of turn"},
+    [SL__REASON__REASON_BAD_VALUE] = {"bad_value", "a message held an impossible value"},
+    [SL__REASON__REASON_BAD_NAME] = {"bad_name",
+                                     "a name is empty, too long, unprintable or ends in a space"},
+    [SL__REASON__REASON_WRONG_KEY] = {"wrong_key", "that name belongs to another key"},
+    [SL__REASON__REASON_REPLACED] = {"replaced", "the same player logged in elsewhere", true},
+    [SL__REASON__REASON_LOGIN_TIMEOUT] = {"login_timeout", "no login came in time"},
+    [SL__REASON__REASON_IDLE] = {"idle", "the client was silent for too long"},
+    [SL__REASON__REASON_MESSAGE_RATE] = {"message_rate", "too many messages came too fast"},
+    [SL__REASON__REASON_CHAT_RATE] = {"chat_rate", "too much chat came too fast"},
+    [SL__REASON__REASON_CHAT_TOO_LONG] = {"chat_too_long", "a line of chat was too long"},
+    [SL__REASON__REASON_TOO_SLOW] = {"too_slow", "the client fell too far behind in reading"},
+    [SL__REASON__REASON_STORAGE_UNAVAILABLE] = {"storage_unavailable",
+                                                "the server cannot use its database"},
+    [SL__REASON__REASON_NOT_ALLOWED] = {"not_allowed", "this server allows no spectators"},
+};
+
+const char *reason_label(unsigned reason)
+{
+    return reasons[reason].label;
+}
+
+const char *reason_detail(Sl__Reason reason)
+{
+    return reasons[reason].detail;
+}
+
+bool reason_is_routine(Sl__Reason reason)
+{
+    return reasons[reason].routine;
+}

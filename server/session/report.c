@@ -1,0 +1,33 @@
+/* The sessions' figures. */
+#include "session.h"
+
+static void report_gauges(const struct sessions *sessions, struct counter **counters)
+{
+    const uint32_t *counts = sessions->state_counts;
+    counter_add(counters, "clients", "Players and spectators who are logged in.",
+                counts[SESSION_PLAYING] + counts[SESSION_WATCHING]);
+    counter_add(counters, "spectators", "Clients that only watch.", counts[SESSION_WATCHING]);
+    counter_add(counters, "logins_waiting", "Connections that are not logged in yet.",
+                counts[SESSION_CONNECTED] + counts[SESSION_QUEUED] + counts[SESSION_LOADING]);
+    counter_add(counters, "backlog_bytes", "Written to clients and not yet taken by the kernel.",
+                (double)sessions->pool.backlog_bytes);
+}
+
+void sessions_report(const struct sessions *sessions, struct counter **counters)
+{
+    report_gauges(sessions, counters);
+    counter_add(counters, "logins_total", "Players admitted.", (double)sessions->login_count);
+    counter_add(counters, "received_messages_total", "Messages from clients.",
+                (double)sessions->message_count);
+    counter_add(counters, "received_bytes_total", "Payload from clients.",
+                (double)sessions->pool.received_bytes);
+    counter_add(counters, "sent_bytes_total", "Payload to clients.",
+                (double)sessions->pool.sent_bytes);
+    counter_add(counters, "backed_up_ticks_total",
+                "Ticks in which a client got no frame because its socket was full.",
+                (double)sessions->backed_up_count);
+    for (unsigned reason = 0; reason < REASON_LIMIT; reason++)
+        if (reason_label(reason))
+            counter_add_labelled(counters, "disconnects_total", "Connections ended.", "reason",
+                                 reason_label(reason), (double)sessions->disconnect_counts[reason]);
+}

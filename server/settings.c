@@ -1,0 +1,120 @@
+#include "settings.h"
+
+#include <common/cli.h>
+#include <common/memory.h>
+
+enum { MAX_CHOICES = 32 };
+
+/* The flags that are still text after the table has read them. */
+struct raw_flags {
+    const char *listen, *http, *control, *tolerances;
+};
+
+static void read_flags(struct settings *to, struct raw_flags *raw, int argc, char **argv)
+{
+    const struct cli_option options[] = {
+        {"data", "DIR", "Tables and maps (default: the demo world)", .text = &to->data_folder},
+        {"map", "FILE", "Serve one scene, from this Tiled map", .text = &to->map_path},
+        {"db", "FILE", "The SQLite file, or :memory: (default: ~/.local/share/sightline/players.db)",
+         .text = &to->database_path},
+        {"listen", "HOST:PORT", "The game port; 0 picks a free one", .text = &raw->listen},
+        {"http", "HOST:PORT", "The page, /metrics and /healthz", .text = &raw->http},
+        {"aoi", "INDEX", "For every scene, whatever scenes.csv says", .text = &to->world.aoi_index},
+        {"aoi-threads", "N", "Threads that share an AOI update", .count = &to->world.aoi_threads,
+         .least = 1, .most = 64},
+        {"sync", "MODE", "broadcast, aoi, delta, levels or predict", .text = &to->sync.mode},
+        {"tolerances", "M,M,M", "How far off each level may be", .text = &raw->tolerances},
+        {"budget", "BYTES", "For each client, a second; 0 is none",
+         .count = &to->sync.budget_bytes_s, .most = 1e9},
+        {"tick-hz", "N", "Ticks a second", .count = &to->world.tick_hz, .least = 1, .most = 120},
+        {"seed", "N", "Of the world's random numbers", .seed = &to->world.seed},
+        {"max-clients", "N", "Players and spectators", .count = &to->max_clients, .least = 1,
+         .most = 1e6},
+        {"allow-origin", "URL,...", "Other sites whose pages may connect, or *",
+         .text = &to->allowed_origins},
+        {"allow-spectators", NULL, "Even when listening beyond loopback",
+         .flag = &to->allow_spectators},
+        {"control", "HOST:PORT", "Open the test channel, on loopback", .text = &raw->control},
+        {"lock-step", NULL, "Tick only when the test channel says so", .flag = &to->lock_step},
+        {"record", "FILE", "Write a journal of this run", .text = &to->record_path},
+        {"replay", "FILE", "Run a journal again, and compare state hashes", .text = &to->replay_path},
+        {"check", NULL, "Validate the content and exit", .flag = &to->check_only},
+        {"json", "FILE", "Write the figures at the end; - is standard output",
+         .text = &to->json_path},
+    };
+    const struct cli_command command = {
+        .usage = "scene_server [options]",
+        .summary = "Runs the scenes of an MMO, and tells each client only what it can see.",
+        .options = options,
+        .option_count = COUNT_OF(options),
+    };
+    cli_parse(&command, argc, argv);
+}
+
+static void check_choice(const char *flag, const char *text, const char *(*name_at)(size_t))
+{
+    const char *choices[MAX_CHOICES];
+    size_t count = 0;
+    while (count < MAX_CHOICES && (choices[count] = name_at(count)))
+        count++;
+    if (text)
+        cli_parse_choice(flag, text, choices, count);
+}
+
+static struct address read_address(const char *flag, const char *text)
+{
+    struct address address;
+    struct failure failure;
+    if (!address_parse(text, &address, &failure))
+        cli_reject("--%s: %s", flag, failure.text);
+    return address;
+}
+
+/* Levels that are left out take the last tolerance given. */
+static void read_tolerances(const char *text, float tolerances_m[MAX_VIEW_LEVELS])
+{
+    double given[MAX_VIEW_LEVELS];
+    size_t count = cli_parse_numbers("tolerances", text, 0.02, 100, given, MAX_VIEW_LEVELS);
+    for (size_t level = 0; level < MAX_VIEW_LEVELS; level++) {
+        tolerances_m[level] = (float)given[level < count ? level : count - 1];
+        if (level > 0 && tolerances_m[level] < tolerances_m[level - 1])
+            cli_reject("--tolerances go from the nearest level out, and must not shrink");
+    }
+}
+
+static void read_addresses(struct settings *settings, const struct raw_flags *raw)
+{
+    settings->game_address = read_address("listen", raw->listen);
+    settings->http_address = read_address("http", raw->http);
+    if (address_is_loopback(&settings->game_address) && address_is_loopback(&settings->http_address))
+        settings->allow_spectators = true;
+
+    settings->has_control = raw->control;
+    if (raw->control) {
+        settings->control_address = read_address("control", raw->control);
+        if (!address_is_loopback(&settings->control_address))
+            cli_reject("--control trusts whoever connects, so it needs a loopback address");
+    } else if (settings->lock_step) {
+        cli_reject("--lock-step needs --control");
+    }
+}
+
+struct settings settings_from_arguments(int argc, char **argv)
+{
+    struct settings settings = {
+        .max_clients = 10000,
+        .world = {.tick_hz = 10, .seed = 1, .aoi_threads = 1},
+        .sync = {.mode = "predict", .budget_bytes_s = 32000},
+    };
+    struct raw_flags raw = {"127.0.0.1:7777", "127.0.0.1:7780", NULL, "0.1,0.5,2"};
+    read_flags(&settings, &raw, argc, argv);
+
+    check_choice("aoi", settings.world.aoi_index, aoi_index_name);
+    check_choice("sync", settings.sync.mode, sync_mode_name);
+    read_tolerances(raw.tolerances, settings.sync.tolerances_m);
+    read_addresses(&settings, &raw);
+    settings.sync.tick_hz = settings.world.tick_hz;
+    if (settings.check_only + !!settings.record_path + !!settings.replay_path > 1)
+        cli_reject("--check, --record and --replay exclude one another");
+    return settings;
+}

@@ -1,0 +1,31 @@
+/* One step of the whole server, and what it took. */
+#pragma once
+
+#include <session/sessions.h>
+#include <store/journal.h>
+#include <world/world.h>
+
+enum tick_phase {
+    PHASE_COMMANDS,
+    PHASE_WORLD,
+    PHASE_AOI,
+    PHASE_SAVE,
+    PHASE_SYNC,
+    PHASE_WRITE,
+    PHASE_COUNT,
+};
+
+/* The stages that a tick goes through. It owns none of them. */
+struct stages {
+    struct sessions *sessions;
+    uint8_t *commands; /* framed, for the next tick */
+    struct world *world;
+    struct store *store;
+    struct journal_writer *journal; /* NULL unless recording */
+    struct sync *sync;
+    uint64_t phase_ns[PHASE_COUNT];
+};
+
+void tick(struct stages *stages, bool overloaded);
+
+void stages_report(const struct stages *stages, struct counter **counters);

@@ -1,0 +1,1 @@
+sightline_module(web PUBLIC session)

@@ -1,0 +1,51 @@
+/* /ws: the game protocol for browsers, which let any page connect unless we refuse it. */
+#include <arpa/inet.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include <common/memory.h>
+
+#include "routes.h"
+
+enum { HTTP_FORBIDDEN = 403 };
+
+static bool is_listed(const char *origin, const char *list)
+{
+    char *copy = copy_text(list ? list : ""), *rest = copy;
+    bool found = false;
+    for (const char *item; !found && (item = strtok_r(rest, ", ", &rest));)
+        found = strcmp(item, "*") == 0 || strcasecmp(item, origin) == 0;
+    free(copy);
+    return found;
+}
+
+/* Anyone can point a name of their own at a loopback address; these they cannot. */
+static bool needs_no_lookup(const char *host)
+{
+    struct in_addr number;
+    return host && (host[0] == '[' || strcasecmp(host, "localhost") == 0 ||
+                    inet_pton(AF_INET, host, &number) == 1);
+}
+
+static bool is_our_own(const struct web_options *options, struct evhttp_request *request,
+                       const char *origin)
+{
+    const char *host = evhttp_find_header(evhttp_request_get_input_headers(request), "Host");
+    const char *scheme_end = strstr(origin, "://");
+    if (!host || !scheme_end || strcasecmp(scheme_end + strlen("://"), host) != 0)
+        return false;
+    return !address_is_loopback(&options->address) ||
+           needs_no_lookup(evhttp_request_get_host(request));
+}
+
+void serve_game_socket(const struct web_options *options, struct evhttp_request *request)
+{
+    /* Only browsers send an origin, and only they need protecting from the pages that they run. */
+    const char *origin = evhttp_find_header(evhttp_request_get_input_headers(request), "Origin");
+    if (origin && !is_our_own(options, request, origin) &&
+        !is_listed(origin, options->allowed_origins))
+        web_reply_text(request, HTTP_FORBIDDEN, "this origin is not allowed: see --allow-origin");
+    else if (!sessions_accept_websocket(options->sessions, request))
+        web_reply_text(request, HTTP_BADREQUEST, "this route needs a WebSocket handshake");
+}

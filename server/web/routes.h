@@ -1,0 +1,18 @@
+/* What the web module's files share. */
+#pragma once
+
+#include <event2/buffer.h>
+#include <event2/http.h>
+
+#include <web/web.h>
+
+/* web.c: sends what is in the request's output buffer. */
+void web_reply(struct evhttp_request *request, int status, const char *content_type);
+void web_reply_text(struct evhttp_request *request, int status, const char *line);
+
+/* metrics.c */
+void serve_metrics(const struct web_options *options, struct evhttp_request *request);
+void serve_health(const struct web_options *options, struct evhttp_request *request);
+
+/* game_socket.c */
+void serve_game_socket(const struct web_options *options, struct evhttp_request *request);
