@@ -25,7 +25,8 @@ static enum exit_status summarise(const struct content *content, const char *jso
 int main(int argc, char **argv)
 {
     struct settings settings = settings_from_arguments(argc, argv);
-    struct content *content = figures_can_write(settings.json_path) ? load_content(&settings) : NULL;
+    struct content *content =
+        figures_can_write(settings.json_path) ? load_content(&settings) : NULL;
     if (!content)
         return EXIT_BAD_INPUT;
     settings.world.content = content;

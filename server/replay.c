@@ -7,7 +7,9 @@
 #include <common/log.h>
 #include <store/journal.h>
 
-enum { PROGRESS_INTERVAL_S = 5 };
+enum {
+    PROGRESS_INTERVAL_S = 5
+};
 
 struct outcome {
     uint32_t matching_ticks;
@@ -40,7 +42,8 @@ static enum exit_status tell(const struct settings *settings, struct outcome out
 {
     const char *path = settings->replay_path;
     uint32_t ticks = outcome.matching_ticks;
-    bool cut_short = outcome.ending == JOURNAL_CUT_SHORT, damaged = outcome.ending == JOURNAL_DAMAGED;
+    bool cut_short = outcome.ending == JOURNAL_CUT_SHORT,
+         damaged = outcome.ending == JOURNAL_DAMAGED;
     if (outcome.diverged)
         log_error("%s: the state hash differs at tick %" PRIu32, path, ticks + 1);
     else if (damaged)

@@ -1,4 +1,5 @@
-/* Runs a journal through a new world, with no sockets, and compares the state hash of every tick. */
+/* Runs a journal through a new world, with no sockets, and compares the state hash of every tick.
+ */
 #pragma once
 
 #include <common/cli.h>

@@ -201,7 +201,7 @@ static enum exit_status open_parts(struct server *server)
 static void announce(const struct server *server, const char *what, struct address address)
 {
     FILE *stream = figures_table_stream(server->settings->json_path);
-    fprintf(stream, "%s on %s\n", what, address_format(&address).text);
+    fprintf(stream, "%s on %s\n", what, address.text);
     fflush(stream);
 }
 

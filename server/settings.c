@@ -3,7 +3,9 @@
 #include <common/cli.h>
 #include <common/memory.h>
 
-enum { MAX_CHOICES = 32 };
+enum {
+    MAX_CHOICES = 32
+};
 
 /* The flags that are still text after the table has read them. */
 struct raw_flags {
@@ -15,7 +17,8 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
     const struct cli_option options[] = {
         {"data", "DIR", "Tables and maps (default: the demo world)", .text = &to->data_folder},
         {"map", "FILE", "Serve one scene, from this Tiled map", .text = &to->map_path},
-        {"db", "FILE", "The SQLite file, or :memory: (default: ~/.local/share/sightline/players.db)",
+        {"db", "FILE",
+         "The SQLite file, or :memory: (default: ~/.local/share/sightline/players.db)",
          .text = &to->database_path},
         {"listen", "HOST:PORT", "The game port; 0 picks a free one", .text = &raw->listen},
         {"http", "HOST:PORT", "The page, /metrics and /healthz", .text = &raw->http},
@@ -37,7 +40,8 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
         {"control", "HOST:PORT", "Open the test channel, on loopback", .text = &raw->control},
         {"lock-step", NULL, "Tick only when the test channel says so", .flag = &to->lock_step},
         {"record", "FILE", "Write a journal of this run", .text = &to->record_path},
-        {"replay", "FILE", "Run a journal again, and compare state hashes", .text = &to->replay_path},
+        {"replay", "FILE", "Run a journal again, and compare state hashes",
+         .text = &to->replay_path},
         {"check", NULL, "Validate the content and exit", .flag = &to->check_only},
         {"json", "FILE", "Write the figures at the end; - is standard output",
          .text = &to->json_path},
@@ -65,7 +69,7 @@ static struct address read_address(const char *flag, const char *text)
 {
     struct address address;
     struct failure failure;
-    if (!address_parse(text, &address, &failure))
+    if (!address_parse(&address, text, &failure))
         cli_reject("--%s: %s", flag, failure.text);
     return address;
 }
@@ -86,7 +90,8 @@ static void read_addresses(struct settings *settings, const struct raw_flags *ra
 {
     settings->game_address = read_address("listen", raw->listen);
     settings->http_address = read_address("http", raw->http);
-    if (address_is_loopback(&settings->game_address) && address_is_loopback(&settings->http_address))
+    if (address_is_loopback(&settings->game_address) &&
+        address_is_loopback(&settings->http_address))
         settings->allow_spectators = true;
 
     settings->has_control = raw->control;

@@ -16,7 +16,8 @@ static void persist(struct stages *stages, struct bytes commands)
     if (save)
         store_save(stages->store, save);
     if (stages->journal)
-        journal_append(stages->journal, &(struct journal_tick){commands, world_hash(stages->world)});
+        journal_append(stages->journal,
+                       &(struct journal_tick){commands, world_hash(stages->world)});
 }
 
 void tick(struct stages *stages, bool overloaded)

@@ -7,7 +7,11 @@
 
 #include "channel.h"
 
-enum { MAX_UNPACKED_BYTES = 64 << 20, REPLY_BATCH_BYTES = 1 << 20, RETRY_US = 200 };
+enum {
+    MAX_UNPACKED_BYTES = 64 << 20,
+    REPLY_BATCH_BYTES = 1 << 20,
+    RETRY_US = 200
+};
 
 static void close_controller(struct controller *controller)
 {

@@ -86,7 +86,7 @@ static void answer_stall(struct controller *controller, const Sl__Stall *stall)
         sessions_find_connection(controller->control->options.sessions, (uint16_t)stall->port);
     if (connection)
         connection_set_stalled(connection, stall->stalled);
-    reply_plainly(controller, connection ? NULL : "no client has that port");
+    reply_plainly(controller, NULL);
 }
 
 static void add_kernel_counts(void *context, uint16_t port, const struct connection *connection)

@@ -47,7 +47,8 @@ static size_t list_interests(struct truth_writer *writer, const struct entity_st
 
 /* The caller frees what it returns, and the row's `interests`. */
 static struct interest_row *fill_interests(struct truth_writer *writer,
-                                           const struct entity_state *entity, Sl__Truth__Entity *row)
+                                           const struct entity_state *entity,
+                                           Sl__Truth__Entity *row)
 {
     row->n_interests = list_interests(writer, entity);
     row->interests = allocate_zeroed(row->n_interests, sizeof *row->interests);

@@ -13,7 +13,10 @@
 
 #include "wrapping.h"
 
-enum { READ_BYTES = 16 << 10, MAX_DISCARDED_BYTES = 256 << 10 };
+enum {
+    READ_BYTES = 16 << 10,
+    MAX_DISCARDED_BYTES = 256 << 10
+};
 
 struct connection {
     struct connection_pool *pool;

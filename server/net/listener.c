@@ -6,7 +6,10 @@
 
 #include <common/log.h>
 
-enum { ACCEPT_BACKLOG = 4096, RETRY_US = 100000 };
+enum {
+    ACCEPT_BACKLOG = 4096,
+    RETRY_US = 100000
+};
 
 /* Descriptors run out for the whole process, and evhttp keeps a listener's context to itself. */
 static struct log_limit accept_warning;
@@ -36,10 +39,9 @@ struct evconnlistener *listener_open(struct event_base *events, const struct add
 {
     unsigned flags = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE;
     struct evconnlistener *listener = evconnlistener_new_bind(
-        events, accepted, context, flags, ACCEPT_BACKLOG, &address->any, (int)address->size);
+        events, accepted, context, flags, ACCEPT_BACKLOG, address_raw(address), (int)address->size);
     if (!listener) {
-        const char *cause = strerror(errno);
-        failed(failure, "cannot listen on %s: %s", address_format(address).text, cause);
+        failed(failure, "cannot listen on %s: %s", address->text, strerror(errno));
         return NULL;
     }
     evconnlistener_set_error_cb(listener, pause_after_error);
@@ -53,7 +55,8 @@ struct address listener_address(struct evconnlistener *listener)
 
 bool listener_has_waiting(struct evconnlistener *listener)
 {
-    return poll(&(struct pollfd){.fd = evconnlistener_get_fd(listener), .events = POLLIN}, 1, 0) > 0;
+    return poll(&(struct pollfd){.fd = evconnlistener_get_fd(listener), .events = POLLIN}, 1, 0) >
+           0;
 }
 
 void listeners_report(struct counter **counters)

@@ -12,7 +12,10 @@
 
 #include "wrapping.h"
 
-enum { KEY_CHARACTERS = 24, MAX_UNSENT_CONTROL_FRAMES = 16 };
+enum {
+    KEY_CHARACTERS = 24,
+    MAX_UNSENT_CONTROL_FRAMES = 16
+};
 
 struct websocket {
     struct connection *connection;

@@ -18,7 +18,8 @@ static void on_login(struct sessions *sessions, struct session *session, Sl__Cli
     login_request(sessions, session, message->login);
 }
 
-static void on_intent(struct sessions *sessions, struct session *session, Sl__ClientMessage *message)
+static void on_intent(struct sessions *sessions, struct session *session,
+                      Sl__ClientMessage *message)
 {
     Sl__Intent__ActionCase action = message->intent->action_case;
     bool is_chat = action == SL__INTENT__ACTION_SAY || action == SL__INTENT__ACTION_SOCIAL;

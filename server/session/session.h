@@ -44,7 +44,9 @@ struct session {
     UT_hash_handle by_name;
 };
 
-enum { REASON_LIMIT = 32 }; /* above every Reason */
+enum {
+    REASON_LIMIT = 32
+}; /* above every Reason */
 
 struct sessions {
     struct sessions_options options;
@@ -66,7 +68,8 @@ struct sessions {
 };
 
 /* sessions.c */
-void session_set_state(struct sessions *sessions, struct session *session, enum session_state state);
+void session_set_state(struct sessions *sessions, struct session *session,
+                       enum session_state state);
 void sessions_queue_command(struct sessions *sessions, const Sl__Command *command);
 void session_end(struct sessions *sessions, struct session *session, Sl__Reason reason);
 

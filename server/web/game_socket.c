@@ -8,7 +8,9 @@
 
 #include "routes.h"
 
-enum { HTTP_FORBIDDEN = 403 };
+enum {
+    HTTP_FORBIDDEN = 403
+};
 
 static bool is_listed(const char *origin, const char *list)
 {

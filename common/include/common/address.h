@@ -1,31 +1,30 @@
-/* HOST:PORT, as the command lines give it: "127.0.0.1:7777", "localhost:0" or "[::1]:7777". */
+/* TCP addresses, and their written form HOST:PORT. An IPv6 host goes in brackets. */
 #pragma once
 
-#include <netinet/in.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/socket.h>
 
 #include <common/failure.h>
 
 struct address {
-    union {
-        struct sockaddr any;
-        struct sockaddr_in v4;
-        struct sockaddr_in6 v6;
-    };
+    struct sockaddr_storage storage;
     socklen_t size;
+    char text[80]; /* with the host in numbers */
 };
 
-struct address_text {
-    char text[64];
-};
+/* Looks up a host's name, and prefers its IPv4 address. Port 0 is allowed. */
+bool address_parse(struct address *address, const char *text, struct failure *failure);
 
-/* Of a name with several addresses, takes an IPv4 one if there is any. */
-bool address_parse(const char *text, struct address *address, struct failure *failure);
+/* The local end of a socket that is bound or connecting. */
+struct address address_of_socket(int socket_fd);
 
-struct address address_of_socket(int socket);
-struct address address_of_peer(int socket);
+struct address address_of_peer(int socket_fd);
 
-struct address_text address_format(const struct address *address);
 uint16_t address_port(const struct address *address);
 bool address_is_loopback(const struct address *address);
+
+static inline const struct sockaddr *address_raw(const struct address *address)
+{
+    return (const struct sockaddr *)&address->storage;
+}

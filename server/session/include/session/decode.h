@@ -6,4 +6,5 @@
 
 /* Takes a frame without its length. Gives NULL, and the reason, for one that must end the
  * connection. The message lasts until the arena's next use. */
-Sl__ClientMessage *decode_client_message(struct arena *arena, struct bytes body, Sl__Reason *reason);
+Sl__ClientMessage *decode_client_message(struct arena *arena, struct bytes body,
+                                         Sl__Reason *reason);

@@ -1,9 +1,10 @@
 /* What one client may ask of the server. Seconds are counted in ticks, so lock-step obeys them too.
- * Sizes of frames, names and chat are part of the protocol: see proto/framing.h and proto/text.h. */
+ * Sizes of frames, names and chat are part of the protocol: see proto/framing.h and proto/text.h.
+ */
 #pragma once
 
 enum {
-    MAX_INPUT_BYTES = 8 << 10,   /* read and not yet applied; more waits in the kernel */
+    MAX_INPUT_BYTES = 8 << 10,    /* read and not yet applied; more waits in the kernel */
     MAX_DECODED_BYTES = 32 << 10, /* of one message, unpacked */
 
     MESSAGES_PER_S = 40, /* and on top of that, MESSAGES_PER_TICK */

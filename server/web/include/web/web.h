@@ -4,7 +4,10 @@
 #include <common/address.h>
 #include <session/sessions.h>
 
-enum { MAX_HTTP_HEADER_BYTES = 16 << 10, HTTP_TIMEOUT_S = 10 };
+enum {
+    MAX_HTTP_HEADER_BYTES = 16 << 10,
+    HTTP_TIMEOUT_S = 10
+};
 
 struct web;
 
