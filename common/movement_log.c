@@ -215,11 +215,8 @@ struct movement_log *movement_log_load(const char *path, struct movement_log_opt
 {
     struct reader reader = start_reading(path, options, report);
     struct text_file file;
-    struct failure failure;
-    if (text_file_read(&file, path, (size_t)MAX_LOG_MIB << 20, &failure))
+    if (text_file_read_or_report(&file, path, (size_t)MAX_LOG_MIB << 20, &reader.problems))
         read_rows(&reader, &file);
-    else
-        report_problem(&reader.problems, (struct place){0}, "%s", failure.text);
     /* Before the sort, which needs as much memory again. */
     text_file_free(&file);
     return finish_reading(&reader);

@@ -171,6 +171,14 @@ bool text_file_read(struct text_file *file, const char *path, size_t max_bytes,
     return is_text;
 }
 
+bool text_file_read_or_report(struct text_file *file, const char *path, size_t max_bytes,
+                              struct problems *problems)
+{
+    struct failure failure;
+    return text_file_read(file, path, max_bytes, &failure) ||
+           report_problem(problems, (struct place){0}, "%s", failure.text);
+}
+
 bool text_file_from_bytes(struct text_file *file, const char *name, const void *bytes, size_t size,
                           struct failure *failure)
 {

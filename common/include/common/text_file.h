@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include <common/failure.h>
+#include <common/problems.h>
 
 struct text_file {
     char *name;  /* for messages */
@@ -18,5 +19,9 @@ bool text_file_read(struct text_file *file, const char *path, size_t max_bytes,
                     struct failure *failure);
 bool text_file_from_bytes(struct text_file *file, const char *name, const void *bytes, size_t size,
                           struct failure *failure);
+
+/* The same, for a reader that collects its problems. */
+bool text_file_read_or_report(struct text_file *file, const char *path, size_t max_bytes,
+                              struct problems *problems);
 
 void text_file_free(struct text_file *file);

@@ -14,7 +14,9 @@
 
 enum {
     MAX_VIEW_LEVELS = 3,
-    MAX_CONTENT_NAME_BYTES = 64
+    MAX_CONTENT_NAME_BYTES = 64,
+    MAX_GREETING_BYTES = 512,
+    MAX_MONSTER_SKILLS = 32
 };
 
 enum skill_shape {

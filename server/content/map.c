@@ -1,0 +1,289 @@
+#include "map_reader.h"
+
+#include <sys/stat.h>
+
+#include <common/array.h>
+#include <common/spelling.h>
+
+#define DEFAULT_PIXELS_PER_M 32
+#define LEAST_PIXELS_PER_M 0.001
+
+enum {
+    STEPS_PER_ALLOWED_CELL = 8
+};
+
+const char *const marker_classes[MARKER_KIND_COUNT] = {"spawn", "monster", "npc", "portal", ""};
+
+bool map_reader_spend(struct map_reader *reader, uint64_t steps, struct place place)
+{
+    if (steps < reader->steps_left) {
+        reader->steps_left -= steps;
+        return true;
+    }
+    if (reader->steps_left)
+        report_problem(reader->problems, place,
+                       "the map's tiles and shapes take more than the limit of %zu steps to draw; "
+                       "split it into scenes",
+                       reader->source.max_cells * STEPS_PER_ALLOWED_CELL);
+    reader->steps_left = 0;
+    return false;
+}
+
+static double read_size(struct map_reader *reader, const char *key, double least)
+{
+    double size = node_number(reader->root, key, -1, reader->problems);
+    if (size < least || size != floor(size))
+        report_problem(reader->problems, node_place(reader->root),
+                       "the map's %s must be a whole number, at least %g", key, least);
+    return size;
+}
+
+static void read_scale(struct map_reader *reader)
+{
+    struct property scale = node_property(reader->root, "pixels_per_metre");
+    if (!scale.owner.json)
+        scale = node_property(reader->root, "pixels_per_meter");
+    reader->pixels_per_m =
+        node_number(scale.owner, scale.key, DEFAULT_PIXELS_PER_M, reader->problems);
+    if (reader->pixels_per_m < LEAST_PIXELS_PER_M)
+        report_problem(reader->problems, node_place(scale.owner),
+                       "pixels_per_metre is %g, but must be at least %g", reader->pixels_per_m,
+                       LEAST_PIXELS_PER_M);
+}
+
+static bool read_layout(struct map_reader *reader)
+{
+    struct place place = node_place(reader->root);
+    const char *orientation = node_text(reader->root, "orientation");
+    if (*orientation && !spelling_is_same(orientation, "orthogonal"))
+        return report_problem(reader->problems, place,
+                              "the map is %s%s, and only orthogonal maps are read; draw the "
+                              "walls on an orthogonal one",
+                              orientation, strcmp(orientation, "staggered") ? "" : " isometric");
+    if (!*orientation && !node_has(reader->root, "layers"))
+        return report_problem(reader->problems, place,
+                              "this is not a Tiled map: it has no orientation and no layers");
+    if (!json_is_array(node_member(reader->root, "layers").json) &&
+        node_has(reader->root, "layers"))
+        return report_problem(reader->problems, place, "the map's layers must be a list");
+
+    size_t problems_before = reader->problems->count;
+    reader->size_tiles.x = read_size(reader, "width", 0);
+    reader->size_tiles.y = read_size(reader, "height", 0);
+    reader->tile_size.x = read_size(reader, "tilewidth", 1);
+    reader->tile_size.y = read_size(reader, "tileheight", 1);
+    read_scale(reader);
+    return reader->problems->count == problems_before;
+}
+
+/* What a group hands down to the layers in it. */
+struct inherited {
+    struct point offset;
+    bool collides;
+};
+
+/* A chunk's x and y, and those of a layer from an early Tiled, count tiles. */
+static struct point shifted_by_tiles(struct map_reader *reader, struct point from, struct node node)
+{
+    from.x += node_number(node, "x", 0, reader->problems) * reader->tile_size.x;
+    from.y += node_number(node, "y", 0, reader->problems) * reader->tile_size.y;
+    return from;
+}
+
+static void read_tile_layer(struct map_reader *reader, struct node layer, struct inherited from)
+{
+    if (!node_has(layer, "chunks") && !reader->infinite)
+        arrput(reader->patches, ((struct tile_patch){layer, layer, from.offset, from.collides}));
+    for (size_t i = 0; i < node_count(layer, "chunks"); i++) {
+        struct node chunk = node_item(layer, "chunks", i);
+        struct point origin = shifted_by_tiles(reader, from.offset, chunk);
+        arrput(reader->patches, ((struct tile_patch){layer, chunk, origin, from.collides}));
+    }
+}
+
+static void read_layers(struct map_reader *reader, struct node parent, struct inherited from);
+
+static void read_layer(struct map_reader *reader, struct node layer, struct inherited from)
+{
+    const char *type = node_text(layer, "type");
+    char *name = spelling_folded(node_text(layer, "name"));
+    from.collides |= strstr(name, "collision") || strstr(name, "collide");
+    free(name);
+    from.offset = shifted_by_tiles(reader, from.offset, layer);
+    from.offset.x += node_number(layer, "offsetx", 0, reader->problems);
+    from.offset.y += node_number(layer, "offsety", 0, reader->problems);
+
+    if (strcmp(type, "group") == 0) {
+        read_layers(reader, layer, from);
+    } else if (strcmp(type, "tilelayer") == 0) {
+        read_tile_layer(reader, layer, from);
+    } else if (strcmp(type, "objectgroup") == 0) {
+        for (size_t i = 0; i < node_count(layer, "objects"); i++)
+            read_object(reader, node_item(layer, "objects", i), from.offset, from.collides);
+    } else if (strcmp(type, "imagelayer") != 0) {
+        report_problem(
+            reader->problems, node_place(layer),
+            "the layer's type is \"%s\", not tilelayer, objectgroup, group or imagelayer", type);
+    }
+}
+
+static void read_layers(struct map_reader *reader, struct node parent, struct inherited from)
+{
+    for (size_t i = 0; i < node_count(parent, "layers"); i++)
+        read_layer(reader, node_item(parent, "layers", i), from);
+}
+
+static struct vec2 in_metres(const struct map_reader *reader, struct point pixels)
+{
+    return (struct vec2){(float)((pixels.x - reader->origin.x) / reader->pixels_per_m),
+                         (float)((pixels.y - reader->origin.y) / reader->pixels_per_m)};
+}
+
+static char *property_text(struct map_reader *reader, const struct map_object *object,
+                           const char *name, const char *fallback)
+{
+    struct property property = object_property(object, name);
+    const json_t *value = node_member(property.owner, property.key).json;
+    if (json_is_number(value))
+        return format_text("%.16g", node_number(property.owner, property.key, 0, reader->problems));
+    const char *text = node_text(property.owner, property.key);
+    return spelling_tidied(*text ? text : fallback);
+}
+
+static uint32_t read_monster_count(struct map_reader *reader, const struct map_object *object)
+{
+    struct property property = object_property(object, "count");
+    double count = node_number(property.owner, property.key, 1, reader->problems);
+    if (count >= 0 && count <= MAX_CAMP_MONSTERS && count == floor(count))
+        return (uint32_t)count;
+    report_problem(reader->problems, node_place(property.owner),
+                   "count is %g, but must be a whole number from 0 to %d", count,
+                   MAX_CAMP_MONSTERS);
+    return 0;
+}
+
+static struct marker marker_from(struct map_reader *reader, const struct map_object *object,
+                                 const char *file_name)
+{
+    const char *name = object_text(object, "name");
+    const char *subject_key =
+        object->kind == MARKER_PORTAL ? "scene" : marker_classes[object->kind];
+    struct box bounds = shape_bounds(&object->shape);
+    struct marker marker = {
+        .kind = object->kind,
+        .place = node_place((struct node){object->node.json, file_name}),
+        .name = spelling_tidied(name),
+        .subject = property_text(reader, object, subject_key, name),
+        .arrival = property_text(reader, object, "arrival", ""),
+        .count = object->kind == MARKER_MONSTER ? read_monster_count(reader, object) : 1,
+        .area = {in_metres(reader, bounds.lower), in_metres(reader, bounds.upper)},
+    };
+    if (object->shape.kind == SHAPE_POLYGON || object->shape.kind == SHAPE_POLYLINE) {
+        for (size_t i = 0; i < arrlenu(object->shape.points); i++)
+            arrput(marker.route, in_metres(reader, object->shape.points[i]));
+    }
+    return marker;
+}
+
+static void collect_markers(struct map_reader *reader, struct map *map)
+{
+    for (size_t i = 0; i < arrlenu(reader->objects); i++) {
+        const struct map_object *object = &reader->objects[i];
+        if (object->is_wall)
+            continue;
+        if (arrlenu(map->markers) == MAX_MAP_MARKERS) {
+            report_problem(reader->problems, node_place(object->node),
+                           "the map places more than the limit of %d things", MAX_MAP_MARKERS);
+            return;
+        }
+        arrput(map->markers, marker_from(reader, object, map->file_name));
+    }
+    if (reader->skipped_objects)
+        report_warning(reader->problems, (struct place){.file = map->file_name},
+                       "skipped %zu %s whose class is not spawn, monster, npc or portal",
+                       reader->skipped_objects,
+                       reader->skipped_objects == 1 ? "object" : "objects");
+}
+
+static struct map *read_map(struct map_reader *reader)
+{
+    if (!read_layout(reader))
+        return NULL;
+    reader->infinite = node_flag(reader->root, "infinite", reader->problems);
+    read_tilesets(reader);
+    read_layers(reader, reader->root, (struct inherited){0});
+
+    struct ground ground;
+    if (!build_ground(reader, &ground))
+        return NULL;
+    struct map *map = allocate_zeroed(1, sizeof *map);
+    *map = (struct map){.file_name = copy_text(reader->root.file), .ground = ground};
+    collect_markers(reader, map);
+    return map;
+}
+
+static void free_reader(struct map_reader *reader)
+{
+    for (size_t i = 0; i < arrlenu(reader->linked_files); i++) {
+        free(reader->linked_files[i].path);
+        json_decref(reader->linked_files[i].root);
+    }
+    for (size_t i = 0; i < arrlenu(reader->objects); i++)
+        arrfree(reader->objects[i].shape.points);
+    arrfree(reader->linked_files);
+    arrfree(reader->tilesets);
+    arrfree(reader->colliding_tiles);
+    arrfree(reader->patches);
+    arrfree(reader->objects);
+    json_decref(reader->root.json);
+}
+
+struct map *map_parse(const struct text_file *file, struct map_source source,
+                      struct problems *problems)
+{
+    struct map_reader reader = {
+        .problems = problems,
+        .source = source,
+        .root = {tiled_parse(file, problems), file->name},
+        .steps_left = source.max_cells * STEPS_PER_ALLOWED_CELL,
+    };
+    struct map *map = reader.root.json ? read_map(&reader) : NULL;
+    free_reader(&reader);
+    return map;
+}
+
+/* A map chooses these paths, and opening a pipe or a device could wait for ever. */
+static bool read_linked_file(struct text_file *file, const char *path, struct failure *failure)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return failed(failure, "%s: not a regular file", path);
+    return text_file_read(file, path, (size_t)MAX_LINKED_MIB << 20, failure);
+}
+
+struct map *map_load(const char *path, struct problems *problems)
+{
+    struct text_file file;
+    if (!text_file_read_or_report(&file, path, (size_t)MAX_MAP_FILE_MIB << 20, problems))
+        return NULL;
+    struct map *map =
+        map_parse(&file, (struct map_source){read_linked_file, MAX_MAP_CELLS}, problems);
+    text_file_free(&file);
+    return map;
+}
+
+void map_free(struct map *map)
+{
+    if (!map)
+        return;
+    for (size_t i = 0; i < arrlenu(map->markers); i++) {
+        free(map->markers[i].name);
+        free(map->markers[i].subject);
+        free(map->markers[i].arrival);
+        arrfree(map->markers[i].route);
+    }
+    arrfree(map->markers);
+    free((void *)map->ground.blocked);
+    free(map->file_name);
+    free(map);
+}

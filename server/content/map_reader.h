@@ -1,0 +1,81 @@
+/* What the stages of reading a map share: tilesets, then layers and objects, then the ground. */
+#pragma once
+
+#include "map.h"
+#include "shape.h"
+#include "tiled_document.h"
+
+enum {
+    MAX_LINKED_FILES = 4096,
+    MAX_LINKED_MIB = 32,
+    STEPS_PER_LOOKUP = 64
+};
+
+struct linked_file {
+    char *path;
+    json_t *root; /* NULL when it could not be read */
+};
+
+struct tileset {
+    uint32_t first_id;
+    struct node node;
+};
+
+/* A layer's tiles, or one chunk of them. */
+struct tile_patch {
+    struct node layer, node;
+    struct point origin;
+    bool all_collide;
+};
+
+struct map_object {
+    struct node node;
+    struct node template; /* the object that it takes its defaults from */
+    struct node tile, old_tile_properties;
+    struct shape shape;
+    bool is_wall;
+    enum marker_kind kind; /* unless it is a wall */
+};
+
+/* The lists are growable arrays. */
+struct map_reader {
+    struct problems *problems;
+    struct map_source source;
+    struct node root;
+    struct point tile_size, size_tiles;
+    double pixels_per_m;
+    bool infinite;
+    struct linked_file *linked_files;
+    size_t linked_bytes;
+    struct tileset *tilesets;
+    uint32_t *colliding_tiles; /* sorted */
+    struct tile_patch *patches;
+    struct map_object *objects;
+    size_t skipped_objects;
+    uint64_t steps_left;
+    struct point origin; /* of the ground, in the map's pixels */
+};
+
+/* Counts work before it is done. Reports, once, a map that needs too much. */
+bool map_reader_spend(struct map_reader *reader, uint64_t steps, struct place place);
+
+/* map_tilesets.c */
+/* The root of the file that `from` names under `key`, read once. Has no JSON after a problem. */
+struct node follow_link(struct map_reader *reader, struct node from, const char *key);
+struct tileset read_tileset(struct map_reader *reader, struct node reference);
+void read_tilesets(struct map_reader *reader);
+uint32_t read_tile_id(struct map_reader *reader, struct node node, const char *key);
+struct tileset tileset_of(const struct map_reader *reader, uint32_t tile_id);
+void describe_tile(struct map_reader *reader, struct tileset tileset, uint32_t tile_id,
+                   struct map_object *object);
+bool tile_collides(const struct map_reader *reader, uint32_t tile_id);
+
+/* map_objects.c */
+void read_object(struct map_reader *reader, struct node node, struct point offset, bool collides);
+
+/* Its own, or else its template's, or else its tile's. */
+struct property object_property(const struct map_object *object, const char *name);
+const char *object_text(const struct map_object *object, const char *key);
+
+/* map_ground.c */
+bool build_ground(struct map_reader *reader, struct ground *ground);

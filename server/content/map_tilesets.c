@@ -1,0 +1,176 @@
+/* Tilesets, embedded or in files of their own, and what they say about each tile. */
+#include "map_reader.h"
+
+#include <common/array.h>
+
+#include "tile_data.h"
+
+/* Relative to the file that names it, and perhaps written on Windows. */
+static char *resolve_path(const char *from_file, const char *written)
+{
+    const char *last_slash = strrchr(from_file, '/');
+    int folder_length = last_slash && written[0] != '/' ? (int)(last_slash + 1 - from_file) : 0;
+    char *path = format_text("%.*s%s", folder_length, from_file, written);
+    for (char *at = path + folder_length; (at = strchr(at, '\\'));)
+        *at = '/';
+    return path;
+}
+
+static json_t *parse_linked_file(struct map_reader *reader, const char *path, struct place from)
+{
+    struct text_file file;
+    struct failure failure;
+    if (!reader->source.read_file(&file, path, &failure)) {
+        report_problem(reader->problems, from,
+                       "a file that this needs can't be read (%s); put it in place, or embed it "
+                       "in the map",
+                       failure.text);
+        return NULL;
+    }
+    json_t *root = NULL;
+    reader->linked_bytes += file.size;
+    if (reader->linked_bytes > (size_t)MAX_LINKED_MIB << 20)
+        report_problem(reader->problems, from,
+                       "the tilesets and templates are larger than the limit of %d MiB in all",
+                       MAX_LINKED_MIB);
+    else
+        root = tiled_parse(&file, reader->problems);
+    text_file_free(&file);
+    return root;
+}
+
+struct node follow_link(struct map_reader *reader, struct node from, const char *key)
+{
+    struct linked_file link = {.path = resolve_path(from.file, node_text(from, key))};
+    for (size_t i = 0; i < arrlenu(reader->linked_files); i++) {
+        struct linked_file known = reader->linked_files[i];
+        if (strcmp(known.path, link.path) == 0) {
+            free(link.path);
+            return (struct node){known.root, known.path};
+        }
+    }
+    if (arrlenu(reader->linked_files) == MAX_LINKED_FILES) {
+        free(link.path);
+        report_problem(reader->problems, node_place(from),
+                       "the map names more than the limit of %d other files", MAX_LINKED_FILES);
+        return (struct node){0};
+    }
+    link.root = parse_linked_file(reader, link.path, node_place(from));
+    arrput(reader->linked_files, link);
+    return (struct node){link.root, link.path};
+}
+
+uint32_t read_tile_id(struct map_reader *reader, struct node node, const char *key)
+{
+    double id = node_number(node, key, 0, reader->problems);
+    if (id >= 0 && id <= UINT32_MAX && id == floor(id))
+        return (uint32_t)id & TILE_ID_MASK;
+    report_problem(reader->problems, node_place(node), "%s is %g, which is no tile id", key, id);
+    return 0;
+}
+
+struct tileset read_tileset(struct map_reader *reader, struct node reference)
+{
+    struct tileset tileset = {read_tile_id(reader, reference, "firstgid"), reference};
+    if (tileset.first_id == 0)
+        report_problem(reader->problems, node_place(reference), "the tileset needs a firstgid");
+
+    /* A source that starts with ":/" is built into Tiled, and has nothing that collides. */
+    const char *source = node_text(reference, "source");
+    if (!*source || strncmp(source, ":/", 2) == 0)
+        return tileset;
+    tileset.node = follow_link(reader, reference, "source");
+    if (tileset.node.json &&
+        (!node_has(tileset.node, "tilewidth") || node_has(tileset.node, "layers")))
+        report_problem(reader->problems, node_place(reference), "%s is not a tileset", source);
+    return tileset;
+}
+
+static void note_if_colliding(struct map_reader *reader, uint32_t tile_id, struct node properties)
+{
+    struct property collides = property_find(properties, "collides");
+    if (node_flag(collides.owner, collides.key, reader->problems))
+        arrput(reader->colliding_tiles, tile_id);
+}
+
+/* Before Tiled 1.2, `tileproperties` held them, keyed by id. */
+static void note_colliding_tiles(struct map_reader *reader, struct tileset tileset)
+{
+    size_t tile_count = node_count(tileset.node, "tiles");
+    json_t *old_format = node_member(tileset.node, "tileproperties").json, *properties;
+    if (!map_reader_spend(reader, (tile_count + json_object_size(old_format)) * STEPS_PER_LOOKUP,
+                          node_place(tileset.node)))
+        return;
+    for (size_t i = 0; i < tile_count; i++) {
+        struct node tile = node_item(tileset.node, "tiles", i);
+        note_if_colliding(reader, tileset.first_id + read_tile_id(reader, tile, "id"),
+                          node_member(tile, "properties"));
+    }
+    const char *id;
+    json_object_foreach(old_format, id, properties)
+    {
+        note_if_colliding(reader, tileset.first_id + (uint32_t)strtoul(id, NULL, 10),
+                          (struct node){properties, tileset.node.file});
+    }
+}
+
+static int compare_tile_ids(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+void read_tilesets(struct map_reader *reader)
+{
+    size_t count = node_count(reader->root, "tilesets");
+    if (count > MAX_LINKED_FILES) {
+        report_problem(reader->problems, node_place(reader->root),
+                       "the map has more than the limit of %d tilesets", MAX_LINKED_FILES);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct tileset tileset = read_tileset(reader, node_item(reader->root, "tilesets", i));
+        arrput(reader->tilesets, tileset);
+        note_colliding_tiles(reader, tileset);
+    }
+    if (reader->colliding_tiles)
+        qsort(reader->colliding_tiles, arrlenu(reader->colliding_tiles), sizeof(uint32_t),
+              compare_tile_ids);
+}
+
+bool tile_collides(const struct map_reader *reader, uint32_t tile_id)
+{
+    return reader->colliding_tiles &&
+           bsearch(&tile_id, reader->colliding_tiles, arrlenu(reader->colliding_tiles),
+                   sizeof tile_id, compare_tile_ids);
+}
+
+struct tileset tileset_of(const struct map_reader *reader, uint32_t tile_id)
+{
+    struct tileset found = {0};
+    for (size_t i = 0; i < arrlenu(reader->tilesets); i++) {
+        if (reader->tilesets[i].first_id <= tile_id &&
+            reader->tilesets[i].first_id > found.first_id)
+            found = reader->tilesets[i];
+    }
+    return found;
+}
+
+void describe_tile(struct map_reader *reader, struct tileset tileset, uint32_t tile_id,
+                   struct map_object *object)
+{
+    uint32_t local_id = tile_id - tileset.first_id;
+    char key[sizeof "4294967295"];
+    snprintf(key, sizeof key, "%u", (unsigned)local_id);
+    object->old_tile_properties = node_member(node_member(tileset.node, "tileproperties"), key);
+    object->tile = node_member(node_member(tileset.node, "tiles"), key);
+
+    size_t count = node_count(tileset.node, "tiles");
+    if (!map_reader_spend(reader, count, node_place(object->node)))
+        return;
+    for (size_t i = 0; i < count && !object->tile.json; i++) {
+        struct node tile = node_item(tileset.node, "tiles", i);
+        if (read_tile_id(reader, tile, "id") == local_id)
+            object->tile = tile;
+    }
+}

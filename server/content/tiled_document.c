@@ -1,0 +1,137 @@
+#include "tiled_document.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Large enough for any tile id or coordinate, and small enough that no sum of them overflows. */
+#define LARGEST_NUMBER 1e10
+#define PLACE_KEY "@"
+
+json_t *tiled_parse(const struct text_file *file, struct problems *problems)
+{
+    char first = file->text[strspn(file->text, " \t\n")];
+    if (first == '{')
+        return tiled_parse_json(file, problems);
+    if (first == '<')
+        return tiled_parse_xml(file, problems);
+    report_problem(problems, (struct place){file->name, 1, 1},
+                   "%s; save it from Tiled as TMX or JSON",
+                   first ? "this is neither XML nor a JSON object" : "the file is empty");
+    return NULL;
+}
+
+bool tiled_check_limits(size_t depth, size_t value_count, struct place place,
+                        struct problems *problems)
+{
+    if (depth > MAX_MAP_NESTING)
+        return report_problem(problems, place, "the nesting is deeper than the limit of %d levels",
+                              MAX_MAP_NESTING);
+    if (value_count > MAX_MAP_VALUES)
+        return report_problem(problems, place,
+                              "the file has more than the limit of %d values, tiles aside",
+                              MAX_MAP_VALUES);
+    return true;
+}
+
+void node_set_place(json_t *object, struct place place)
+{
+    json_object_set_new(object, PLACE_KEY,
+                        json_integer((json_int_t)place.line << 32 | place.column));
+}
+
+struct place node_place(struct node node)
+{
+    json_int_t packed = json_integer_value(json_object_get(node.json, PLACE_KEY));
+    return (struct place){node.file, (uint32_t)(packed >> 32), (uint32_t)packed};
+}
+
+bool node_has(struct node node, const char *key)
+{
+    return json_object_get(node.json, key) != NULL;
+}
+
+struct node node_member(struct node node, const char *key)
+{
+    return (struct node){json_object_get(node.json, key), node.file};
+}
+
+size_t node_count(struct node node, const char *key)
+{
+    return json_array_size(json_object_get(node.json, key));
+}
+
+struct node node_item(struct node node, const char *key, size_t position)
+{
+    return (struct node){json_array_get(json_object_get(node.json, key), position), node.file};
+}
+
+const char *node_text(struct node node, const char *key)
+{
+    const char *text = json_string_value(json_object_get(node.json, key));
+    return text ? text : "";
+}
+
+/* A property is known to its author by its name, not as "value". */
+static const char *label_of(struct node node, const char *key)
+{
+    return strcmp(key, "value") == 0 ? node_text(node, "name") : key;
+}
+
+static double number_in_text(const char *text)
+{
+    char *end;
+    double number = strtod(text, &end);
+    return end == text || end[strspn(end, " \t\n")] ? NAN : number;
+}
+
+double node_number(struct node node, const char *key, double fallback, struct problems *problems)
+{
+    const json_t *value = json_object_get(node.json, key);
+    if (!value)
+        return fallback;
+    double number =
+        json_is_number(value) ? json_number_value(value) : number_in_text(node_text(node, key));
+    if (fabs(number) <= LARGEST_NUMBER)
+        return number;
+    report_problem(problems, node_place(node), "%s must be a number, such as 12.5, from %g to %g",
+                   label_of(node, key), -LARGEST_NUMBER, LARGEST_NUMBER);
+    return fallback;
+}
+
+bool node_flag(struct node node, const char *key, struct problems *problems)
+{
+    const json_t *value = json_object_get(node.json, key);
+    const char *text = node_text(node, key);
+    if (json_is_true(value) || json_number_value(value) != 0 || strcasecmp(text, "true") == 0 ||
+        strcmp(text, "1") == 0)
+        return true;
+    if (*text && strcasecmp(text, "false") != 0 && strcmp(text, "0") != 0)
+        report_problem(problems, node_place(node), "%s is \"%s\", but must be true or false",
+                       label_of(node, key), text);
+    return false;
+}
+
+struct property property_find(struct node properties, const char *name)
+{
+    size_t position;
+    const char *key;
+    json_t *member;
+    json_array_foreach(properties.json, position, member)
+    {
+        struct node entry = {member, properties.file};
+        if (strcasecmp(node_text(entry, "name"), name) == 0)
+            return (struct property){entry, "value"};
+    }
+    json_object_foreach(properties.json, key, member)
+    {
+        if (strcasecmp(key, name) == 0)
+            return (struct property){properties, key};
+    }
+    return (struct property){.key = name};
+}
+
+struct property node_property(struct node node, const char *name)
+{
+    return property_find(node_member(node, "properties"), name);
+}
