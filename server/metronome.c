@@ -5,8 +5,8 @@
 static void schedule(struct metronome *metronome, uint64_t now_ns)
 {
     uint64_t wait_ns = metronome->due_ns - now_ns;
-    evtimer_add(metronome->timer, &(struct timeval){(time_t)(wait_ns / NS_PER_S),
-                                                    (suseconds_t)(wait_ns % NS_PER_S / 1000)});
+    struct timeval wait = {(time_t)(wait_ns / NS_PER_S), (suseconds_t)(wait_ns % NS_PER_S / 1000)};
+    evtimer_add(metronome->timer, &wait);
 }
 
 static void on_due(evutil_socket_t socket, short what, void *context)
