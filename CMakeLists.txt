@@ -3,6 +3,7 @@ project(sightline VERSION 1.0.0 LANGUAGES C)
 
 option(SIGHTLINE_TESTS "Build the test suites" ON)
 option(SIGHTLINE_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+option(SIGHTLINE_PAGE "Build the browser page (needs Node and npm)" OFF)
 set(SIGHTLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 include(GNUInstallDirs)
@@ -10,7 +11,7 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-foreach(folder aoi common aoi/bench proto server client_sim)
+foreach(folder aoi common aoi/bench proto server client_sim page)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()
@@ -20,3 +21,5 @@ if(SIGHTLINE_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+include(cmake/package.cmake)

@@ -19,13 +19,17 @@ function(sightline_program name)
     install(TARGETS ${name})
 endfunction()
 
-# A cmocka suite built from <name>.c and any further SOURCES.
+# A cmocka suite built from <name>.c and any further SOURCES. One marked THREADS also runs under
+# the thread sanitizer.
 function(sightline_test name)
-    cmake_parse_arguments(arg "" "" "SOURCES;LINKS" ${ARGN})
+    cmake_parse_arguments(arg "THREADS" "" "SOURCES;LINKS" ${ARGN})
     add_executable(${name} ${name}.c ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE test_support ${arg_LINKS})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    if(arg_THREADS)
+        set_tests_properties(${name} PROPERTIES LABELS threads)
+    endif()
 endfunction()
 
 # A libFuzzer target built from <name>.c into build/fuzz. Without SIGHTLINE_FUZZ it is only

@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# Configuring and building, from the top of the checkout.
+
+# configure FOLDER [OPTION...]
+configure() {
+    local folder=$1 generator=()
+    [[ -f $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
+    cmake -S . -B "$folder" "${generator[@]}" --log-level=WARNING "${@:2}" >/dev/null
+}
+
+# compile FOLDER [TARGET...]
+compile() {
+    local folder=$1 targets=("${@:2}")
+    cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
+}
+
+# build_release [TARGET...]
+build_release() {
+    configure build -DCMAKE_BUILD_TYPE=Release
+    compile build "$@"
+}
+
+# build_with_page [TARGET...]: the only build that needs Node
+build_with_page() {
+    configure build -DCMAKE_BUILD_TYPE=Release -DSIGHTLINE_PAGE=ON
+    compile build "$@"
+}

@@ -1,0 +1,65 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that each job needs, and how to get the missing ones.
+
+program_packages=(
+    gcc g++ libc6-dev cmake ninja-build pkgconf protobuf-c-compiler
+    libcmocka-dev libcsv-dev libevent-dev libexpat1-dev libjansson-dev libmd-dev
+    libprotobuf-c-dev libsodium-dev libsqlite3-dev libstb-dev libutf8proc-dev libwslay-dev
+    libxxhash-dev libzstd-dev uthash-dev zlib1g-dev
+)
+peer_packages=(libboost-dev libnanoflann-dev)
+page_packages=(nodejs npm)
+check_packages=(
+    clang clang-format clang-tidy libclang-rt-dev shellcheck git curl jq sqlite3
+    chromium fonts-dejavu-core tiled gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    dpkg-dev file make
+)
+
+is_installed() {
+    # Node often comes from elsewhere, and Debian's would then conflict with it.
+    case $1 in
+    nodejs) command -v node >/dev/null ;;
+    npm) command -v npm >/dev/null ;;
+    *) [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ ^installed ]] ;;
+    esac
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+need_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "run: this is not Debian, so install your system's form of: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "run: as root, first do: apt-get install ${missing[*]}" >&2
+        exit 1
+    fi
+    echo "run: installing ${missing[*]}" >&2
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install --yes -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installing Debian's prometheus would start a service, so only promtool is unpacked from it.
+need_promtool() {
+    local folder=$PWD/build/promtool
+    PATH=$PATH:$folder/usr/bin
+    ! command -v promtool >/dev/null && command -v apt-get >/dev/null || return 0
+    echo "run: unpacking promtool into $folder" >&2
+    mkdir -p "$folder"
+    (
+        cd "$folder" || exit
+        apt-get download -qq prometheus || { as_root apt-get update -qq && apt-get download -qq prometheus; }
+        dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x ./usr/bin/promtool
+        rm prometheus_*.deb
+    ) >&2
+}
