@@ -1,0 +1,1 @@
+sightline_module(bots PUBLIC harness PRIVATE PkgConfig::event)

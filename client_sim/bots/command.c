@@ -1,0 +1,268 @@
+#include <bots/command.h>
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include <bots/audit.h>
+#include <bots/log_writer.h>
+#include <bots/swarm.h>
+#include <common/cli.h>
+#include <common/clock.h>
+#include <common/figures.h>
+#include <common/log.h>
+#include <common/memory.h>
+#include <proto/text.h>
+
+enum {
+    MAX_STRETCH_MS = 100 /* between looks at the clock and the signal */
+};
+
+struct request {
+    struct swarm_options swarm;
+    double seconds;
+    bool quiet;
+    const char *control, *log_path, *log_scene, *json_path;
+};
+
+struct outing {
+    const struct request *request;
+    struct swarm *swarm;
+    struct control_link *link; /* NULL without --control */
+    struct log_writer *log;
+    struct audit audit;
+    uint64_t started_ns, shown_ns;
+    struct swarm_tally shown, ramped_up;
+};
+
+static volatile sig_atomic_t is_interrupted;
+
+static void interrupt(int signal_number)
+{
+    (void)signal_number;
+    is_interrupted = true;
+}
+
+/* A second signal ends the program at once. */
+static void end_gently_on_signals(void)
+{
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static struct address address_from_option(const char *option_name, const char *text)
+{
+    struct address address;
+    struct failure failure;
+    if (!address_parse(&address, text, &failure))
+        cli_reject("--%s: %s", option_name, failure.text);
+    return address;
+}
+
+static void check_request(const struct request *request)
+{
+    char *longest_name = bot_name_create(request->swarm.name_prefix, request->swarm.count - 1);
+    bool is_valid = name_is_valid(bytes_of_text(longest_name));
+    free(longest_name);
+    if (!is_valid)
+        cli_reject("--name-prefix and a bot's number must make a printable name of at most %d "
+                   "bytes, with no space in front",
+                   MAX_NAME_BYTES);
+    if (request->log_path && !request->control)
+        cli_reject("--write-trace reads the server's truth, so it needs --control");
+    if (request->log_scene && !request->log_path)
+        cli_reject("--trace-scene needs --write-trace");
+    if (request->control)
+        address_from_option("control", request->control);
+}
+
+static struct request parse_request(int argc, char **argv)
+{
+    struct request request = {.swarm = {.count = 100,
+                                        .logins_per_s = DEFAULT_LOGINS_PER_S,
+                                        .name_prefix = "bot",
+                                        .key_secret = "",
+                                        .seed = 1},
+                              .seconds = 10};
+    const char *server = "127.0.0.1:7777", *behaviour = "waypoint";
+    const struct cli_option options[] = {
+        {"connect", "HOST:PORT", "The server's game port", .text = &server},
+        {"count", "N", "How many bots", .count = &request.swarm.count, .least = 1, .most = MAX_BOTS},
+        {"seconds", "S", "How long they play once all have logged in; 0 is until Ctrl-C",
+         .number = &request.seconds, .least = 0, .most = 1e9},
+        {"behaviour", "B", BEHAVIOUR_NAMES, .text = &behaviour},
+        {"name-prefix", "P", "Bots are named P1, P2...", .text = &request.swarm.name_prefix},
+        {"key-secret", "TEXT", "Goes into each bot's key; set it if others can reach the server",
+         .text = &request.swarm.key_secret},
+        {"seed", "N", "Of their decisions", .seed = &request.swarm.seed},
+        {"ramp", "N", "Logins a second", .count = &request.swarm.logins_per_s, .least = 1, .most = 1e6},
+        {"control", "HOST:PORT", "Audit mirrors and walls through the server's control channel",
+         .text = &request.control},
+        {"write-trace", "FILE", "Write the run's movement log; needs --control",
+         .text = &request.log_path},
+        {"trace-scene", "NAME", "The scene for that log (default: the first with a player in it)",
+         .text = &request.log_scene},
+        {"quiet", NULL, "Leave out the live figures", .flag = &request.quiet},
+        {"json", "FILE", "Write the figures; - is standard output", .text = &request.json_path},
+    };
+    cli_parse(&(struct cli_command){.usage = "client_sim bots [options]",
+                                    .summary = "Plays against a running scene_server. Exits 1 if "
+                                               "a bot is rejected or dropped,\nor finds a "
+                                               "violation of the protocol.",
+                                    .options = options,
+                                    .option_count = COUNT_OF(options)},
+              argc, argv);
+    request.swarm.server = address_from_option("connect", server);
+    request.swarm.behaviour = behaviour_from_option(behaviour);
+    check_request(&request);
+    return request;
+}
+
+static double per_client_s(uint64_t bytes, double client_s)
+{
+    return client_s > 0 ? (double)bytes / client_s : 0;
+}
+
+static void show_live_figures(struct outing *outing, uint64_t now_ns)
+{
+    struct swarm_tally now = swarm_tally(outing->swarm), then = outing->shown;
+    uint32_t playing = now.connected - now.disconnects;
+    double client_s = now.client_s - then.client_s;
+    if (!outing->request->quiet && now.connected)
+        fprintf(stderr,
+                "%4.0f s %6u bots %6.1f in view %7.0f B/s payload %7.0f B/s wire %5" PRIu64
+                " casts %3" PRIu64 " violations\n",
+                ns_to_s(now_ns - outing->started_ns), playing,
+                playing ? (double)now.visible / playing : 0,
+                per_client_s(now.received_bytes - then.received_bytes, client_s),
+                per_client_s(now.received_wire_bytes - then.received_wire_bytes, client_s),
+                now.casts - then.casts, now.violations + outing->audit.faults);
+    outing->shown = now;
+    outing->shown_ns += (now_ns - outing->shown_ns) / NS_PER_S * NS_PER_S;
+}
+
+static bool inspect(struct outing *outing, struct failure *failure)
+{
+    const Sl__Truth *truth =
+        control_link_truth(outing->link, &(Sl__TruthQuery)SL__TRUTH_QUERY__INIT, failure);
+    if (!truth)
+        return false;
+    audit_ground(&outing->audit, truth);
+    if (outing->log)
+        log_writer_add(outing->log, truth);
+    return audit_some_bots(&outing->audit, outing->swarm, outing->link, failure);
+}
+
+/* An inspection looks at every tick; for a log, which should miss none, it looks twice. */
+static uint32_t stretch_ms(const struct outing *outing)
+{
+    uint32_t looks_per_s = swarm_tick_hz(outing->swarm) * (outing->log ? 2 : 1);
+    return outing->link && looks_per_s * MAX_STRETCH_MS > 1000 ? 1000 / looks_per_s
+                                                               : MAX_STRETCH_MS;
+}
+
+static bool play_a_stretch(struct outing *outing, struct failure *failure)
+{
+    if (!swarm_run(outing->swarm, stretch_ms(outing), failure))
+        return false;
+    uint64_t now_ns = monotonic_ns();
+    if (now_ns - outing->shown_ns >= NS_PER_S)
+        show_live_figures(outing, now_ns);
+    return true;
+}
+
+static bool is_anyone_playing(const struct swarm *swarm)
+{
+    for (uint32_t i = 0; i < swarm_options(swarm)->count; i++)
+        if (swarm_client(swarm, i))
+            return true;
+    return false;
+}
+
+static bool play(struct outing *outing, struct failure *failure)
+{
+    outing->started_ns = outing->shown_ns = monotonic_ns();
+    while (!is_interrupted && !swarm_has_ramped_up(outing->swarm))
+        if (!play_a_stretch(outing, failure))
+            return false;
+    if (!is_interrupted)
+        outing->ramped_up = swarm_tally(outing->swarm);
+
+    double seconds = outing->request->seconds;
+    uint64_t from_ns = monotonic_ns();
+    while (!is_interrupted && is_anyone_playing(outing->swarm) &&
+           (seconds == 0 || ns_to_s(monotonic_ns() - from_ns) < seconds))
+        if ((outing->link && !inspect(outing, failure)) || !play_a_stretch(outing, failure))
+            return false;
+    return true;
+}
+
+/* Returns whether all went well. */
+static bool report(const struct outing *outing)
+{
+    struct swarm_tally end = swarm_tally(outing->swarm), start = outing->ramped_up;
+    double client_s = end.client_s - start.client_s;
+    double payload = per_client_s(end.received_bytes - start.received_bytes, client_s);
+    double wire = per_client_s(end.received_wire_bytes - start.received_wire_bytes, client_s);
+    double sent = per_client_s(end.sent_bytes - start.sent_bytes, client_s);
+    uint64_t violations = end.violations + outing->audit.faults;
+    uint32_t requested = outing->request->swarm.count;
+
+    FILE *table = figures_table_stream(outing->request->json_path);
+    fprintf(table,
+            "%u requested, %u connected, %u rejected, %u disconnects, %" PRIu64
+            " violations, %" PRIu64 " casts\n",
+            requested, end.connected, end.rejected, end.disconnects, violations, end.casts);
+    fprintf(table, "Each client, a second: %.0f B payload down (%.0f B on the wire), %.0f B up\n",
+            payload, wire, sent);
+    if (outing->link)
+        fprintf(table,
+                "%" PRIu64 " mirrors audited against the server's truth, and %" PRIu64
+                " skipped as behind\n",
+                outing->audit.mirrors, outing->audit.excused);
+
+    json_t *figures = json_pack(
+        "{sI sI sI sI sI sI sf sf sf sI sI}", "requested", (json_int_t)requested, "connected",
+        (json_int_t)end.connected, "rejected", (json_int_t)end.rejected, "disconnects",
+        (json_int_t)end.disconnects, "violations", (json_int_t)violations, "casts",
+        (json_int_t)end.casts, "payload_bytes_per_client_s", payload, "wire_bytes_per_client_s",
+        wire, "up_payload_bytes_per_client_s", sent, "audits", (json_int_t)outing->audit.mirrors,
+        "audits_skipped", (json_int_t)outing->audit.excused);
+    return figures_write_json(outing->request->json_path, figures) && !end.rejected &&
+           !end.disconnects && !violations;
+}
+
+static bool set_out(struct outing *outing, struct failure *failure)
+{
+    const struct request *request = outing->request;
+    outing->swarm = swarm_create(&request->swarm, failure);
+    if (!outing->swarm || !request->control)
+        return outing->swarm != NULL;
+    struct address control = address_from_option("control", request->control);
+    outing->link = control_link_open(&control, failure);
+    if (!outing->link || !request->log_path)
+        return outing->link != NULL;
+    outing->log = log_writer_open(request->log_path, request->log_scene, 0, failure);
+    return outing->log != NULL;
+}
+
+int bots_command(int argc, char **argv)
+{
+    struct request request = parse_request(argc, argv);
+    if (!figures_can_write(request.json_path) || !figures_can_write(request.log_path))
+        return EXIT_BAD_INPUT;
+    end_gently_on_signals();
+
+    struct outing outing = {.request = &request};
+    struct failure failure, log_failure;
+    bool played = set_out(&outing, &failure) && play(&outing, &failure);
+    bool logged = log_writer_close(outing.log, &log_failure);
+    if (!played || !logged)
+        log_error("%s", played ? log_failure.text : failure.text);
+    bool has_figures = played || outing.ramped_up.connected;
+    bool passed = has_figures && report(&outing) && played && logged;
+    control_link_close(outing.link);
+    swarm_destroy(outing.swarm);
+    return passed ? EXIT_OK : EXIT_RUN_FAILED;
+}

@@ -1,0 +1,339 @@
+#include <bots/swarm.h>
+
+#include <stdlib.h>
+
+#include <event2/event.h>
+
+#include <common/clock.h>
+#include <common/file_limit.h>
+#include <common/log.h>
+#include <common/memory.h>
+
+#include "mirror_senses.h"
+
+enum {
+    SLICE_MS = 10,
+    MAX_PENDING_LOGINS = 500,
+    LATE_ROUNDS = 2, /* of thinking that may be owed before some is skipped */
+    MAX_TICK_HZ = 1000
+};
+
+enum bot_stage {
+    BOT_WAITING,
+    BOT_LOGGING_IN,
+    BOT_PLAYING,
+    BOT_ENDED,
+};
+
+struct bot {
+    struct swarm *swarm;
+    enum bot_stage stage;
+    char *name;
+    struct client *client;
+    struct event *readable;
+    uint32_t own_id;
+    uint64_t spoke_at_ns, spoken_messages;
+    struct mind mind;
+};
+
+struct swarm {
+    struct swarm_options options;
+    struct event_base *loop;
+    struct event *slice_timer;
+    struct client_buffers *buffers;
+    struct bot *bots;
+    struct swarm_tally tally; /* but for what the clients count */
+    struct failure failure;
+    bool has_failed, is_resting, has_shown_violation;
+
+    uint32_t started_count, next_thinker;
+    double logins_owed, thoughts_owed;
+    uint64_t slice_at_ns;
+
+    uint32_t tick_hz;
+    uint32_t latest_tick; /* that any bot has read */
+    uint64_t latest_tick_at_ns;
+};
+
+/* ---- One bot ---- */
+
+static void hear_message(void *context, const Sl__Message *message)
+{
+    struct bot *bot = context;
+    const struct swarm_options *options = &bot->swarm->options;
+    if (!bot->own_id)
+        bot->own_id = mirror_scene(client_mirror(bot->client)).own_id;
+    if (message->body_case == SL__MESSAGE__BODY_CAST)
+        bot->swarm->tally.casts += message->cast->caster_id == bot->own_id;
+    if (message->body_case == SL__MESSAGE__BODY_DAMAGE && options->on_own_hit &&
+        (message->damage->source_id == bot->own_id || message->damage->subject_id == bot->own_id))
+        options->on_own_hit(options->context, bot->own_id, message->damage);
+}
+
+static void end_bot(struct bot *bot, const char *cause)
+{
+    struct swarm *swarm = bot->swarm;
+    bool was_playing = bot->stage == BOT_PLAYING;
+    if (!was_playing && bot == swarm->bots && client_state(bot->client) != CLIENT_DISMISSED) {
+        swarm->has_failed = true;
+        failed(&swarm->failure, "no scene_server answers at %s: %s", swarm->options.server.text,
+               cause);
+    } else if ((was_playing ? swarm->tally.disconnects++ : swarm->tally.rejected++) == 0) {
+        log_warning("%s was the first to be %s: %s", bot->name,
+                    was_playing ? "disconnected" : "rejected", cause);
+    }
+    bot->stage = BOT_ENDED;
+    event_del(bot->readable);
+    client_close(bot->client);
+}
+
+static void notice_frames(struct bot *bot)
+{
+    struct swarm *swarm = bot->swarm;
+    const struct mirror *mirror = client_mirror(bot->client);
+    if (bot->stage == BOT_LOGGING_IN && mirror_welcome(mirror)) {
+        uint32_t tick_hz = mirror_welcome(mirror)->tick_hz;
+        if (tick_hz == 0 || tick_hz > MAX_TICK_HZ) {
+            end_bot(bot, "its welcome gives no usable tick rate");
+            return;
+        }
+        bot->stage = BOT_PLAYING;
+        swarm->tally.connected++;
+        swarm->tick_hz = tick_hz;
+    }
+    if (mirror_tick(mirror) > swarm->latest_tick) {
+        swarm->latest_tick = mirror_tick(mirror);
+        swarm->latest_tick_at_ns = monotonic_ns();
+    }
+    if (!swarm->has_shown_violation && mirror_first_violation(mirror)) {
+        swarm->has_shown_violation = true;
+        log_error("%s found the first violation: %s", bot->name, mirror_first_violation(mirror));
+    }
+    if (client_state(bot->client) != CLIENT_OPEN)
+        end_bot(bot, client_end_cause(bot->client));
+}
+
+static void on_readable(evutil_socket_t socket_fd, short what, void *context)
+{
+    (void)socket_fd;
+    (void)what;
+    struct bot *bot = context;
+    client_read(bot->client);
+    notice_frames(bot);
+}
+
+static bool start_bot(struct swarm *swarm, uint32_t number)
+{
+    struct bot *bot = &swarm->bots[number];
+    struct mirror_listener listener = {.context = bot, .message = hear_message};
+    bot->client =
+        client_connect(&swarm->options.server, swarm->buffers, &listener, &swarm->failure);
+    if (!bot->client)
+        return false;
+    bot->swarm = swarm;
+    bot->stage = BOT_LOGGING_IN;
+    bot->name = bot_name_create(swarm->options.name_prefix, number);
+    bot->mind = mind_create(swarm->options.seed, number);
+    bot->spoke_at_ns = swarm->slice_at_ns;
+    bot->readable =
+        event_new(swarm->loop, client_socket(bot->client), EV_READ | EV_PERSIST, on_readable, bot);
+    if (!bot->readable || event_add(bot->readable, NULL) != 0)
+        return failed(&swarm->failure, "cannot watch the socket of %s", bot->name);
+    client_log_in(bot->client, bot->name, swarm->options.key_secret);
+    return true;
+}
+
+/* The server sends nothing when it has nothing to say, so the clock fills in. */
+static uint32_t estimated_tick(const struct swarm *swarm)
+{
+    if (swarm->slice_at_ns < swarm->latest_tick_at_ns)
+        return swarm->latest_tick;
+    uint64_t quiet_ns = swarm->slice_at_ns - swarm->latest_tick_at_ns;
+    return swarm->latest_tick + (uint32_t)(quiet_ns * swarm->tick_hz / NS_PER_S);
+}
+
+static void take_turn(struct swarm *swarm, struct bot *bot)
+{
+    if (bot->stage != BOT_LOGGING_IN && bot->stage != BOT_PLAYING)
+        return;
+    client_flush(bot->client);
+    double silent_s = ns_to_s(swarm->slice_at_ns - bot->spoke_at_ns);
+    if (client_state(bot->client) != CLIENT_OPEN) {
+        notice_frames(bot);
+    } else if (bot->stage == BOT_LOGGING_IN) {
+        if (silent_s > LOGIN_WAIT_S)
+            end_bot(bot, "its login got no reply");
+    } else {
+        if (!swarm->is_resting)
+            think_from_mirror(&bot->mind, swarm->options.behaviour, bot->client,
+                              estimated_tick(swarm));
+        if (silent_s > CLIENT_PING_INTERVAL_S)
+            client_ping(bot->client);
+        uint64_t spoken_messages = client_traffic(bot->client).sent_messages;
+        if (spoken_messages != bot->spoken_messages)
+            bot->spoke_at_ns = swarm->slice_at_ns;
+        bot->spoken_messages = spoken_messages;
+    }
+}
+
+/* ---- A slice of time ---- */
+
+static uint32_t answered_count(const struct swarm *swarm)
+{
+    return swarm->tally.connected + swarm->tally.rejected;
+}
+
+/* The first bot goes alone, so that a server that isn't there costs one connection. */
+static void ramp_up(struct swarm *swarm)
+{
+    uint32_t most = answered_count(swarm) ? answered_count(swarm) + MAX_PENDING_LOGINS : 1;
+    while (swarm->logins_owed >= 1 && swarm->started_count < swarm->options.count &&
+           swarm->started_count < most && !swarm->has_failed) {
+        swarm->has_failed = !start_bot(swarm, swarm->started_count++);
+        swarm->logins_owed--;
+    }
+    swarm->logins_owed = fmin(swarm->logins_owed, 1);
+}
+
+/* Returns how many thoughts are too late to be worth having. */
+static uint64_t catch_up_with_clock(struct swarm *swarm)
+{
+    uint64_t now_ns = monotonic_ns();
+    double elapsed_s = ns_to_s(now_ns - swarm->slice_at_ns);
+    swarm->slice_at_ns = now_ns;
+    swarm->tally.client_s += elapsed_s * (swarm->tally.connected - swarm->tally.disconnects);
+    swarm->logins_owed += elapsed_s * swarm->options.logins_per_s;
+
+    const uint32_t turns_per_s_at_login = 10;
+    uint32_t turns_per_s = swarm->tick_hz ? swarm->tick_hz : turns_per_s_at_login;
+    double owed = swarm->thoughts_owed + elapsed_s * turns_per_s * swarm->options.count;
+    swarm->thoughts_owed = fmin(owed, (double)LATE_ROUNDS * swarm->options.count);
+    return (uint64_t)(owed - swarm->thoughts_owed);
+}
+
+static void on_slice(evutil_socket_t socket_fd, short what, void *context)
+{
+    (void)socket_fd;
+    (void)what;
+    struct swarm *swarm = context;
+    swarm->tally.missed_thoughts += catch_up_with_clock(swarm);
+    ramp_up(swarm);
+    while (swarm->thoughts_owed >= 1 && !swarm->has_failed) {
+        take_turn(swarm, &swarm->bots[swarm->next_thinker]);
+        swarm->next_thinker = (swarm->next_thinker + 1) % swarm->options.count;
+        swarm->thoughts_owed--;
+        swarm->tally.thoughts++;
+    }
+}
+
+/* ---- The swarm ---- */
+
+static struct timeval timeval_of_ms(uint32_t ms)
+{
+    return (struct timeval){.tv_sec = ms / 1000, .tv_usec = (suseconds_t)(ms % 1000) * 1000};
+}
+
+struct swarm *swarm_create(const struct swarm_options *options, struct failure *failure)
+{
+    if (!file_limit_raise(options->count, failure))
+        return NULL;
+    struct swarm *swarm = allocate_zeroed(1, sizeof *swarm);
+    swarm->options = *options;
+    swarm->bots = allocate_zeroed(options->count, sizeof *swarm->bots);
+    swarm->buffers = client_buffers_create();
+    swarm->slice_at_ns = monotonic_ns();
+    swarm->logins_owed = 1;
+    swarm->loop = event_base_new();
+    if (swarm->loop)
+        swarm->slice_timer = event_new(swarm->loop, -1, EV_PERSIST, on_slice, swarm);
+    struct timeval slice = timeval_of_ms(SLICE_MS);
+    if (swarm->slice_timer && event_add(swarm->slice_timer, &slice) == 0)
+        return swarm;
+    failed(failure, "cannot start an event loop");
+    swarm_destroy(swarm);
+    return NULL;
+}
+
+void swarm_destroy(struct swarm *swarm)
+{
+    if (!swarm)
+        return;
+    for (uint32_t i = 0; i < swarm->started_count; i++) {
+        if (swarm->bots[i].readable)
+            event_free(swarm->bots[i].readable);
+        client_destroy(swarm->bots[i].client);
+        free(swarm->bots[i].name);
+    }
+    if (swarm->slice_timer)
+        event_free(swarm->slice_timer);
+    if (swarm->loop)
+        event_base_free(swarm->loop);
+    client_buffers_destroy(swarm->buffers);
+    free(swarm->bots);
+    free(swarm);
+}
+
+bool swarm_run(struct swarm *swarm, uint32_t duration_ms, struct failure *failure)
+{
+    /* What was missed while the caller waited for the server is not the bots' own slowness. */
+    catch_up_with_clock(swarm);
+    struct timeval duration = timeval_of_ms(duration_ms);
+    if (event_base_loopexit(swarm->loop, &duration) != 0 || event_base_dispatch(swarm->loop) < 0)
+        return failed(failure, "the event loop failed");
+    if (swarm->has_failed)
+        *failure = swarm->failure;
+    return !swarm->has_failed;
+}
+
+bool swarm_has_ramped_up(const struct swarm *swarm)
+{
+    return answered_count(swarm) == swarm->options.count;
+}
+
+void swarm_rest(struct swarm *swarm)
+{
+    swarm->is_resting = true;
+}
+
+struct swarm_tally swarm_tally(const struct swarm *swarm)
+{
+    struct swarm_tally tally = swarm->tally;
+    for (uint32_t i = 0; i < swarm->started_count && swarm->bots[i].client; i++) {
+        const struct mirror *mirror = client_mirror(swarm->bots[i].client);
+        tally.violations += mirror_violation_count(mirror);
+        if (!mirror_welcome(mirror))
+            continue;
+        struct client_traffic traffic = client_traffic(swarm->bots[i].client);
+        tally.received_bytes += traffic.received_bytes;
+        tally.received_wire_bytes += traffic.received_wire_bytes;
+        tally.sent_bytes += traffic.sent_bytes;
+        if (swarm->bots[i].stage == BOT_PLAYING && mirror_entity_count(mirror))
+            tally.visible += mirror_entity_count(mirror) - 1;
+    }
+    return tally;
+}
+
+const struct swarm_options *swarm_options(const struct swarm *swarm)
+{
+    return &swarm->options;
+}
+
+uint32_t swarm_tick_hz(const struct swarm *swarm)
+{
+    return swarm->tick_hz;
+}
+
+struct client *swarm_client(const struct swarm *swarm, uint32_t number)
+{
+    return swarm->bots[number].stage == BOT_PLAYING ? swarm->bots[number].client : NULL;
+}
+
+const char *swarm_bot_name(const struct swarm *swarm, uint32_t number)
+{
+    return swarm->bots[number].name;
+}
+
+char *bot_name_create(const char *prefix, uint32_t number)
+{
+    return format_text("%s%u", prefix, number + 1);
+}
