@@ -1,16 +1,146 @@
-/* The default index. For now it searches as brute does. */
-#include "index/index.h"
+#include "index/grid.h"
 
-extern const struct aoi_index_type aoi_brute_index;
+#include "index/grid_gather.h"
+#include "index/grid_layout.h"
+
+/* Reviewing reads every entity, so it waits for this many changes for each, or for this much
+ * growth. */
+#define CHANGES_PER_REVIEW 128
+#define GROWTH_PER_REVIEW 4
+#define FEWEST_TO_OUTGROW 64
+
+static bool review_layout(struct grid *grid, bool is_outgrown)
+{
+    const struct aoi_space *space = grid->index.space;
+    struct grid_layout best = aoi_grid_best_layout(space);
+    if ((is_outgrown || !aoi_grid_layout_will_do(space, grid->cells.layout, best)) &&
+        !aoi_grid_lay_out(&grid->cells, space, best))
+        return false;
+
+    uint32_t most = GROWTH_PER_REVIEW * grid->cells.cell_count;
+    grid->most_entities = most > FEWEST_TO_OUTGROW ? most : FEWEST_TO_OUTGROW;
+    grid->changes_until_review = (size_t)space->slot_count * CHANGES_PER_REVIEW;
+    grid->reviewed_reach = aoi_typical_reach(space);
+    return true;
+}
+
+/* Changes, not updates, bring a review on, so a world that is only queried gets them too. */
+static inline bool count_change(struct grid *grid)
+{
+    if (grid->changes_until_review == 0)
+        return review_layout(grid, false);
+    grid->changes_until_review--;
+    return true;
+}
+
+static bool init(struct aoi_index *index)
+{
+    struct grid *grid = (struct grid *)index;
+    const struct aoi_space *space = index->space;
+    grid->kernel = space->portable ? NULL : aoi_grid_avx2_kernel();
+    if (!grid->kernel)
+        grid->kernel = &aoi_grid_portable_kernel;
+
+    if (space->thread_count > 1) {
+        grid->findings =
+            aoi_allocate(&space->allocator, space->thread_count * sizeof *grid->findings);
+        if (!grid->findings)
+            return false;
+        grid->workers = aoi_workers_start(&space->allocator, space->thread_count);
+        if (!grid->workers)
+            return false;
+    }
+    return review_layout(grid, true);
+}
+
+static void release(struct aoi_index *index)
+{
+    struct grid *grid = (struct grid *)index;
+    const struct aoi_allocator *allocator = &index->space->allocator;
+    aoi_workers_stop(grid->workers, allocator);
+    for (uint32_t i = 0; grid->findings && i < index->space->thread_count; i++)
+        aoi_free(allocator, grid->findings[i].pairs.keys);
+    aoi_free(allocator, grid->findings);
+    aoi_free(allocator, grid->striders);
+    aoi_grid_release(&grid->cells);
+}
+
+static bool add(struct aoi_index *index, uint32_t slot)
+{
+    struct grid *grid = (struct grid *)index;
+    const struct aoi_space *space = index->space;
+    bool is_outgrown = space->alive_count >= grid->most_entities;
+    return (is_outgrown ? review_layout(grid, true) : count_change(grid)) &&
+           AOI_RESERVE(&space->allocator, grid->striders, space->slot_count) &&
+           aoi_grid_insert(&grid->cells, slot, aoi_position_of(space, slot), GRID_NOWHERE);
+}
+
+static bool move(struct aoi_index *index, uint32_t slot, struct aoi_vec from)
+{
+    (void)from;
+    struct grid *grid = (struct grid *)index;
+    if (!count_change(grid))
+        return false;
+    struct aoi_vec position = aoi_position_of(index->space, slot);
+    struct grid_place place = grid_place_of(&grid->cells, slot);
+    if (place.block->cell != grid_cell_at(&grid->cells, position))
+        return aoi_grid_change_cell(&grid->cells, slot, position);
+    grid_set_position(place, position, grid->cells.is_flat);
+    return true;
+}
+
+static void remove_entity(struct aoi_index *index, uint32_t slot)
+{
+    aoi_grid_erase(&((struct grid *)index)->cells, slot);
+}
+
+struct box_search {
+    const struct grid *grid;
+    const struct aoi_box *box;
+    struct aoi_visitor *visitor;
+};
+
+static void search_blocks(void *context, const uint32_t *blocks, uint32_t count)
+{
+    const struct box_search *search = context;
+    const struct grid_cells *cells = &search->grid->cells;
+    struct grid_targets targets = {cells->blocks, blocks, count, cells->is_flat};
+    search->grid->kernel->visit_in_box(search->box, &targets, search->visitor);
+}
 
 static void search(const struct aoi_index *index, const struct aoi_box *box,
                    struct aoi_visitor *visitor)
 {
-    aoi_brute_index.search(index, box, visitor);
+    struct box_search search = {(const struct grid *)index, box, visitor};
+    struct grid_batch batch;
+    grid_batch_begin(&batch, &search.grid->cells, search_blocks, &search);
+    grid_gather_box(&batch, box);
+    grid_batch_flush(&batch);
+}
+
+static bool prepare(struct aoi_index *index)
+{
+    struct grid *grid = (struct grid *)index;
+    float drift = fabsf(aoi_typical_reach(index->space) - grid->reviewed_reach);
+    return drift <= grid->reviewed_reach * GRID_SHORT_STEP || review_layout(grid, false);
+}
+
+static const char *instruction_set(const struct aoi_index *index)
+{
+    return ((const struct grid *)index)->kernel->instruction_set;
 }
 
 const struct aoi_index_type aoi_grid_index = {
     .name = "grid",
-    .state_bytes = sizeof(struct aoi_index),
+    .state_bytes = sizeof(struct grid),
+    .init = init,
+    .release = release,
+    .add = add,
+    .move = move,
+    .remove = remove_entity,
     .search = search,
+    .prepare = prepare,
+    .find_pairs = aoi_grid_find_pairs,
+    .settle = aoi_grid_settle,
+    .instruction_set = instruction_set,
 };

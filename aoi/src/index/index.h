@@ -46,7 +46,8 @@ struct aoi_index_type {
     /* Frees what the state points to, even after a failed init. */
     void (*release)(struct aoi_index *index);
 
-    /* The entity already has its new position or sight. If these fail, the core takes that back. */
+    /* The entity already has its new position or sight; if these fail, the core takes that back.
+     * One that is being added is not yet marked or counted as alive. */
     bool (*add)(struct aoi_index *index, uint32_t slot);
     bool (*move)(struct aoi_index *index, uint32_t slot, struct aoi_vec from);
     bool (*change_view)(struct aoi_index *index, uint32_t slot);

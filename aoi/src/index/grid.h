@@ -1,0 +1,34 @@
+/* The default index. Its cells keep each entity's position beside the one it had at the last
+ * update, so a scan can hand the core just the pairs that crossed a border.
+ *
+ *   grid.c         the index's hooks         grid_pairs.c   plans an update's scan
+ *   grid_cells.c   the storage               grid_scan.c    the scans
+ *   grid_layout.c  chooses the cell size     grid_kernel_*  their inner loops */
+#pragma once
+
+#include "index/grid_kernel.h"
+#include "workers.h"
+
+/* What one thread finds, on a cache line of its own. */
+struct grid_findings {
+    struct aoi_pairs pairs;
+    char padding[AOI_CACHE_LINE_BYTES];
+};
+
+struct grid {
+    struct aoi_index index;
+    struct grid_cells cells;
+    const struct grid_kernel *kernel;
+    uint32_t *striders; /* scratch, with room for every slot */
+
+    /* The layout is reviewed when one of these no longer holds. */
+    size_t changes_until_review;
+    uint32_t most_entities;
+    float reviewed_reach;
+
+    struct aoi_workers *workers;    /* NULL with one thread */
+    struct grid_findings *findings; /* for each thread */
+};
+
+void aoi_grid_find_pairs(struct aoi_index *index, struct aoi_pairs *pairs);
+void aoi_grid_settle(struct aoi_index *index);

@@ -1,0 +1,98 @@
+/* Lists the blocks of a range of cells, in batches that fit on the stack, so that a kernel can run
+ * down one flat list. */
+#pragma once
+
+#include <string.h>
+
+#include "index/grid_cells.h"
+
+#define GRID_BATCH_BLOCKS 128
+
+struct grid_batch {
+    const struct grid_cells *cells;
+    void (*take)(void *context, const uint32_t *blocks, uint32_t count);
+    void *context;
+    uint32_t count;
+    uint32_t blocks[GRID_BATCH_BLOCKS];
+};
+
+/* Along one axis, before wrapping. It never holds a cell twice. */
+struct grid_span {
+    uint32_t first, count;
+};
+
+static inline void grid_batch_begin(struct grid_batch *batch, const struct grid_cells *cells,
+                                    void (*take)(void *, const uint32_t *, uint32_t), void *context)
+{
+    batch->cells = cells;
+    batch->take = take;
+    batch->context = context;
+    batch->count = 0;
+}
+
+/* Follows the listed chains to their ends, and hands everything on. Going across the chains, not
+ * down each, lets their cache misses overlap and leaves no branch to mispredict. */
+static inline void grid_batch_flush(struct grid_batch *batch)
+{
+    const struct grid_block *blocks = batch->cells->blocks;
+    uint32_t *list = batch->blocks;
+    uint32_t count = batch->count;
+    for (uint32_t followed = 0; followed < count; followed++) {
+        if (count == GRID_BATCH_BLOCKS) {
+            batch->take(batch->context, list, followed);
+            count -= followed;
+            memmove(list, list + followed, count * sizeof *list);
+            followed = 0;
+        }
+        uint32_t next = blocks[list[followed]].next;
+        list[count] = next;
+        count += next != 0;
+    }
+    batch->take(batch->context, list, count);
+    batch->count = 0;
+}
+
+/* Lists a block, which may be 0, and all that follow it in its cell. */
+static inline void grid_gather_chain(struct grid_batch *batch, uint32_t block)
+{
+    batch->blocks[batch->count] = block;
+    batch->count += block != 0;
+    if (batch->count == GRID_BATCH_BLOCKS / 2)
+        grid_batch_flush(batch);
+}
+
+static inline void grid_gather_cells(struct grid_batch *batch, struct grid_span x,
+                                     struct grid_span y, struct grid_span z)
+{
+    const struct grid_cells *cells = batch->cells;
+    for (uint32_t layer = z.first; layer != z.first + z.count; layer++) {
+        for (uint32_t row = y.first; row != y.first + y.count; row++) {
+            const uint32_t *first_blocks =
+                &cells->first_blocks[grid_wrap(cells, 2, layer) | grid_wrap(cells, 1, row)];
+            for (uint32_t column = x.first; column != x.first + x.count; column++)
+                grid_gather_chain(batch, first_blocks[column & cells->masks[0]]);
+        }
+    }
+}
+
+static inline struct grid_span grid_span_of(const struct grid_cells *cells, int axis,
+                                            uint32_t first, uint32_t last)
+{
+    uint32_t mask = cells->masks[axis];
+    return (struct grid_span){first, (last - first < mask ? last - first : mask) + 1};
+}
+
+static inline struct grid_span grid_span_between(const struct grid_cells *cells, int axis,
+                                                 float lower, float upper)
+{
+    return grid_span_of(cells, axis, grid_column(cells, lower), grid_column(cells, upper));
+}
+
+static inline void grid_gather_box(struct grid_batch *batch, const struct aoi_box *box)
+{
+    const struct grid_cells *cells = batch->cells;
+    grid_gather_cells(batch, grid_span_between(cells, 0, box->lower.x, box->upper.x),
+                      grid_span_between(cells, 1, box->lower.y, box->upper.y),
+                      cells->is_flat ? (struct grid_span){0, 1}
+                                     : grid_span_between(cells, 2, box->lower.z, box->upper.z));
+}

@@ -1,0 +1,174 @@
+/* The kernel in AVX2: the portable one's arithmetic in the same order, eight lanes at a time. */
+#include "index/grid_kernel.h"
+
+#if defined(__x86_64__) && defined(__GNUC__)
+
+#include <immintrin.h>
+
+#define AVX2 __attribute__((target("avx2,popcnt")))
+#define AVX2_INLINE AVX2 __attribute__((always_inline)) inline
+
+/* What a loop is compiled for. These are constants once it is inlined, so its tests fold away. */
+struct form {
+    uint32_t shape, level_count;
+    bool is_flat;
+};
+
+struct vectors {
+    __m256 x, y, z;
+};
+
+static AVX2_INLINE struct vectors broadcast(struct aoi_vec v)
+{
+    return (struct vectors){_mm256_set1_ps(v.x), _mm256_set1_ps(v.y), _mm256_set1_ps(v.z)};
+}
+
+static AVX2_INLINE __m256 at_most(__m256 a, __m256 b)
+{
+    return _mm256_cmp_ps(a, b, _CMP_LE_OQ);
+}
+
+/* What a border is compared with: the squared distance, in x, or the distance along each axis. */
+static AVX2_INLINE struct vectors measure(struct form form, struct vectors probe, const float *x,
+                                          const float *y, const float *z)
+{
+    __m256 dx = _mm256_sub_ps(probe.x, _mm256_loadu_ps(x));
+    __m256 dy = _mm256_sub_ps(probe.y, _mm256_loadu_ps(y));
+    __m256 dz = _mm256_sub_ps(probe.z, _mm256_loadu_ps(z));
+    if (form.shape == AOI_BOX) {
+        __m256 sign = _mm256_set1_ps(-0.0f);
+        return (struct vectors){_mm256_andnot_ps(sign, dx), _mm256_andnot_ps(sign, dy),
+                                _mm256_andnot_ps(sign, dz)};
+    }
+    __m256 sum = _mm256_add_ps(_mm256_mul_ps(dx, dx), _mm256_mul_ps(dy, dy));
+    return (struct vectors){.x = form.is_flat ? sum : _mm256_add_ps(sum, _mm256_mul_ps(dz, dz))};
+}
+
+static AVX2_INLINE struct vectors limits_of(struct form form, const struct aoi_border *border)
+{
+    return broadcast(form.shape == AOI_BOX ? border->half_extents
+                                           : aoi_vec_all(border->radius_squared));
+}
+
+static AVX2_INLINE __m256 inside(struct form form, struct vectors distance, struct vectors limits)
+{
+    __m256 lanes = at_most(distance.x, limits.x);
+    if (form.shape == AOI_CIRCLE)
+        return lanes;
+    lanes = _mm256_and_ps(lanes, at_most(distance.y, limits.y));
+    return form.is_flat ? lanes : _mm256_and_ps(lanes, at_most(distance.z, limits.z));
+}
+
+static AVX2_INLINE __m256 came_inside(struct form form, struct vectors from, struct vectors to,
+                                      struct vectors limits)
+{
+    return _mm256_andnot_ps(inside(form, from, limits), inside(form, to, limits));
+}
+
+static AVX2_INLINE uint32_t scan(struct form form, const struct aoi_sight *sight,
+                                 const struct grid_block *probes, uint32_t probe_lanes,
+                                 struct grid_targets targets, uint64_t *crossings)
+{
+    struct vectors enter[AOI_MAX_LEVELS], leave[AOI_MAX_LEVELS];
+#pragma GCC unroll 3
+    for (uint32_t level = 0; level < form.level_count; level++) {
+        enter[level] = limits_of(form, &sight->enter[level]);
+        leave[level] = limits_of(form, &sight->leave[level]);
+    }
+
+    size_t count = 0;
+    for (; probe_lanes; probe_lanes &= probe_lanes - 1) {
+        uint32_t probe = (uint32_t)__builtin_ctz(probe_lanes);
+        struct vectors position = broadcast(grid_position(probes, probe, form.is_flat));
+        struct vectors old_position = broadcast(grid_old_position(probes, probe, form.is_flat));
+        for (uint32_t i = 0; i < targets.count; i++) {
+            const struct grid_block *block = &targets.blocks[targets.list[i]];
+            struct vectors now = measure(form, position, block->x, block->y, block->z);
+            struct vectors before =
+                measure(form, old_position, block->old_x, block->old_y, block->old_z);
+            __m256 crossed = _mm256_setzero_ps();
+#pragma GCC unroll 3
+            for (uint32_t level = 0; level < form.level_count; level++) {
+                __m256 either = _mm256_or_ps(came_inside(form, before, now, enter[level]),
+                                             came_inside(form, now, before, leave[level]));
+                crossed = level == 0 ? either : _mm256_or_ps(crossed, either);
+            }
+            uint32_t lanes = (uint32_t)_mm256_movemask_ps(crossed);
+            crossings[count] = grid_crossing(targets.list[i], probe, lanes);
+            count += lanes != 0;
+        }
+    }
+    return (uint32_t)count;
+}
+
+static AVX2 uint32_t find_crossings(const struct aoi_sight *sight, const struct grid_block *probes,
+                                    uint32_t probe_lanes, const struct grid_targets *targets,
+                                    uint64_t *crossings)
+{
+#define SCAN(shape, level_count, is_flat)                                                          \
+    scan((struct form){shape, level_count, is_flat}, sight, probes, probe_lanes, *targets,         \
+         crossings)
+#define SCAN_LEVELS(shape, is_flat)                                                                \
+    (sight->level_count == 1   ? SCAN(shape, 1, is_flat)                                           \
+     : sight->level_count == 2 ? SCAN(shape, 2, is_flat)                                           \
+                               : SCAN(shape, 3, is_flat))
+
+    if (sight->shape == AOI_CIRCLE)
+        return targets->is_flat ? SCAN_LEVELS(AOI_CIRCLE, true) : SCAN_LEVELS(AOI_CIRCLE, false);
+    return targets->is_flat ? SCAN_LEVELS(AOI_BOX, true) : SCAN_LEVELS(AOI_BOX, false);
+}
+
+static AVX2_INLINE __m256 between(__m256 lower, const float *values, __m256 upper)
+{
+    __m256 value = _mm256_loadu_ps(values);
+    return _mm256_and_ps(at_most(lower, value), at_most(value, upper));
+}
+
+/* Writes four slots, the chosen ones first, and gives how many were chosen. */
+static AVX2_INLINE uint32_t pack_four(const uint32_t *slots, uint32_t chosen, uint32_t *packed)
+{
+    static const uint32_t orders[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    __m128i order = _mm_loadu_si128((const __m128i *)orders[chosen]);
+    _mm_storeu_ps((float *)packed, _mm_permutevar_ps(_mm_loadu_ps((const float *)slots), order));
+    return (uint32_t)__builtin_popcount(chosen);
+}
+
+static AVX2 void visit_in_box(const struct aoi_box *box, const struct grid_targets *targets,
+                              struct aoi_visitor *visitor)
+{
+    struct vectors lower = broadcast(box->lower), upper = broadcast(box->upper);
+    uint32_t count = visitor->count;
+    for (uint32_t i = 0; i < targets->count; i++) {
+        if (count > AOI_VISIT_BATCH - GRID_LANES) {
+            visitor->count = count;
+            aoi_visitor_flush(visitor);
+            count = 0;
+        }
+        const struct grid_block *block = &targets->blocks[targets->list[i]];
+        __m256 in_box =
+            _mm256_and_ps(between(lower.x, block->x, upper.x), between(lower.y, block->y, upper.y));
+        if (!targets->is_flat)
+            in_box = _mm256_and_ps(in_box, between(lower.z, block->z, upper.z));
+        uint32_t lanes = (uint32_t)_mm256_movemask_ps(in_box);
+        count += pack_four(block->slots, lanes & 15, visitor->slots + count);
+        count += pack_four(block->slots + 4, lanes >> 4, visitor->slots + count);
+    }
+    visitor->count = count;
+}
+
+const struct grid_kernel *aoi_grid_avx2_kernel(void)
+{
+    static const struct grid_kernel kernel = {"avx2", find_crossings, visit_in_box};
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") ? &kernel : NULL;
+}
+
+#else
+
+const struct grid_kernel *aoi_grid_avx2_kernel(void)
+{
+    return NULL;
+}
+
+#endif

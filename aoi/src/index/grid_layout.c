@@ -1,0 +1,129 @@
+#include "index/grid_layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "index/index.h"
+
+#define MIN_TABLE_BITS 4
+#define MIN_CELL_SIZE 1e-12f
+#define MAX_CELL_SIZE 1e18f
+#define SIZE_TOLERANCE 1.3f
+
+/* A circle that holds this many has the radius of a square cell with half a block in it. */
+#define NEIGHBOURS_WANTED 12
+#define PROBE_COUNT 4
+#define SPREAD_SAMPLES 64
+
+/* The top bits of a positive float are nearly its logarithm; these give four bins to a doubling. */
+#define BIN_SHIFT 21
+#define BIN_COUNT (1u << (31 - BIN_SHIFT))
+
+static uint32_t bits_of(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static float float_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* The position of the nth of an evenly scattered series of living entities. */
+static struct aoi_vec sample(const struct aoi_space *space, uint32_t n)
+{
+    uint32_t fraction = n * AOI_GOLDEN_RATIO;
+    uint32_t slot = (uint32_t)((uint64_t)fraction * space->slot_count >> 32);
+    while (!aoi_is_alive(space, slot))
+        slot = slot + 1 < space->slot_count ? slot + 1 : 1;
+    return aoi_position_of(space, slot);
+}
+
+/* How far an entity must look to find enough neighbours. Unlike the area of the map, this is not
+ * misled by the emptiness between towns. 0 if there are too few to tell. */
+static float spacing(const struct aoi_space *space)
+{
+    struct aoi_vec probes[PROBE_COUNT];
+    for (uint32_t i = 0; i < PROBE_COUNT; i++)
+        probes[i] = sample(space, i + 1);
+
+    uint32_t counts[BIN_COUNT] = {0};
+    for (uint32_t slot = 1; slot < space->slot_count; slot++) {
+        if (!aoi_is_alive(space, slot))
+            continue;
+        for (uint32_t i = 0; i < PROBE_COUNT; i++) {
+            struct aoi_vec offset = aoi_vec_subtract(aoi_position_of(space, slot), probes[i]);
+            counts[bits_of(aoi_length_squared(offset)) >> BIN_SHIFT]++;
+        }
+    }
+
+    /* Bin 0 holds those on a probe's very spot, which no cell size would part. */
+    for (uint32_t bin = 1, found = 0; bin < BIN_COUNT; bin++) {
+        found += counts[bin];
+        if (found >= NEIGHBOURS_WANTED * PROBE_COUNT)
+            return sqrtf(float_of(bin << BIN_SHIFT));
+    }
+    return 0;
+}
+
+/* Along each axis, the geometric mean of the distance between entities: a stray hardly moves it. */
+static void measure_spread(const struct aoi_space *space, float least, float spread[GRID_AXES])
+{
+    uint64_t sums[GRID_AXES] = {0};
+    for (uint32_t i = 0; i < SPREAD_SAMPLES; i++) {
+        struct aoi_vec offset = aoi_vec_subtract(sample(space, i), sample(space, i * i + 1));
+        sums[0] += bits_of(aoi_max(fabsf(offset.x), least));
+        sums[1] += bits_of(aoi_max(fabsf(offset.y), least));
+        sums[2] += bits_of(aoi_max(fabsf(offset.z), least));
+    }
+    for (uint32_t axis = 0; axis < GRID_AXES; axis++)
+        spread[axis] =
+            axis < space->dimensions ? float_of((uint32_t)(sums[axis] / SPREAD_SAMPLES)) : 0;
+}
+
+/* There is a cell for each entity or so. Each doubling goes to the axis that wraps the most. */
+static void share_out_bits(const struct aoi_space *space, struct grid_layout *layout)
+{
+    float spread[GRID_AXES] = {1, 1, 0};
+    if (space->alive_count > 0)
+        measure_spread(space, layout->cell_size / 4, spread);
+    for (uint32_t bits = 0; bits < MIN_TABLE_BITS || 1u << bits < space->alive_count; bits++) {
+        int widest = spread[1] > spread[0];
+        widest = spread[2] > spread[widest] ? 2 : widest;
+        layout->axis_bits[widest]++;
+        spread[widest] /= 2;
+    }
+}
+
+static float size_for_views(const struct aoi_space *space, float step_share)
+{
+    /* A hair more, so that rounding never calls for another ring of cells. */
+    return aoi_min(aoi_typical_reach(space) * (1.002f + 2 * step_share), MAX_CELL_SIZE);
+}
+
+/* Cells are a little wider than a view, so that a watcher needs only the ring around its own; and
+ * wider still where that would leave their blocks nearly empty. */
+struct grid_layout aoi_grid_best_layout(const struct aoi_space *space)
+{
+    float size = size_for_views(space, GRID_SHORT_STEP);
+    if (space->alive_count > NEIGHBOURS_WANTED)
+        size = aoi_max(size, aoi_min(spacing(space), MAX_CELL_SIZE));
+    struct grid_layout layout = {.cell_size = aoi_max(size, MIN_CELL_SIZE)};
+    share_out_bits(space, &layout);
+    return layout;
+}
+
+bool aoi_grid_layout_will_do(const struct aoi_space *space, struct grid_layout current,
+                             struct grid_layout best)
+{
+    for (int axis = 0; axis < GRID_AXES; axis++)
+        if (abs((int)current.axis_bits[axis] - (int)best.axis_bits[axis]) > 1)
+            return false;
+    return current.cell_size >= size_for_views(space, GRID_SHORT_STEP / 2) &&
+           current.cell_size >= best.cell_size / SIZE_TOLERANCE &&
+           current.cell_size <= best.cell_size * SIZE_TOLERANCE;
+}

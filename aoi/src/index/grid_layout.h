@@ -1,0 +1,15 @@
+/* Chooses the grid's cell size and shape from the entities themselves. No choice changes a result;
+ * a poor one is only slower. */
+#pragma once
+
+#include "index/grid_cells.h"
+
+/* Entities that move up to this share of a view's reach in one update need no wider a scan. */
+#define GRID_SHORT_STEP (1.0f / 32)
+
+/* Reads every entity, so it costs about as much as moving them all. */
+struct grid_layout aoi_grid_best_layout(const struct aoi_space *space);
+
+/* Whether the best would gain too little over the current one to be worth the move. */
+bool aoi_grid_layout_will_do(const struct aoi_space *space, struct grid_layout current,
+                             struct grid_layout best);

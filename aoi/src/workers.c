@@ -1,0 +1,121 @@
+#include "workers.h"
+
+#include "memory.h"
+
+#ifdef AOI_THREADS
+
+#include <pthread.h>
+
+struct aoi_workers {
+    pthread_mutex_t lock;
+    pthread_cond_t posted, finished;
+    aoi_job job;
+    void *context;
+    uint32_t share_count, next_share, done_count;
+    bool is_stopping;
+    uint32_t thread_count;
+    pthread_t threads[];
+};
+
+/* Called, and returns, with the lock held. */
+static void do_next_share(struct aoi_workers *workers)
+{
+    uint32_t share = workers->next_share++;
+    pthread_mutex_unlock(&workers->lock);
+    workers->job(workers->context, share);
+    pthread_mutex_lock(&workers->lock);
+    if (++workers->done_count == workers->share_count)
+        pthread_cond_signal(&workers->finished);
+}
+
+static void *work(void *argument)
+{
+    struct aoi_workers *workers = argument;
+    pthread_mutex_lock(&workers->lock);
+    while (!workers->is_stopping) {
+        if (workers->next_share < workers->share_count)
+            do_next_share(workers);
+        else
+            pthread_cond_wait(&workers->posted, &workers->lock);
+    }
+    pthread_mutex_unlock(&workers->lock);
+    return NULL;
+}
+
+struct aoi_workers *aoi_workers_start(const struct aoi_allocator *allocator, uint32_t share_count)
+{
+    struct aoi_workers *workers =
+        aoi_allocate(allocator, sizeof *workers + share_count * sizeof *workers->threads);
+    if (!workers)
+        return NULL;
+    *workers = (struct aoi_workers){.lock = PTHREAD_MUTEX_INITIALIZER,
+                                    .posted = PTHREAD_COND_INITIALIZER,
+                                    .finished = PTHREAD_COND_INITIALIZER,
+                                    .share_count = share_count,
+                                    .next_share = share_count};
+    for (; workers->thread_count < share_count - 1; workers->thread_count++) {
+        if (pthread_create(&workers->threads[workers->thread_count], NULL, work, workers) != 0) {
+            aoi_workers_stop(workers, allocator);
+            return NULL;
+        }
+    }
+    return workers;
+}
+
+void aoi_workers_stop(struct aoi_workers *workers, const struct aoi_allocator *allocator)
+{
+    if (!workers)
+        return;
+    pthread_mutex_lock(&workers->lock);
+    workers->is_stopping = true;
+    pthread_cond_broadcast(&workers->posted);
+    pthread_mutex_unlock(&workers->lock);
+    for (uint32_t i = 0; i < workers->thread_count; i++)
+        pthread_join(workers->threads[i], NULL);
+    pthread_cond_destroy(&workers->finished);
+    pthread_cond_destroy(&workers->posted);
+    pthread_mutex_destroy(&workers->lock);
+    aoi_free(allocator, workers);
+}
+
+void aoi_workers_run(struct aoi_workers *workers, aoi_job job, void *context)
+{
+    pthread_mutex_lock(&workers->lock);
+    workers->job = job;
+    workers->context = context;
+    workers->next_share = workers->done_count = 0;
+    pthread_cond_broadcast(&workers->posted);
+    /* The caller takes any share that no worker has woken for, so a busy machine delays nothing. */
+    while (workers->next_share < workers->share_count)
+        do_next_share(workers);
+    while (workers->done_count < workers->share_count)
+        pthread_cond_wait(&workers->finished, &workers->lock);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+#else
+
+struct aoi_workers {
+    uint32_t share_count;
+};
+
+struct aoi_workers *aoi_workers_start(const struct aoi_allocator *allocator, uint32_t share_count)
+{
+    struct aoi_workers *workers = aoi_allocate(allocator, sizeof *workers);
+    if (workers)
+        workers->share_count = share_count;
+    return workers;
+}
+
+void aoi_workers_stop(struct aoi_workers *workers, const struct aoi_allocator *allocator)
+{
+    aoi_free(allocator, workers);
+}
+
+void aoi_workers_run(struct aoi_workers *workers, aoi_job job, void *context)
+{
+    for (uint32_t share = 0; share < workers->share_count; share++)
+        job(context, share);
+}
+
+#endif
