@@ -1,0 +1,1 @@
+sightline_test(test_connection LINKS net)

@@ -1,0 +1,2 @@
+sightline_test(test_framing LINKS proto)
+sightline_test(test_text LINKS proto)
