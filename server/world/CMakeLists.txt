@@ -1,0 +1,1 @@
+sightline_module(world PUBLIC aoi common content proto PRIVATE PkgConfig::xxhash)

@@ -1,0 +1,139 @@
+/* Each value is added by itself, so that neither padding nor an address reaches the hash. */
+#include <xxhash.h>
+
+#include "monsters.h"
+#include "npcs.h"
+#include "realm.h"
+
+struct digest {
+    uint64_t hash;
+    uint32_t *words; /* not yet in the hash */
+};
+
+#define ADD_WORDS(digest, ...)                                                                     \
+    add_words(digest, (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
+
+static void add_words(struct digest *digest, const uint32_t *words, size_t count)
+{
+    memcpy(arraddnptr(digest->words, count), words, count * sizeof *words);
+}
+
+static void flush(struct digest *digest)
+{
+    size_t size = arrlenu(digest->words) * sizeof *digest->words;
+    digest->hash = XXH3_64bits_withSeed(digest->words, size, digest->hash);
+    arrclear(digest->words);
+}
+
+static uint32_t bits_of(float number)
+{
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+static uint32_t word_of(const char *text)
+{
+    return (uint32_t)XXH3_64bits(text, strlen(text));
+}
+
+static void add_point(struct digest *digest, struct vec2 point)
+{
+    ADD_WORDS(digest, bits_of(point.x), bits_of(point.y));
+}
+
+static void add_walk(struct digest *digest, const struct entity *entity)
+{
+    const struct walk *walk = &entity->walk;
+    add_point(digest, entity->state.position);
+    ADD_WORDS(digest, entity->state.heading, bits_of(entity->pace_m_s), walk->gait);
+    if (walk->gait == GAIT_STANDING)
+        return;
+    ADD_WORDS(digest, bits_of(entity->state.speed_m_s), bits_of(walk->walked_m));
+    add_point(digest, entity->state.destination);
+    add_point(digest, walk->goal);
+    for (size_t i = 0; i < arrlenu(walk->turns); i++)
+        add_point(digest, walk->turns[i]);
+}
+
+static void add_combat(struct digest *digest, const struct entity *entity)
+{
+    const struct skill *skills = world_of(entity)->content->skills;
+    ADD_WORDS(digest, entity->state.hp, entity->state.max_hp, entity->defence,
+              entity->windup.due_tick, entity->flight.due_tick, entity->disguise.due_tick);
+    if (timer_is_running(&entity->windup)) {
+        ADD_WORDS(digest, (uint32_t)(entity->cast.skill - skills), entity->cast.target_id);
+        add_point(digest, entity->cast.aim);
+    }
+    for (size_t i = 0; i < arrlenu(entity->cooldowns); i++)
+        ADD_WORDS(digest, (uint32_t)(entity->cooldowns[i].skill - skills),
+                  entity->cooldowns[i].ready_tick);
+}
+
+static void add_monster(struct digest *digest, const struct monster *monster)
+{
+    ADD_WORDS(digest, monster->mood, monster->mood_since_tick, monster->is_chasing,
+              monster->is_wild, bits_of(monster->type.aggro_m), bits_of(monster->type.leash_m),
+              monster->type.respawn_ms);
+    add_point(digest, monster->home);
+    add_point(digest, monster->chase_goal);
+    for (uint32_t i = 0; i < monster->threat.count; i++)
+        ADD_WORDS(digest, monster->threat.threats[i].entity_id, monster->threat.threats[i].amount);
+}
+
+static void add_group(struct digest *digest, const struct group *group)
+{
+    if (group)
+        ADD_WORDS(digest, group->scope, word_of(group->name), group->member_count,
+                  arrlenu(group->online) > 0 ? group->online[0]->id : 0);
+}
+
+static void add_player(struct digest *digest, const struct player *player)
+{
+    const struct view_radii *view = &player->entity->state.view;
+    ADD_WORDS(digest, player->id, player->saved_tick, bits_of(view->margin_m));
+    for (uint32_t i = 0; i < view->level_count; i++)
+        ADD_WORDS(digest, bits_of(view->radii_m[i]));
+    add_group(digest, player->party);
+    add_group(digest, player->guild);
+    for (size_t i = 0; i < arrlenu(player->friends); i++)
+        ADD_WORDS(digest, player->friends[i].player_id);
+    for (size_t i = 0; i < arrlenu(player->invitations); i++) {
+        struct invitation invitation = player->invitations[i];
+        ADD_WORDS(digest, invitation.inviter_id, invitation.scope, invitation.expiry_tick);
+    }
+}
+
+static void add_entity(struct digest *digest, const struct entity *entity)
+{
+    const struct entity_state *state = &entity->state;
+    ADD_WORDS(digest, state->id, state->slot, state->scene_index, word_of(state->name), state->look,
+              entity->own_look, entity->is_asleep, entity->thought.due_tick);
+    add_walk(digest, entity);
+    add_combat(digest, entity);
+    if (entity->player)
+        add_player(digest, entity->player);
+    else if (entity->monster)
+        add_monster(digest, entity->monster);
+    else
+        ADD_WORDS(digest, (uint32_t)entity->npc->route_place);
+    flush(digest);
+}
+
+uint64_t world_hash(const struct world *world)
+{
+    struct digest digest = {0};
+    ADD_WORDS(&digest, world->tick, world->last_id, (uint32_t)world->saves.last_id,
+              (uint32_t)world->saves.on_disk_id, (uint32_t)world->next_player_to_notice);
+    for (size_t i = 0; i < world->content->scene_count; i++) {
+        uint64_t rng_state = world->scenes[i].rng.state;
+        ADD_WORDS(&digest, (uint32_t)rng_state, (uint32_t)(rng_state >> 32));
+    }
+    for (const struct lookup *at = world->realm.guilds; at; at = lookup_next(at))
+        add_group(&digest, lookup_value(at));
+    flush(&digest);
+    for (const struct lookup *at = world->entities_by_id; at; at = lookup_next(at))
+        add_entity(&digest, lookup_value(at));
+    arrfree(digest.words);
+    return digest.hash;
+}

@@ -1,0 +1,252 @@
+#include "movement.h"
+
+#include <utlist.h>
+
+#include <proto/heading.h>
+
+#include "broadcast.h"
+#include "path_search.h"
+#include "walls.h"
+
+enum {
+    PATH_STEPS_PER_TICK = 20000 /* in each scene */
+};
+
+/* Less than this is rounding, not a distance. */
+static const float negligible_m = 0.001F;
+
+static const struct ground *ground_of(const struct entity *entity)
+{
+    return &entity->scene->plan->ground;
+}
+
+static float stride_m(const struct entity *entity)
+{
+    return entity->pace_m_s / (float)world_of(entity)->tick_hz;
+}
+
+/* ---- Gaits ---- */
+
+static void leave_path_queue(struct entity *entity)
+{
+    struct scene *scene = entity->scene;
+    if (scene->path_queue == entity)
+        scene->is_searching = false;
+    DL_DELETE2(scene->path_queue, entity, walk.queue_prev, walk.queue_next);
+}
+
+/* Keeps the scene's movers and path queue in step with the gait. */
+static void set_gait(struct entity *entity, enum gait gait, float speed_m_s)
+{
+    struct scene *scene = entity->scene;
+    struct walk *walk = &entity->walk;
+    if (walk->gait == GAIT_AWAITING_PATH)
+        leave_path_queue(entity);
+    if (gait == GAIT_AWAITING_PATH)
+        DL_APPEND2(scene->path_queue, entity, walk.queue_prev, walk.queue_next);
+
+    if (walk->gait == GAIT_STANDING) {
+        walk->place_in_movers = (uint32_t)arrlenu(scene->movers);
+        arrput(scene->movers, entity);
+    }
+    if (gait == GAIT_STANDING) {
+        arrlast(scene->movers)->walk.place_in_movers = walk->place_in_movers;
+        arrdelswap(scene->movers, walk->place_in_movers);
+    }
+    walk->gait = gait;
+    entity->state.speed_m_s = speed_m_s;
+    entity->state.has_destination = gait == GAIT_ON_PATH;
+    entity_mark_changed(entity);
+}
+
+void movement_stop(struct entity *entity)
+{
+    if (movement_is_standing(entity))
+        return;
+    set_gait(entity, GAIT_STANDING, 0);
+    if (!entity->player && !timer_is_running(&entity->thought))
+        entity_think_at(entity, world_of(entity)->tick + 1);
+}
+
+static void begin_leg(struct entity *entity, struct vec2 from, struct vec2 to)
+{
+    struct walk *walk = &entity->walk;
+    struct vec2 leg = vec2_subtract(to, from);
+    walk->leg_start = from;
+    walk->leg_m = vec2_length(leg);
+    walk->walked_m = 0;
+    entity->state.destination = to;
+    if (walk->leg_m > negligible_m) {
+        walk->direction = (struct vec2){leg.x / walk->leg_m, leg.y / walk->leg_m};
+        entity->state.heading = heading_of(leg);
+    }
+}
+
+static void begin_path(struct entity *entity, struct vec2 first_turn)
+{
+    set_gait(entity, GAIT_ON_PATH, entity->pace_m_s);
+    begin_leg(entity, entity->state.position, first_turn);
+}
+
+void movement_walk_to(struct entity *entity, struct vec2 goal)
+{
+    struct walk *walk = &entity->walk;
+    if (entity->pace_m_s == 0)
+        return;
+    walk->goal = walls_clamp_to_map(ground_of(entity), goal);
+    arrclear(walk->turns);
+    if (walls_allow_line(ground_of(entity), entity->state.position, walk->goal))
+        begin_path(entity, walk->goal);
+    else if (walk->gait != GAIT_AWAITING_PATH || entity->scene->path_queue == entity)
+        set_gait(entity, GAIT_AWAITING_PATH, 0); /* others in the queue keep their place */
+}
+
+void movement_steer(struct entity *entity, uint16_t heading)
+{
+    set_gait(entity, GAIT_STEERING, entity->pace_m_s);
+    entity->state.heading = heading;
+    entity->walk.direction = heading_direction(heading);
+}
+
+void movement_step_to(struct entity *entity, struct vec2 goal)
+{
+    set_gait(entity, GAIT_STEPPING, 0);
+    entity->walk.goal = ground_nearest_free(ground_of(entity), goal);
+}
+
+void movement_face(struct entity *entity, uint16_t heading)
+{
+    movement_stop(entity);
+    entity->state.heading = heading;
+    entity_mark_changed(entity);
+}
+
+void movement_set_pace(struct entity *entity, float pace_m_s)
+{
+    enum gait gait = entity->walk.gait;
+    entity->pace_m_s = pace_m_s;
+    if (pace_m_s == 0)
+        movement_stop(entity);
+    else if (gait == GAIT_ON_PATH || gait == GAIT_STEERING)
+        set_gait(entity, gait, pace_m_s);
+}
+
+/* ---- Jumps ---- */
+
+static void announce_jump(const struct entity *entity, Sl__Displace__Cause cause)
+{
+    Sl__Point to = point_message(entity->state.position);
+    Sl__Displace displace = SL__DISPLACE__INIT;
+    displace.subject_id = entity->state.id;
+    displace.cause = cause;
+    displace.to = &to;
+    call_all(entity, DETAIL_NEAR, MESSAGE(DISPLACE, displace, &displace));
+}
+
+void movement_jump(struct entity *entity, struct scene *scene, struct vec2 to,
+                   Sl__Displace__Cause cause)
+{
+    if (scene != entity->scene) {
+        entity_change_scene(entity, scene, to);
+        return;
+    }
+    movement_stop(entity);
+    entity_set_position(entity, ground_nearest_free(ground_of(entity), to));
+    if (!entity_is_new(entity))
+        announce_jump(entity, cause);
+}
+
+void movement_shove(struct entity *entity, const struct entity *shover, struct vec2 offset,
+                    Sl__Displace__Cause cause)
+{
+    struct vec2 from = entity->state.position;
+    entity_set_position(entity, walls_stop_line(ground_of(entity), from, vec2_add(from, offset)));
+    announce_jump(entity, cause);
+    also_tell(shover);
+    if (entity->walk.gait == GAIT_ON_PATH || entity->walk.gait == GAIT_AWAITING_PATH)
+        movement_walk_to(entity, entity->walk.goal);
+}
+
+/* ---- Each tick ---- */
+
+static void find_paths(struct scene *scene)
+{
+    uint32_t steps = 0;
+    while (scene->path_queue && steps < PATH_STEPS_PER_TICK) {
+        struct entity *entity = scene->path_queue;
+        if (!scene->is_searching) {
+            path_search_begin(scene->search, entity->state.position, entity->walk.goal, &steps);
+            scene->is_searching = true;
+            scene->world->totals.path_searches++;
+        }
+        if (path_search_continue(scene->search, &steps, PATH_STEPS_PER_TICK)) {
+            path_search_finish(scene->search, &entity->walk.turns, &steps);
+            begin_path(entity, arrpop(entity->walk.turns));
+        }
+    }
+    scene->world->totals.path_steps += steps;
+}
+
+static void follow_path(struct entity *entity)
+{
+    struct walk *walk = &entity->walk;
+    walk->walked_m += stride_m(entity);
+    while (walk->walked_m >= walk->leg_m && arrlenu(walk->turns) > 0) {
+        float spare_m = walk->walked_m - walk->leg_m;
+        begin_leg(entity, entity->state.destination, arrpop(walk->turns));
+        walk->walked_m = spare_m;
+    }
+    bool has_arrived = walk->walked_m >= walk->leg_m - negligible_m && arrlenu(walk->turns) == 0;
+
+    /* Measured from the leg's start, so that rounding does not add up. Where a leg grazes a corner
+     * it can still put a point in the wall, and the walker then skips that one. */
+    struct vec2 next = has_arrived
+                           ? entity->state.destination
+                           : vec2_add(walk->leg_start, vec2_scale(walk->direction, walk->walked_m));
+    if (ground_is_free(ground_of(entity), next))
+        entity_set_position(entity, next);
+    else
+        entity_mark_changed(entity);
+    if (has_arrived)
+        movement_stop(entity);
+}
+
+static void follow_heading(struct entity *entity)
+{
+    struct vec2 from = entity->state.position;
+    struct vec2 wanted = vec2_add(from, vec2_scale(entity->walk.direction, stride_m(entity)));
+    struct vec2 reached = walls_stop_line(ground_of(entity), from, wanted);
+    entity_set_position(entity, reached);
+    if (reached.x != wanted.x || reached.y != wanted.y)
+        movement_stop(entity);
+}
+
+static void take_step(struct entity *entity)
+{
+    struct vec2 step = vec2_subtract(entity->walk.goal, entity->state.position);
+    float step_m = vec2_length(step);
+    set_gait(entity, GAIT_STEPPED, step_m * (float)world_of(entity)->tick_hz);
+    if (step_m > 0)
+        entity->state.heading = heading_of(step);
+    entity_set_position(entity, entity->walk.goal);
+}
+
+static const entity_action move_by_gait[] = {
+    [GAIT_ON_PATH] = follow_path,
+    [GAIT_STEERING] = follow_heading,
+    [GAIT_STEPPING] = take_step,
+    [GAIT_STEPPED] = movement_stop,
+};
+
+void movement_advance(struct scene *scene)
+{
+    find_paths(scene);
+
+    /* Backward, because one who stops is replaced by the last. */
+    for (size_t i = arrlenu(scene->movers); i-- > 0;) {
+        struct entity *entity = scene->movers[i];
+        entity_action move = move_by_gait[entity->walk.gait];
+        if (move)
+            move(entity);
+    }
+}

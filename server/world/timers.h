@@ -1,0 +1,40 @@
+/* Things that an entity will do at a later tick, kept on a wheel so that waiting is free. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct entity;
+
+typedef void (*entity_action)(struct entity *entity);
+
+/* Lives inside what it belongs to. All zero is a stopped one. */
+struct timer {
+    struct timer *prev, *next;
+    struct timer **list; /* that it is on; NULL while stopped */
+    struct entity *entity;
+    entity_action action;
+    uint32_t due_tick; /* 0 while stopped */
+};
+
+enum {
+    WHEEL_TICKS = 1024
+};
+
+struct timer_wheel {
+    struct timer *spokes[WHEEL_TICKS];
+    struct timer *firing;
+};
+
+/* Restarts a running timer. The wheel must not have fired `due_tick` yet. */
+void timer_start(struct timer_wheel *wheel, struct timer *timer, uint32_t due_tick,
+                 entity_action action, struct entity *entity);
+void timer_stop(struct timer *timer);
+
+static inline bool timer_is_running(const struct timer *timer)
+{
+    return timer->list;
+}
+
+/* In the order started. An action may start or stop any timer. */
+void timers_fire(struct timer_wheel *wheel, uint32_t tick);
