@@ -10,9 +10,11 @@
 
 #define AOI_BUCKET_LINKS 15
 
+/* The last word counts the links that found the bucket full, and went on to the next. */
+#define AOI_SPILL_COUNT AOI_BUCKET_LINKS
+
 struct aoi_bucket {
-    uint32_t links[AOI_BUCKET_LINKS]; /* 0 where there is none */
-    uint32_t spill_count;             /* of links that found it full, and went on to the next */
+    uint32_t words[AOI_BUCKET_LINKS + 1]; /* links, with 0 where there is none */
 };
 
 #define AOI_BUCKET_LANES ((1u << AOI_BUCKET_LINKS) - 1)
@@ -23,7 +25,7 @@ static inline uint32_t aoi_bucket_match_plainly(const struct aoi_bucket *bucket,
 {
     uint32_t lanes = 0;
     for (uint32_t i = 0; i < AOI_BUCKET_LINKS; i++)
-        lanes |= (uint32_t)((bucket->links[i] & mask) == wanted) << i;
+        lanes |= (uint32_t)((bucket->words[i] & mask) == wanted) << i;
     return lanes;
 }
 

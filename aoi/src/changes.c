@@ -68,7 +68,7 @@ static enum aoi_status add_with_sight(struct aoi_world *world, struct aoi_vec po
     world->first_free_slot = entity->next_free;
     space->alive_count++;
     note_change(space, slot, AOI_ALIVE | AOI_ADDED | AOI_RENEWED);
-    *handle = aoi_handle_of(space, slot);
+    *handle = aoi_handle_from(entity, slot);
     return AOI_OK;
 }
 

@@ -9,6 +9,37 @@
 /* A set is trimmed when a run this many times shorter would do, and then only by half of that. */
 #define TRIM_FACTOR 8
 
+static struct aoi_bucket *bucket_after(const struct aoi_links *links, struct aoi_bucket *bucket)
+{
+    return bucket + 1 < links->buckets + links->bucket_count ? bucket + 1 : links->buckets;
+}
+
+uint32_t aoi_links_levels_spilled(const struct aoi_links *links, uint32_t slot)
+{
+    struct aoi_bucket *bucket = aoi_links_home(links, slot);
+    for (uint32_t left = links->bucket_count; left > 0 && bucket->words[AOI_SPILL_COUNT]; left--) {
+        bucket = bucket_after(links, bucket);
+        uint32_t lanes = aoi_bucket_with_slot(bucket, slot);
+        if (lanes)
+            return bucket->words[__builtin_ctz(lanes)] & AOI_LEVELS_MASK;
+    }
+    return 0;
+}
+
+void aoi_links_put_spilled(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
+                           uint32_t link)
+{
+    struct aoi_bucket *bucket = aoi_links_home(links, slot);
+    uint32_t lanes;
+    while (!(lanes = aoi_bucket_with_slot(bucket, old_levels ? slot : 0))) {
+        bucket->words[AOI_SPILL_COUNT] += (uint32_t)((link != 0) - (old_levels != 0));
+        bucket = bucket_after(links, bucket);
+    }
+    bucket->words[__builtin_ctz(lanes)] = link;
+}
+
+/* ---- The pool ---- */
+
 /* A free run's first bytes point to the next. */
 static void give_back(struct aoi_link_pool *pool, struct aoi_bucket *run, uint32_t length)
 {
@@ -60,6 +91,8 @@ void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocato
     aoi_free(allocator, pool->slabs);
 }
 
+/* ---- Resizing ---- */
+
 static struct aoi_links empty_set(struct aoi_bucket *run, uint32_t length)
 {
     return (struct aoi_links){memset(run, 0, length * sizeof *run), length, 0};
@@ -71,7 +104,7 @@ static void move_to(struct aoi_links *links, struct aoi_link_pool *pool, struct 
     struct aoi_links moved = empty_set(run, length);
     struct aoi_link_walk walk = aoi_links_walk(links, AOI_LEVELS_MASK);
     for (uint32_t link; (link = aoi_links_next(&walk));)
-        aoi_links_insert(&moved, link);
+        aoi_links_put(&moved, link >> AOI_SLOT_SHIFT, 0, link & AOI_LEVELS_MASK);
     give_back(pool, links->buckets, links->bucket_count);
     *links = moved;
 }
@@ -85,9 +118,11 @@ bool aoi_links_init(struct aoi_links *links, struct aoi_link_pool *pool,
     return run != NULL;
 }
 
-bool aoi_links_grow(struct aoi_links *links, struct aoi_link_pool *pool,
-                    const struct aoi_allocator *allocator)
+bool aoi_links_make_room(struct aoi_links *links, struct aoi_link_pool *pool,
+                         const struct aoi_allocator *allocator)
 {
+    if (!aoi_links_are_full(links))
+        return true;
     struct aoi_bucket *run = take(pool, allocator, 2 * links->bucket_count);
     if (run)
         move_to(links, pool, run, 2 * links->bucket_count);

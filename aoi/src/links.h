@@ -3,8 +3,6 @@
  * always reads one cache line, in a crowd as in a desert. */
 #pragma once
 
-#include <stdlib.h>
-
 #include <aoi/aoi.h>
 
 #include "bucket.h"
@@ -40,8 +38,10 @@ void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocato
 
 bool aoi_links_init(struct aoi_links *links, struct aoi_link_pool *pool,
                     const struct aoi_allocator *allocator);
-bool aoi_links_grow(struct aoi_links *links, struct aoi_link_pool *pool,
-                    const struct aoi_allocator *allocator);
+
+/* Doubles the set if one more link would overload it. */
+bool aoi_links_make_room(struct aoi_links *links, struct aoi_link_pool *pool,
+                         const struct aoi_allocator *allocator);
 
 /* Moves a set that is mostly empty to a shorter run, if the pool has one to spare. */
 void aoi_links_trim(struct aoi_links *links, struct aoi_link_pool *pool);
@@ -52,15 +52,10 @@ static inline uint32_t aoi_levels_mirrored(uint32_t levels)
     return (levels >> AOI_LEVEL_BITS | levels << AOI_LEVEL_BITS) & AOI_LEVELS_MASK;
 }
 
-static inline uint32_t aoi_links_home(const struct aoi_links *links, uint32_t slot)
+static inline struct aoi_bucket *aoi_links_home(const struct aoi_links *links, uint32_t slot)
 {
     uint32_t hash = slot * AOI_GOLDEN_RATIO;
-    return (uint32_t)((uint64_t)hash * links->bucket_count >> 32);
-}
-
-static inline uint32_t aoi_links_after(const struct aoi_links *links, uint32_t bucket)
-{
-    return (bucket + 1) & (links->bucket_count - 1);
+    return &links->buckets[(uint64_t)hash * links->bucket_count >> 32];
 }
 
 /* A bit for each link in the bucket that has a level among `levels_mask`. */
@@ -69,35 +64,27 @@ static inline uint32_t aoi_bucket_with_level(const struct aoi_bucket *bucket, ui
     return aoi_bucket_match(bucket, levels_mask, 0) ^ AOI_BUCKET_LANES;
 }
 
-/* NULL if there is none. */
-static inline uint32_t *aoi_links_find(const struct aoi_links *links, uint32_t slot)
+/* A bit for the link to that slot, if the bucket has it; for slot 0, a bit for each free place. */
+static inline uint32_t aoi_bucket_with_slot(const struct aoi_bucket *bucket, uint32_t slot)
 {
-    uint32_t home = aoi_links_home(links, slot), at = home;
-    do {
-        struct aoi_bucket *bucket = &links->buckets[at];
-        uint32_t lanes = aoi_bucket_match(bucket, ~AOI_LEVELS_MASK, slot << AOI_SLOT_SHIFT);
-        if (lanes)
-            return &bucket->links[__builtin_ctz(lanes)];
-        if (bucket->spill_count == 0)
-            break;
-        at = aoi_links_after(links, at);
-    } while (at != home);
-    return NULL;
+    return aoi_bucket_match(bucket, ~AOI_LEVELS_MASK, slot << AOI_SLOT_SHIFT);
 }
 
-/* The other end of a link that is known to exist. */
-static inline uint32_t *aoi_links_twin(const struct aoi_links *links, uint32_t slot)
-{
-    uint32_t *link = aoi_links_find(links, slot);
-    if (!link)
-        abort();
-    return link;
-}
+/* The rare halves of the two functions below, for when the home bucket has spilled. */
+uint32_t aoi_links_levels_spilled(const struct aoi_links *links, uint32_t slot);
+void aoi_links_put_spilled(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
+                           uint32_t link);
 
+/* 0 if there is no link. Whether there is one is a coin toss, so nothing here branches on it. */
 static inline uint32_t aoi_links_levels(const struct aoi_links *links, uint32_t slot)
 {
-    const uint32_t *link = aoi_links_find(links, slot);
-    return link ? *link & AOI_LEVELS_MASK : 0;
+    const struct aoi_bucket *home = aoi_links_home(links, slot);
+    uint32_t lanes = aoi_bucket_with_slot(home, slot);
+    /* With no match this reads the spill count, which is nearly always the 0 that we want. */
+    uint32_t word = home->words[__builtin_ctz(lanes | 1u << AOI_SPILL_COUNT)];
+    if (__builtin_expect((word != 0) > (lanes != 0), false))
+        return aoi_links_levels_spilled(links, slot);
+    return word & AOI_LEVELS_MASK;
 }
 
 static inline bool aoi_links_are_full(const struct aoi_links *links)
@@ -105,27 +92,19 @@ static inline bool aoi_links_are_full(const struct aoi_links *links)
     return links->count >= links->bucket_count * AOI_BUCKET_LOAD;
 }
 
-/* The set must have room, and no link to that slot. */
-static inline void aoi_links_insert(struct aoi_links *links, uint32_t link)
+/* Adds, changes or removes a link. One of the two levels is not 0, and the set has room. */
+static inline void aoi_links_put(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
+                                 uint32_t levels)
 {
-    uint32_t at = aoi_links_home(links, link >> AOI_SLOT_SHIFT), lanes;
-    while (!(lanes = aoi_bucket_match(&links->buckets[at], UINT32_MAX, 0))) {
-        links->buckets[at].spill_count++;
-        at = aoi_links_after(links, at);
-    }
-    links->buckets[at].links[__builtin_ctz(lanes)] = link;
-    links->count++;
-}
-
-/* Takes what aoi_links_find() gave. */
-static inline void aoi_links_erase(struct aoi_links *links, uint32_t *link)
-{
-    size_t found_at = (size_t)((char *)link - (char *)links->buckets) / sizeof *links->buckets;
-    uint32_t at = aoi_links_home(links, *link >> AOI_SLOT_SHIFT);
-    for (; at != found_at; at = aoi_links_after(links, at))
-        links->buckets[at].spill_count--;
-    *link = 0;
-    links->count--;
+    uint32_t was_linked = old_levels != 0, is_linked = levels != 0;
+    uint32_t link = (slot << AOI_SLOT_SHIFT | levels) & -is_linked;
+    struct aoi_bucket *home = aoi_links_home(links, slot);
+    uint32_t lanes = aoi_bucket_with_slot(home, slot & -was_linked);
+    links->count += is_linked - was_linked;
+    if (__builtin_expect(lanes != 0, true))
+        home->words[__builtin_ctz(lanes)] = link;
+    else
+        aoi_links_put_spilled(links, slot, old_levels, link);
 }
 
 /* Walks the links that have a level among `levels_mask`. */
@@ -149,7 +128,7 @@ static inline uint32_t aoi_links_next(struct aoi_link_walk *walk)
             return 0;
         walk->lanes = aoi_bucket_with_level(++walk->bucket, walk->levels_mask);
     }
-    uint32_t link = walk->bucket->links[__builtin_ctz(walk->lanes)];
+    uint32_t link = walk->bucket->words[__builtin_ctz(walk->lanes)];
     walk->lanes &= walk->lanes - 1;
     return link;
 }

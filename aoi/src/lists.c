@@ -17,12 +17,14 @@ static enum aoi_status list(const struct aoi_world *world, aoi_handle entity, ui
     if (wanted == 0)
         return AOI_OK;
 
+    const struct aoi_entity *entities = space->entities;
     int level_shift = __builtin_ctz(level_mask);
     struct aoi_link_walk walk = aoi_links_walk(&owner->links, level_mask);
-    for (size_t i = 0; i < wanted; i++) {
+    for (struct aoi_neighbour *item = items; item < items + wanted; item++) {
         uint32_t link = aoi_links_next(&walk), other = link >> AOI_SLOT_SHIFT;
-        items[i] = (struct aoi_neighbour){aoi_handle_of(space, other), space->entities[other].user,
-                                          (uint8_t)((link & level_mask) >> level_shift)};
+        item->handle = aoi_handle_from(&entities[other], other);
+        item->user = entities[other].user;
+        item->level = (uint8_t)((link & level_mask) >> level_shift);
     }
     return AOI_OK;
 }

@@ -59,7 +59,7 @@ static void take_hits(struct aoi_visitor *visitor)
         bool is_hit = area_holds(query->area, entity->position) &
                       ((entity->categories & query->categories) != 0);
         struct aoi_hit *hit = is_hit & (count < query->capacity) ? &query->items[count] : &unwanted;
-        *hit = (struct aoi_hit){aoi_handle_of(space, slot), entity->user};
+        *hit = (struct aoi_hit){aoi_handle_from(entity, slot), entity->user};
         count += is_hit;
     }
     query->count = count;

@@ -17,6 +17,17 @@ static struct aoi_vec extent_of_level(const struct aoi_view *view, uint32_t leve
     return view->shape == AOI_CIRCLE ? aoi_vec_all(view->radii[level]) : view->half_extents[level];
 }
 
+bool aoi_view_equals(const struct aoi_view *valid, const struct aoi_view *other)
+{
+    bool is_equal = valid->shape == other->shape && valid->level_count == other->level_count &&
+                    valid->margin == other->margin;
+    for (uint32_t i = 0; is_equal && i < valid->level_count; i++) {
+        struct aoi_vec a = extent_of_level(valid, i), b = extent_of_level(other, i);
+        is_equal = a.x == b.x && a.y == b.y && a.z == b.z;
+    }
+    return is_equal;
+}
+
 static struct aoi_border border_at(uint32_t shape, struct aoi_vec extent)
 {
     if (shape == AOI_CIRCLE)

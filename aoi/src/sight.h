@@ -23,6 +23,9 @@ struct aoi_level_range {
     uint32_t farthest; /* if it comes from outside */
 };
 
+/* Reads only the fields that `valid` uses. */
+bool aoi_view_equals(const struct aoi_view *valid, const struct aoi_view *other);
+
 /* False if the view is not valid. */
 bool aoi_sight_from_view(const struct aoi_view *view, uint32_t dimensions, struct aoi_sight *sight);
 

@@ -68,7 +68,7 @@ static inline const struct aoi_sight *aoi_sight_of(const struct aoi_space *space
     return &space->views.sights[space->entities[slot].sight].sight;
 }
 
-static inline aoi_handle aoi_handle_of(const struct aoi_space *space, uint32_t slot)
+static inline aoi_handle aoi_handle_from(const struct aoi_entity *entity, uint32_t slot)
 {
-    return (aoi_handle)space->entities[slot].generation << 32 | slot;
+    return (aoi_handle)entity->generation << 32 | slot;
 }

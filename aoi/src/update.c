@@ -9,14 +9,37 @@
  */
 #define FEW_CHANGED_RATIO 16
 
+/* Room for events is oversized when it is above both of these. */
+#define BURST_BYTES (1 << 20)
+#define BURST_RATIO 16
+#define PATIENCE_GROWTH 64
+
 static void forget_pairs(struct aoi_world *world)
 {
     world->pairs.count = 0;
     world->pairs.out_of_memory = false;
 }
 
+/* A burst, such as a first update, can need a hundred times the usual room. Each release makes the
+ * next one wait longer, so that bursts which keep coming soon stop allocating. */
+static void release_burst_memory(struct aoi_world *world)
+{
+    size_t held_bytes = aoi_allocated_bytes(world->events);
+    size_t used_bytes = 2 * world->pairs.count * sizeof *world->events;
+    if (held_bytes < BURST_BYTES || held_bytes < BURST_RATIO * used_bytes) {
+        world->oversized_streak = 0;
+    } else if (++world->oversized_streak > world->oversized_patience) {
+        aoi_free(&world->space.allocator, world->events);
+        aoi_free(&world->space.allocator, world->pairs.keys);
+        world->events = NULL;
+        world->pairs.keys = NULL;
+        world->oversized_patience = world->oversized_streak * PATIENCE_GROWTH;
+    }
+}
+
 static bool begin(struct aoi_world *world)
 {
+    release_burst_memory(world);
     world->event_count = 0;
     forget_pairs(world);
     aoi_census_review(&world->space);

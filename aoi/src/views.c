@@ -31,18 +31,11 @@ static uint32_t *chain_of(const struct aoi_views *views, const struct aoi_sight 
     return &views->chains[(uint64_t)hash * views->chain_count >> 32];
 }
 
-static bool is_same(const struct aoi_views *views, uint32_t id, const struct aoi_sight *sight)
-{
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): telling -0 from 0 does no harm */
-    return memcmp(&views->sights[id].sight, sight, sizeof *sight) == 0;
-}
-
 static uint32_t find(const struct aoi_views *views, const struct aoi_sight *sight)
 {
-    uint32_t id = views->census.common_sight;
-    if (is_same(views, id, sight))
-        return id;
-    for (id = *chain_of(views, sight); id && !is_same(views, id, sight);)
+    uint32_t id = *chain_of(views, sight);
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): telling -0 from 0 does no harm */
+    while (id && memcmp(&views->sights[id].sight, sight, sizeof *sight) != 0)
         id = views->sights[id].next;
     return id;
 }
@@ -72,12 +65,8 @@ static bool make_free_sight(struct aoi_views *views, const struct aoi_allocator 
     return true;
 }
 
-enum aoi_status aoi_views_hold(struct aoi_space *space, const struct aoi_view *view,
-                               uint32_t *sight)
+static enum aoi_status remember(struct aoi_space *space, const struct aoi_view *view)
 {
-    *sight = AOI_BLIND;
-    if (!view)
-        return AOI_OK;
     struct aoi_sight wanted;
     if (!aoi_sight_from_view(view, space->dimensions, &wanted))
         return AOI_BAD_ARGUMENT;
@@ -92,8 +81,25 @@ enum aoi_status aoi_views_hold(struct aoi_space *space, const struct aoi_view *v
         views->sights[id].sight = wanted;
         add_to_chain(views, id);
     }
-    views->sights[id].holder_count++;
-    *sight = id;
+    views->last_view = *view;
+    views->last_sight = id;
+    return AOI_OK;
+}
+
+enum aoi_status aoi_views_hold(struct aoi_space *space, const struct aoi_view *view,
+                               uint32_t *sight)
+{
+    struct aoi_views *views = &space->views;
+    *sight = AOI_BLIND;
+    if (!view)
+        return AOI_OK;
+    if (views->last_sight == AOI_BLIND || !aoi_view_equals(&views->last_view, view)) {
+        enum aoi_status status = remember(space, view);
+        if (status != AOI_OK)
+            return status;
+    }
+    *sight = views->last_sight;
+    views->sights[*sight].holder_count++;
     return AOI_OK;
 }
 
@@ -109,6 +115,8 @@ void aoi_views_drop(struct aoi_views *views, uint32_t sight)
     *link = shared->next;
     shared->next = views->first_free;
     views->first_free = sight;
+    if (views->last_sight == sight)
+        views->last_sight = AOI_BLIND;
     if (views->census.common_sight == sight)
         views->census.common_sight = AOI_BLIND;
 }

@@ -31,6 +31,8 @@ struct aoi_views {
     uint32_t sight_count, first_free;
     uint32_t *chains; /* the first sight with each hash */
     uint32_t chain_count;
+    struct aoi_view last_view; /* the next is likely to be the same */
+    uint32_t last_sight;
     struct aoi_census census;
     bool census_is_rough; /* it is still true, but a new one might be tighter */
     size_t changes_since_census;

@@ -19,6 +19,7 @@ struct aoi_world {
     struct aoi_pairs pairs;
     struct aoi_event *events;
     size_t event_count;
+    uint64_t oversized_streak, oversized_patience; /* in updates; see release_burst_memory() */
 
     struct aoi_turn *turns; /* by slot; NULL until an update has had a budget */
     size_t waiting_count;

@@ -4,8 +4,10 @@ target_link_libraries(aoi_trial PUBLIC aoi test_support m)
 sightline_test(test_aoi_rules LINKS aoi_trial)
 sightline_test(test_aoi_properties LINKS aoi_trial)
 sightline_test(test_aoi_memory LINKS aoi_trial)
-sightline_test(test_aoi_threads LINKS aoi_trial Threads::Threads)
+sightline_test(test_aoi_threads THREADS LINKS aoi_trial Threads::Threads)
 
-sightline_test(test_aoi_links)
+# This one reaches inside the library.
+sightline_test(test_aoi_links
+    SOURCES ${PROJECT_SOURCE_DIR}/aoi/src/links.c ${PROJECT_SOURCE_DIR}/aoi/src/memory.c)
 target_include_directories(test_aoi_links PRIVATE
     ${PROJECT_SOURCE_DIR}/aoi/include ${PROJECT_SOURCE_DIR}/aoi/src)

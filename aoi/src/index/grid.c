@@ -13,7 +13,7 @@ static bool review_layout(struct grid *grid, bool is_outgrown)
 {
     const struct aoi_space *space = grid->index.space;
     struct grid_layout best = aoi_grid_best_layout(space);
-    if ((is_outgrown || !aoi_grid_layout_will_do(space, grid->cells.layout, best)) &&
+    if ((is_outgrown || !aoi_grid_layout_will_do(grid->cells.layout, best)) &&
         !aoi_grid_lay_out(&grid->cells, space, best))
         return false;
 
@@ -58,8 +58,7 @@ static void release(struct aoi_index *index)
     struct grid *grid = (struct grid *)index;
     const struct aoi_allocator *allocator = &index->space->allocator;
     aoi_workers_stop(grid->workers, allocator);
-    for (uint32_t i = 0; grid->findings && i < index->space->thread_count; i++)
-        aoi_free(allocator, grid->findings[i].pairs.keys);
+    aoi_grid_release_findings(grid);
     aoi_free(allocator, grid->findings);
     aoi_free(allocator, grid->striders);
     aoi_grid_release(&grid->cells);
@@ -72,20 +71,25 @@ static bool add(struct aoi_index *index, uint32_t slot)
     bool is_outgrown = space->alive_count >= grid->most_entities;
     return (is_outgrown ? review_layout(grid, true) : count_change(grid)) &&
            AOI_RESERVE(&space->allocator, grid->striders, space->slot_count) &&
-           aoi_grid_insert(&grid->cells, slot, aoi_position_of(space, slot), GRID_NOWHERE);
+           aoi_grid_insert(&grid->cells, slot, aoi_position_of(space, slot));
 }
 
 static bool move(struct aoi_index *index, uint32_t slot, struct aoi_vec from)
 {
-    (void)from;
     struct grid *grid = (struct grid *)index;
+    struct grid_cells *cells = &grid->cells;
     if (!count_change(grid))
         return false;
     struct aoi_vec position = aoi_position_of(index->space, slot);
-    struct grid_place place = grid_place_of(&grid->cells, slot);
-    if (place.block->cell != grid_cell_at(&grid->cells, position))
-        return aoi_grid_change_cell(&grid->cells, slot, position);
-    grid_set_position(place, position, grid->cells.is_flat);
+    uint32_t place = cells->places[slot];
+    /* On a first move, `from` is the old position, which spares a cache miss. */
+    if (index->space->marks[slot] & AOI_CHANGED)
+        from = grid_point(cells->before, place);
+    grid->longest_step = aoi_max(grid_step(from, position), grid->longest_step);
+
+    if (cells->blocks[place / GRID_LANES].cell != grid_cell_at(cells, position))
+        return aoi_grid_change_cell(cells, slot, position);
+    grid_set_point(cells->now, place, position);
     return true;
 }
 
@@ -103,9 +107,8 @@ struct box_search {
 static void search_blocks(void *context, const uint32_t *blocks, uint32_t count)
 {
     const struct box_search *search = context;
-    const struct grid_cells *cells = &search->grid->cells;
-    struct grid_targets targets = {cells->blocks, blocks, count, cells->is_flat};
-    search->grid->kernel->visit_in_box(search->box, &targets, search->visitor);
+    search->grid->kernel->visit_in_box(&search->grid->cells, search->box,
+                                       (struct grid_list){blocks, count}, search->visitor);
 }
 
 static void search(const struct aoi_index *index, const struct aoi_box *box,

@@ -19,6 +19,7 @@ struct grid {
     struct aoi_index index;
     struct grid_cells cells;
     const struct grid_kernel *kernel;
+    float longest_step; /* since the last update */
     uint32_t *striders; /* scratch, with room for every slot */
 
     /* The layout is reviewed when one of these no longer holds. */
@@ -30,5 +31,13 @@ struct grid {
     struct grid_findings *findings; /* for each thread */
 };
 
+/* Along the axis that it is longest on. NaN if it began nowhere. */
+static inline float grid_step(struct aoi_vec from, struct aoi_vec to)
+{
+    struct aoi_vec step = aoi_vec_subtract(to, from);
+    return aoi_max(aoi_max(fabsf(step.y), fabsf(step.z)), fabsf(step.x));
+}
+
 void aoi_grid_find_pairs(struct aoi_index *index, struct aoi_pairs *pairs);
 void aoi_grid_settle(struct aoi_index *index);
+void aoi_grid_release_findings(struct grid *grid);

@@ -1,55 +1,82 @@
 #include "index/grid_cells.h"
 
-#define NOWHERE_LANES                                                                              \
-    {                                                                                              \
-        NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN                                                     \
-    }
+#include <string.h>
 
-/* Makes sure that the next insert will find a block. */
-static bool keep_block_free(struct grid_cells *cells)
+static bool reserve_points(struct grid_cells *cells, struct grid_points *points, size_t block_count)
 {
-    static const struct grid_block empty = {.x = NOWHERE_LANES, .old_x = NOWHERE_LANES};
-    if (cells->first_free_block)
-        return true;
-    if (!AOI_RESERVE(cells->allocator, cells->blocks, cells->block_count + 1))
+    return AOI_RESERVE(cells->allocator, points->planes, block_count) &&
+           (cells->is_flat ||
+            AOI_RESERVE(cells->allocator, points->heights, block_count * GRID_LANES));
+}
+
+static bool reserve_blocks(struct grid_cells *cells, size_t count)
+{
+    return AOI_RESERVE(cells->allocator, cells->blocks, count) &&
+           AOI_RESERVE(cells->allocator, cells->slots, count * GRID_LANES) &&
+           reserve_points(cells, &cells->now, count) &&
+           reserve_points(cells, &cells->before, count);
+}
+
+static void clear_points(struct grid_points points, uint32_t block)
+{
+    static const struct grid_plane nowhere = {.x = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
+    points.planes[block] = nowhere;
+    if (points.heights)
+        memset(&points.heights[(size_t)block * GRID_LANES], 0, GRID_LANES * sizeof(float));
+}
+
+static bool make_free_block(struct grid_cells *cells)
+{
+    uint32_t block = cells->block_count;
+    if (!reserve_blocks(cells, block + 1))
         return false;
+    cells->blocks[block] = (struct grid_block){0};
+    clear_points(cells->now, block);
+    clear_points(cells->before, block);
     cells->first_free_block = cells->block_count++;
-    cells->blocks[cells->first_free_block] = empty;
     return true;
 }
 
-static void fill_lane(struct grid_cells *cells, uint32_t block, uint32_t lane, uint32_t slot,
-                      struct aoi_vec position, struct aoi_vec old_position)
+/* Makes sure that the next append will find a block. */
+static inline bool keep_block_free(struct grid_cells *cells)
 {
-    struct grid_place place = {&cells->blocks[block], lane};
-    grid_set_position(place, position, cells->is_flat);
-    grid_set_old_position(place, old_position, cells->is_flat);
-    place.block->slots[lane] = slot;
-    cells->places[slot] = block * GRID_LANES + lane;
+    return cells->first_free_block || make_free_block(cells);
 }
 
-static void append(struct grid_cells *cells, uint32_t slot, struct aoi_vec position,
-                   struct aoi_vec old_position)
+static inline void fill_place(struct grid_cells *cells, uint32_t place, uint32_t slot,
+                              struct aoi_vec position, struct aoi_vec old_position)
 {
-    uint32_t cell = grid_cell_at(cells, position);
+    grid_set_point(cells->now, place, position);
+    grid_set_point(cells->before, place, old_position);
+    cells->slots[place] = slot;
+    cells->places[slot] = place;
+}
+
+static inline uint32_t take_place(struct grid_cells *cells, uint32_t cell)
+{
     uint32_t block = cells->first_blocks[cell];
     /* Block 0, which stands for none, counts as full. */
     if (cells->blocks[block].count == GRID_LANES) {
         uint32_t fresh = cells->first_free_block;
         cells->first_free_block = cells->blocks[fresh].next;
-        cells->blocks[fresh].next = block;
-        cells->blocks[fresh].cell = cell;
+        cells->blocks[fresh] = (struct grid_block){.next = block, .cell = cell};
         block = cells->first_blocks[cell] = fresh;
     }
-    fill_lane(cells, block, cells->blocks[block].count++, slot, position, old_position);
+    return block * GRID_LANES + cells->blocks[block].count++;
 }
 
-bool aoi_grid_insert(struct grid_cells *cells, uint32_t slot, struct aoi_vec position,
-                     struct aoi_vec old_position)
+static inline void append(struct grid_cells *cells, uint32_t slot, struct aoi_vec position,
+                          struct aoi_vec old_position)
+{
+    uint32_t place = take_place(cells, grid_cell_at(cells, position));
+    fill_place(cells, place, slot, position, old_position);
+}
+
+bool aoi_grid_insert(struct grid_cells *cells, uint32_t slot, struct aoi_vec position)
 {
     if (!AOI_RESERVE(cells->allocator, cells->places, slot + 1) || !keep_block_free(cells))
         return false;
-    append(cells, slot, position, old_position);
+    append(cells, slot, position, GRID_NOWHERE);
     return true;
 }
 
@@ -57,19 +84,18 @@ bool aoi_grid_insert(struct grid_cells *cells, uint32_t slot, struct aoi_vec pos
 void aoi_grid_erase(struct grid_cells *cells, uint32_t slot)
 {
     uint32_t hole = cells->places[slot];
-    uint32_t *first_block = &cells->first_blocks[cells->blocks[hole / GRID_LANES].cell];
-    struct grid_block *first = &cells->blocks[*first_block];
-    uint32_t last = --first->count;
-    fill_lane(cells, hole / GRID_LANES, hole % GRID_LANES, first->slots[last],
-              grid_position(first, last, cells->is_flat),
-              grid_old_position(first, last, cells->is_flat));
-    first->x[last] = first->old_x[last] = NAN;
+    uint32_t cell = cells->blocks[hole / GRID_LANES].cell, block = cells->first_blocks[cell];
+    struct grid_block *first = &cells->blocks[block];
+    uint32_t last = block * GRID_LANES + --first->count;
+    fill_place(cells, hole, cells->slots[last], grid_point(cells->now, last),
+               grid_point(cells->before, last));
+    grid_set_point(cells->now, last, GRID_NOWHERE);
+    grid_set_point(cells->before, last, GRID_NOWHERE);
 
     if (first->count == 0) {
-        uint32_t emptied = *first_block;
-        *first_block = first->next;
+        cells->first_blocks[cell] = first->next;
         first->next = cells->first_free_block;
-        cells->first_free_block = emptied;
+        cells->first_free_block = block;
     }
 }
 
@@ -77,8 +103,7 @@ bool aoi_grid_change_cell(struct grid_cells *cells, uint32_t slot, struct aoi_ve
 {
     if (!keep_block_free(cells))
         return false;
-    struct grid_place place = grid_place_of(cells, slot);
-    struct aoi_vec old_position = grid_old_position(place.block, place.lane, cells->is_flat);
+    struct aoi_vec old_position = grid_point(cells->before, cells->places[slot]);
     aoi_grid_erase(cells, slot);
     append(cells, slot, position, old_position);
     return true;
@@ -88,6 +113,7 @@ static bool init(struct grid_cells *cells, const struct aoi_space *space, struct
 {
     *cells = (struct grid_cells){.layout = layout,
                                  .cells_per_unit = 1.0 / layout.cell_size,
+                                 .farthest = layout.cell_size * (0.5f * GRID_MIDDLE_COLUMN),
                                  .block_count = 1,
                                  .is_flat = space->dimensions == 2,
                                  .allocator = &space->allocator};
@@ -100,7 +126,7 @@ static bool init(struct grid_cells *cells, const struct aoi_space *space, struct
     cells->cell_count = 1u << bits;
     cells->first_blocks = aoi_allocate(cells->allocator, cells->cell_count * sizeof(uint32_t));
     if (!cells->first_blocks || !AOI_RESERVE(cells->allocator, cells->places, space->slot_count) ||
-        !AOI_RESERVE(cells->allocator, cells->blocks, 2 + space->alive_count / (GRID_LANES / 2)))
+        !reserve_blocks(cells, 2 + space->alive_count / (GRID_LANES / 2)))
         return false;
     cells->blocks[0] = (struct grid_block){.count = GRID_LANES};
     return true;
@@ -108,12 +134,14 @@ static bool init(struct grid_cells *cells, const struct aoi_space *space, struct
 
 static bool copy_entities(struct grid_cells *to, const struct grid_cells *from)
 {
-    for (uint32_t i = 1; i < from->block_count; i++) {
-        const struct grid_block *block = &from->blocks[i];
-        for (uint32_t lane = 0; lane < block->count; lane++)
-            if (!aoi_grid_insert(to, block->slots[lane], grid_position(block, lane, from->is_flat),
-                                 grid_old_position(block, lane, from->is_flat)))
+    for (uint32_t block = 1; block < from->block_count; block++) {
+        for (uint32_t lane = 0; lane < from->blocks[block].count; lane++) {
+            uint32_t place = block * GRID_LANES + lane;
+            if (!keep_block_free(to))
                 return false;
+            append(to, from->slots[place], grid_point(from->now, place),
+                   grid_point(from->before, place));
+        }
     }
     return true;
 }
@@ -133,7 +161,9 @@ bool aoi_grid_lay_out(struct grid_cells *cells, const struct aoi_space *space,
 
 void aoi_grid_release(struct grid_cells *cells)
 {
-    aoi_free(cells->allocator, cells->first_blocks);
-    aoi_free(cells->allocator, cells->blocks);
-    aoi_free(cells->allocator, cells->places);
+    void *owned[] = {cells->first_blocks,  cells->blocks,        cells->slots,
+                     cells->places,        cells->now.planes,    cells->now.heights,
+                     cells->before.planes, cells->before.heights};
+    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
+        aoi_free(cells->allocator, owned[i]);
 }

@@ -31,7 +31,7 @@ static inline void grid_batch_begin(struct grid_batch *batch, const struct grid_
 }
 
 /* Follows the listed chains to their ends, and hands everything on. Going across the chains, not
- * down each, lets their cache misses overlap and leaves no branch to mispredict. */
+ * down each, leaves no branch to mispredict. */
 static inline void grid_batch_flush(struct grid_batch *batch)
 {
     const struct grid_block *blocks = batch->cells->blocks;

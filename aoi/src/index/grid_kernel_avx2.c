@@ -29,12 +29,14 @@ static AVX2_INLINE __m256 at_most(__m256 a, __m256 b)
 }
 
 /* What a border is compared with: the squared distance, in x, or the distance along each axis. */
-static AVX2_INLINE struct vectors measure(struct form form, struct vectors probe, const float *x,
-                                          const float *y, const float *z)
+static AVX2_INLINE struct vectors measure(struct form form, struct vectors probe,
+                                          struct grid_points points, size_t block)
 {
-    __m256 dx = _mm256_sub_ps(probe.x, _mm256_loadu_ps(x));
-    __m256 dy = _mm256_sub_ps(probe.y, _mm256_loadu_ps(y));
-    __m256 dz = _mm256_sub_ps(probe.z, _mm256_loadu_ps(z));
+    __m256 dx = _mm256_sub_ps(probe.x, _mm256_loadu_ps(points.planes[block].x));
+    __m256 dy = _mm256_sub_ps(probe.y, _mm256_loadu_ps(points.planes[block].y));
+    __m256 dz = form.is_flat
+                    ? _mm256_setzero_ps()
+                    : _mm256_sub_ps(probe.z, _mm256_loadu_ps(&points.heights[block * GRID_LANES]));
     if (form.shape == AOI_BOX) {
         __m256 sign = _mm256_set1_ps(-0.0f);
         return (struct vectors){_mm256_andnot_ps(sign, dx), _mm256_andnot_ps(sign, dy),
@@ -65,10 +67,11 @@ static AVX2_INLINE __m256 came_inside(struct form form, struct vectors from, str
     return _mm256_andnot_ps(inside(form, from, limits), inside(form, to, limits));
 }
 
-static AVX2_INLINE uint32_t scan(struct form form, const struct aoi_sight *sight,
-                                 const struct grid_block *probes, uint32_t probe_lanes,
-                                 struct grid_targets targets, uint64_t *crossings)
+static AVX2_INLINE uint32_t scan(struct form form, const struct grid_cells *cells,
+                                 const struct aoi_sight *sight, struct grid_list probes,
+                                 struct grid_list blocks, struct grid_crossing *crossings)
 {
+    const struct grid_points points = cells->now, old_points = cells->before;
     struct vectors enter[AOI_MAX_LEVELS], leave[AOI_MAX_LEVELS];
 #pragma GCC unroll 3
     for (uint32_t level = 0; level < form.level_count; level++) {
@@ -77,15 +80,13 @@ static AVX2_INLINE uint32_t scan(struct form form, const struct aoi_sight *sight
     }
 
     size_t count = 0;
-    for (; probe_lanes; probe_lanes &= probe_lanes - 1) {
-        uint32_t probe = (uint32_t)__builtin_ctz(probe_lanes);
-        struct vectors position = broadcast(grid_position(probes, probe, form.is_flat));
-        struct vectors old_position = broadcast(grid_old_position(probes, probe, form.is_flat));
-        for (uint32_t i = 0; i < targets.count; i++) {
-            const struct grid_block *block = &targets.blocks[targets.list[i]];
-            struct vectors now = measure(form, position, block->x, block->y, block->z);
-            struct vectors before =
-                measure(form, old_position, block->old_x, block->old_y, block->old_z);
+    for (uint32_t probe = 0; probe < probes.count; probe++) {
+        struct vectors position = broadcast(grid_point(points, probes.items[probe]));
+        struct vectors old_position = broadcast(grid_point(old_points, probes.items[probe]));
+        for (uint32_t i = 0; i < blocks.count; i++) {
+            uint32_t block = blocks.items[i];
+            struct vectors now = measure(form, position, points, block);
+            struct vectors before = measure(form, old_position, old_points, block);
             __m256 crossed = _mm256_setzero_ps();
 #pragma GCC unroll 3
             for (uint32_t level = 0; level < form.level_count; level++) {
@@ -94,28 +95,27 @@ static AVX2_INLINE uint32_t scan(struct form form, const struct aoi_sight *sight
                 crossed = level == 0 ? either : _mm256_or_ps(crossed, either);
             }
             uint32_t lanes = (uint32_t)_mm256_movemask_ps(crossed);
-            crossings[count] = grid_crossing(targets.list[i], probe, lanes);
+            crossings[count] = (struct grid_crossing){block, (uint8_t)probe, (uint8_t)lanes};
             count += lanes != 0;
         }
     }
     return (uint32_t)count;
 }
 
-static AVX2 uint32_t find_crossings(const struct aoi_sight *sight, const struct grid_block *probes,
-                                    uint32_t probe_lanes, const struct grid_targets *targets,
-                                    uint64_t *crossings)
+static AVX2 uint32_t find_crossings(const struct grid_cells *cells, const struct aoi_sight *sight,
+                                    struct grid_list probes, struct grid_list blocks,
+                                    struct grid_crossing *crossings)
 {
 #define SCAN(shape, level_count, is_flat)                                                          \
-    scan((struct form){shape, level_count, is_flat}, sight, probes, probe_lanes, *targets,         \
-         crossings)
+    scan((struct form){shape, level_count, is_flat}, cells, sight, probes, blocks, crossings)
 #define SCAN_LEVELS(shape, is_flat)                                                                \
     (sight->level_count == 1   ? SCAN(shape, 1, is_flat)                                           \
      : sight->level_count == 2 ? SCAN(shape, 2, is_flat)                                           \
                                : SCAN(shape, 3, is_flat))
 
     if (sight->shape == AOI_CIRCLE)
-        return targets->is_flat ? SCAN_LEVELS(AOI_CIRCLE, true) : SCAN_LEVELS(AOI_CIRCLE, false);
-    return targets->is_flat ? SCAN_LEVELS(AOI_BOX, true) : SCAN_LEVELS(AOI_BOX, false);
+        return cells->is_flat ? SCAN_LEVELS(AOI_CIRCLE, true) : SCAN_LEVELS(AOI_CIRCLE, false);
+    return cells->is_flat ? SCAN_LEVELS(AOI_BOX, true) : SCAN_LEVELS(AOI_BOX, false);
 }
 
 static AVX2_INLINE __m256 between(__m256 lower, const float *values, __m256 upper)
@@ -135,25 +135,26 @@ static AVX2_INLINE uint32_t pack_four(const uint32_t *slots, uint32_t chosen, ui
     return (uint32_t)__builtin_popcount(chosen);
 }
 
-static AVX2 void visit_in_box(const struct aoi_box *box, const struct grid_targets *targets,
-                              struct aoi_visitor *visitor)
+static AVX2 void visit_in_box(const struct grid_cells *cells, const struct aoi_box *box,
+                              struct grid_list blocks, struct aoi_visitor *visitor)
 {
+    const struct grid_points points = cells->now;
     struct vectors lower = broadcast(box->lower), upper = broadcast(box->upper);
     uint32_t count = visitor->count;
-    for (uint32_t i = 0; i < targets->count; i++) {
+    for (uint32_t i = 0; i < blocks.count; i++) {
         if (count > AOI_VISIT_BATCH - GRID_LANES) {
             visitor->count = count;
             aoi_visitor_flush(visitor);
             count = 0;
         }
-        const struct grid_block *block = &targets->blocks[targets->list[i]];
-        __m256 in_box =
-            _mm256_and_ps(between(lower.x, block->x, upper.x), between(lower.y, block->y, upper.y));
-        if (!targets->is_flat)
-            in_box = _mm256_and_ps(in_box, between(lower.z, block->z, upper.z));
+        size_t block = blocks.items[i], place = block * GRID_LANES;
+        __m256 in_box = _mm256_and_ps(between(lower.x, points.planes[block].x, upper.x),
+                                      between(lower.y, points.planes[block].y, upper.y));
+        if (points.heights)
+            in_box = _mm256_and_ps(in_box, between(lower.z, &points.heights[place], upper.z));
         uint32_t lanes = (uint32_t)_mm256_movemask_ps(in_box);
-        count += pack_four(block->slots, lanes & 15, visitor->slots + count);
-        count += pack_four(block->slots + 4, lanes >> 4, visitor->slots + count);
+        count += pack_four(&cells->slots[place], lanes & 15, &visitor->slots[count]);
+        count += pack_four(&cells->slots[place + 4], lanes >> 4, &visitor->slots[count]);
     }
     visitor->count = count;
 }

@@ -7,15 +7,21 @@ struct offsets {
 };
 
 static const uint32_t lane_bits[GRID_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
-static const float flat_z[GRID_LANES];
 
-static inline struct offsets offsets_from(struct aoi_vec probe, const float *x, const float *y,
-                                          const float *z)
+static inline const float *heights_of(struct grid_points points, size_t block)
 {
+    static const float flat[GRID_LANES];
+    return points.heights ? &points.heights[block * GRID_LANES] : flat;
+}
+
+static inline struct offsets offsets_from(struct aoi_vec probe, struct grid_points points,
+                                          uint32_t block)
+{
+    const float *z = heights_of(points, block);
     struct offsets offsets;
     for (int lane = 0; lane < GRID_LANES; lane++) {
-        offsets.x[lane] = x[lane] - probe.x;
-        offsets.y[lane] = y[lane] - probe.y;
+        offsets.x[lane] = points.planes[block].x[lane] - probe.x;
+        offsets.y[lane] = points.planes[block].y[lane] - probe.y;
         offsets.z[lane] = z[lane] - probe.z;
     }
     return offsets;
@@ -44,45 +50,42 @@ static inline uint32_t crossed_lanes(const struct aoi_sight *sight, uint32_t sha
     return lanes;
 }
 
-static uint32_t find_crossings(const struct aoi_sight *sight, const struct grid_block *probes,
-                               uint32_t probe_lanes, const struct grid_targets *targets,
-                               uint64_t *crossings)
+static uint32_t find_crossings(const struct grid_cells *cells, const struct aoi_sight *sight,
+                               struct grid_list probes, struct grid_list blocks,
+                               struct grid_crossing *crossings)
 {
-    bool is_flat = targets->is_flat;
     uint32_t count = 0;
-    for (; probe_lanes; probe_lanes &= probe_lanes - 1) {
-        uint32_t probe = (uint32_t)__builtin_ctz(probe_lanes);
-        struct aoi_vec position = grid_position(probes, probe, is_flat);
-        struct aoi_vec old_position = grid_old_position(probes, probe, is_flat);
-        for (uint32_t i = 0; i < targets->count; i++) {
-            const struct grid_block *block = &targets->blocks[targets->list[i]];
-            struct offsets now =
-                offsets_from(position, block->x, block->y, is_flat ? flat_z : block->z);
-            struct offsets before = offsets_from(old_position, block->old_x, block->old_y,
-                                                 is_flat ? flat_z : block->old_z);
+    for (uint32_t probe = 0; probe < probes.count; probe++) {
+        struct aoi_vec position = grid_point(cells->now, probes.items[probe]);
+        struct aoi_vec old_position = grid_point(cells->before, probes.items[probe]);
+        for (uint32_t i = 0; i < blocks.count; i++) {
+            uint32_t block = blocks.items[i];
+            struct offsets now = offsets_from(position, cells->now, block);
+            struct offsets before = offsets_from(old_position, cells->before, block);
             uint32_t lanes = sight->shape == AOI_CIRCLE
                                  ? crossed_lanes(sight, AOI_CIRCLE, &now, &before)
                                  : crossed_lanes(sight, AOI_BOX, &now, &before);
-            crossings[count] = grid_crossing(targets->list[i], probe, lanes);
+            crossings[count] = (struct grid_crossing){block, (uint8_t)probe, (uint8_t)lanes};
             count += lanes != 0;
         }
     }
     return count;
 }
 
-static void visit_in_box(const struct aoi_box *box, const struct grid_targets *targets,
-                         struct aoi_visitor *visitor)
+static void visit_in_box(const struct grid_cells *cells, const struct aoi_box *box,
+                         struct grid_list blocks, struct aoi_visitor *visitor)
 {
-    for (uint32_t i = 0; i < targets->count; i++) {
-        const struct grid_block *block = &targets->blocks[targets->list[i]];
-        const float *z = targets->is_flat ? flat_z : block->z;
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        size_t block = blocks.items[i];
+        const struct grid_plane *plane = &cells->now.planes[block];
+        const float *z = heights_of(cells->now, block);
         uint32_t lanes = 0;
         for (int lane = 0; lane < GRID_LANES; lane++) {
-            struct aoi_vec position = {block->x[lane], block->y[lane], z[lane]};
+            struct aoi_vec position = {plane->x[lane], plane->y[lane], z[lane]};
             lanes |= lane_bits[lane] & -(uint32_t)aoi_box_holds(box, position);
         }
         for (; lanes; lanes &= lanes - 1)
-            aoi_visit(visitor, block->slots[__builtin_ctz(lanes)]);
+            aoi_visit(visitor, cells->slots[block * GRID_LANES + (size_t)__builtin_ctz(lanes)]);
     }
 }
 

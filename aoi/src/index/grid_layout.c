@@ -8,7 +8,8 @@
 #define MIN_TABLE_BITS 4
 #define MIN_CELL_SIZE 1e-12f
 #define MAX_CELL_SIZE 1e18f
-#define SIZE_TOLERANCE 1.3f
+#define SPACING_TOLERANCE 1.4f
+#define MAX_CELLS_IN_REACH 3
 
 /* A circle that holds this many has the radius of a square cell with half a block in it. */
 #define NEIGHBOURS_WANTED 12
@@ -45,7 +46,7 @@ static struct aoi_vec sample(const struct aoi_space *space, uint32_t n)
 
 /* How far an entity must look to find enough neighbours. Unlike the area of the map, this is not
  * misled by the emptiness between towns. 0 if there are too few to tell. */
-static float spacing(const struct aoi_space *space)
+static float measure_spacing(const struct aoi_space *space)
 {
     struct aoi_vec probes[PROBE_COUNT];
     for (uint32_t i = 0; i < PROBE_COUNT; i++)
@@ -99,31 +100,39 @@ static void share_out_bits(const struct aoi_space *space, struct grid_layout *la
     }
 }
 
-static float size_for_views(const struct aoi_space *space, float step_share)
+/* A cell is a little wider than a view's reach, so that a watcher needs only the ring around its
+ * own. Where that would leave blocks nearly empty it is wider, and where it would fill many it is a
+ * half or a third of that, which fits the view more closely. */
+static float cell_size_for(float reach, float spacing)
 {
     /* A hair more, so that rounding never calls for another ring of cells. */
-    return aoi_min(aoi_typical_reach(space) * (1.002f + 2 * step_share), MAX_CELL_SIZE);
+    float size = aoi_min(reach * (1.002f + 2 * GRID_SHORT_STEP), MAX_CELL_SIZE);
+    if (spacing > 0)
+        size /= aoi_max(1, aoi_min(floorf(size / (2 * spacing)), MAX_CELLS_IN_REACH));
+    return aoi_max(aoi_max(size, spacing), MIN_CELL_SIZE);
 }
 
-/* Cells are a little wider than a view, so that a watcher needs only the ring around its own; and
- * wider still where that would leave their blocks nearly empty. */
 struct grid_layout aoi_grid_best_layout(const struct aoi_space *space)
 {
-    float size = size_for_views(space, GRID_SHORT_STEP);
+    struct grid_layout layout = {.reach = aoi_typical_reach(space)};
     if (space->alive_count > NEIGHBOURS_WANTED)
-        size = aoi_max(size, aoi_min(spacing(space), MAX_CELL_SIZE));
-    struct grid_layout layout = {.cell_size = aoi_max(size, MIN_CELL_SIZE)};
+        layout.spacing = aoi_min(measure_spacing(space), MAX_CELL_SIZE);
+    layout.cell_size = cell_size_for(layout.reach, layout.spacing);
     share_out_bits(space, &layout);
     return layout;
 }
 
-bool aoi_grid_layout_will_do(const struct aoi_space *space, struct grid_layout current,
-                             struct grid_layout best)
+static bool is_near(float a, float b, float ratio)
+{
+    return a <= b * ratio && b <= a * ratio;
+}
+
+bool aoi_grid_layout_will_do(struct grid_layout current, struct grid_layout best)
 {
     for (int axis = 0; axis < GRID_AXES; axis++)
         if (abs((int)current.axis_bits[axis] - (int)best.axis_bits[axis]) > 1)
             return false;
-    return current.cell_size >= size_for_views(space, GRID_SHORT_STEP / 2) &&
-           current.cell_size >= best.cell_size / SIZE_TOLERANCE &&
-           current.cell_size <= best.cell_size * SIZE_TOLERANCE;
+    return is_near(current.cell_size, best.cell_size, 1 + GRID_SHORT_STEP) ||
+           (is_near(current.reach, best.reach, 1 + GRID_SHORT_STEP) &&
+            is_near(current.spacing, best.spacing, SPACING_TOLERANCE));
 }

@@ -11,5 +11,4 @@
 struct grid_layout aoi_grid_best_layout(const struct aoi_space *space);
 
 /* Whether the best would gain too little over the current one to be worth the move. */
-bool aoi_grid_layout_will_do(const struct aoi_space *space, struct grid_layout current,
-                             struct grid_layout best);
+bool aoi_grid_layout_will_do(struct grid_layout current, struct grid_layout best);

@@ -45,38 +45,43 @@ static struct plan choose_plan(const struct aoi_space *space)
     return cheaper(from_changed, cheaper(forwards, from_watchers));
 }
 
-/* Along the axis that it moved most. NaN if it came from nowhere. */
 static inline float step_of(const struct grid_cells *cells, uint32_t slot)
 {
-    struct grid_place at = grid_place_of(cells, slot);
-    struct aoi_vec step = aoi_vec_subtract(grid_position(at.block, at.lane, cells->is_flat),
-                                           grid_old_position(at.block, at.lane, cells->is_flat));
-    return aoi_max(aoi_max(fabsf(step.y), fabsf(step.z)), fabsf(step.x));
+    uint32_t place = cells->places[slot];
+    return grid_step(grid_point(cells->before, place), grid_point(cells->now, place));
 }
 
 /* With no old position, it seems to the scan to have crossed into every view that holds it, and
  * all in its own to have just come in. Its links cover those that it has left. */
 static void treat_as_newcomer(struct grid *grid, uint32_t slot, struct aoi_pairs *pairs)
 {
-    struct grid_place place = grid_place_of(&grid->cells, slot);
-    place.block->old_x[place.lane] = NAN;
+    grid_set_point(grid->cells.before, grid->cells.places[slot], GRID_NOWHERE);
     aoi_pairs_add_linked(pairs, grid->index.space, slot);
 }
 
-/* Treats the renewed, and those that jumped, as newcomers. Gives the longest step of the rest. */
-static float set_apart_newcomers(struct grid *grid, struct aoi_pairs *pairs)
+static void set_apart_renewed(struct grid *grid, struct aoi_pairs *pairs)
+{
+    const struct aoi_space *space = grid->index.space;
+    for (uint32_t i = 0; i < space->changed_count; i++)
+        if ((space->marks[space->changed[i]] & (AOI_RENEWED | AOI_ADDED)) == AOI_RENEWED)
+            treat_as_newcomer(grid, space->changed[i], pairs);
+}
+
+/* Gives the longest step of the rest. */
+static float set_apart_jumpers(struct grid *grid, struct aoi_pairs *pairs)
 {
     const struct aoi_space *space = grid->index.space;
     float short_step = aoi_typical_reach(space) * GRID_SHORT_STEP, longest = 0;
+    if (grid->longest_step <= short_step)
+        return grid->longest_step;
+
     uint32_t strider_count = 0;
     for (uint32_t i = 0; i < space->changed_count; i++) {
         uint32_t slot = space->changed[i];
-        if ((space->marks[slot] & (AOI_ALIVE | AOI_ADDED)) != AOI_ALIVE)
+        if ((space->marks[slot] & (AOI_ALIVE | AOI_RENEWED)) != AOI_ALIVE)
             continue;
         float step = step_of(&grid->cells, slot);
-        if (space->marks[slot] & AOI_RENEWED)
-            treat_as_newcomer(grid, slot, pairs);
-        else if (step <= short_step)
+        if (step <= short_step)
             longest = aoi_max(longest, step);
         else
             grid->striders[strider_count++] = slot;
@@ -91,6 +96,8 @@ static float set_apart_newcomers(struct grid *grid, struct aoi_pairs *pairs)
         else
             treat_as_newcomer(grid, grid->striders[i], pairs);
     }
+    /* Should this update fail, the next must look again, whatever counts as short by then. */
+    grid->longest_step = INFINITY;
     return longest;
 }
 
@@ -123,6 +130,15 @@ static void scan_share_without_allocating(void *context, uint32_t share)
     scan_share(context, share, &refusing);
 }
 
+void aoi_grid_release_findings(struct grid *grid)
+{
+    const struct aoi_space *space = grid->index.space;
+    for (uint32_t share = 0; grid->findings && share < space->thread_count; share++) {
+        aoi_free(&space->allocator, grid->findings[share].pairs.keys);
+        grid->findings[share].pairs.keys = NULL;
+    }
+}
+
 /* Only the caller's thread uses the user's allocator: it redoes any share that ran out of room. */
 static void scan_on_workers(struct grid *grid, const struct grid_scan *scan, grid_scanner *scanner,
                             struct aoi_pairs *pairs)
@@ -144,13 +160,16 @@ static void scan_on_workers(struct grid *grid, const struct grid_scan *scan, gri
 void aoi_grid_find_pairs(struct aoi_index *index, struct aoi_pairs *pairs)
 {
     struct grid *grid = (struct grid *)index;
+    if (!pairs->keys)
+        aoi_grid_release_findings(grid); /* as the core has, after a burst */
     struct plan plan = choose_plan(index->space);
     if (!plan.scanner) {
         aoi_search_around_changed(index, pairs);
         return;
     }
 
-    float longest_step = set_apart_newcomers(grid, pairs);
+    set_apart_renewed(grid, pairs);
+    float longest_step = set_apart_jumpers(grid, pairs);
     struct grid_scan scan = {index->space, &grid->cells, grid->kernel, 2 * longest_step};
     if (grid->workers && plan.cost >= COST_TO_WAKE_WORKERS)
         scan_on_workers(grid, &scan, plan.scanner, pairs);
@@ -162,27 +181,25 @@ void aoi_grid_find_pairs(struct aoi_index *index, struct aoi_pairs *pairs)
 
 static void settle_all(struct grid_cells *cells)
 {
-    for (uint32_t i = 1; i < cells->block_count; i++) {
-        struct grid_block *block = &cells->blocks[i];
-        memcpy(block->old_x, block->x, sizeof block->x);
-        memcpy(block->old_y, block->y, sizeof block->y);
-        if (!cells->is_flat)
-            memcpy(block->old_z, block->z, sizeof block->z);
-    }
+    size_t count = cells->block_count;
+    memcpy(cells->before.planes, cells->now.planes, count * sizeof *cells->now.planes);
+    if (!cells->is_flat)
+        memcpy(cells->before.heights, cells->now.heights, count * GRID_LANES * sizeof(float));
 }
 
 void aoi_grid_settle(struct aoi_index *index)
 {
     const struct aoi_space *space = index->space;
-    struct grid_cells *cells = &((struct grid *)index)->cells;
-    if (space->changed_count > cells->block_count) {
+    struct grid *grid = (struct grid *)index;
+    struct grid_cells *cells = &grid->cells;
+    grid->longest_step = 0;
+    if (space->changed_count > cells->block_count / 2) {
         settle_all(cells);
         return;
     }
     for (uint32_t i = 0; i < space->changed_count; i++) {
         uint32_t slot = space->changed[i];
         if (aoi_is_alive(space, slot))
-            grid_set_old_position(grid_place_of(cells, slot), aoi_position_of(space, slot),
-                                  cells->is_flat);
+            grid_set_point(cells->before, cells->places[slot], aoi_position_of(space, slot));
     }
 }

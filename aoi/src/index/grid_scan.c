@@ -3,30 +3,34 @@
 #include "index/grid_gather.h"
 
 #define CELLS_IN_PIECE 8
+#define MAX_PROBES GRID_LANES
 
-/* Some lanes of one block, looking with one sight at the blocks that are gathered for them. */
+/* Some entities of one cell, looking with one sight at the blocks that are gathered for them. */
 struct look {
     const struct grid_scan *scan;
     const struct aoi_sight *sight;
-    const struct grid_block *probes;
-    uint32_t probe_lanes;
-    bool is_mutual; /* the block's other lanes look too */
     struct aoi_pairs *pairs;
+    bool is_mutual; /* the probes are one whole block, so each need look only at those after it */
+    uint32_t probe_count;
+    uint32_t probes[MAX_PROBES]; /* places */
 };
 
-static void add_pairs(const struct look *look, const uint64_t *crossings, uint32_t count)
+static void add_pairs(const struct look *look, const struct grid_crossing *crossings,
+                      uint32_t count)
 {
-    if (count == 0 || !aoi_pairs_make_room(look->pairs, (size_t)count * GRID_LANES))
+    if (!aoi_pairs_make_room(look->pairs, (size_t)count * GRID_LANES))
         return;
+    const uint32_t *slots = look->scan->cells->slots;
     uint64_t *key = look->pairs->keys + look->pairs->count;
-    for (uint32_t i = 0; i < count; i++) {
-        const struct grid_block *block = &look->scan->cells->blocks[crossings[i] >> 32];
-        uint32_t probe = (uint32_t)crossings[i] >> GRID_LANES;
-        uint32_t lanes = (uint8_t)crossings[i];
-        uint32_t left_out = look->is_mutual ? (2u << probe) - 1 : 1u << probe;
-        lanes &= block == look->probes ? ~left_out : UINT32_MAX;
+    uint32_t lanes_before = look->is_mutual ? UINT8_MAX : 0;
+    for (const struct grid_crossing *crossing = crossings; crossing < crossings + count;
+         crossing++) {
+        uint32_t probe = look->probes[crossing->probe], own_lane = 1u << probe % GRID_LANES;
+        uint32_t left_out = own_lane | (lanes_before & (own_lane - 1));
+        uint32_t lanes = crossing->lanes & ~(crossing->block == probe / GRID_LANES ? left_out : 0);
+        const uint32_t *targets = &slots[(size_t)crossing->block * GRID_LANES];
         for (; lanes; lanes &= lanes - 1)
-            *key++ = aoi_pair_key(look->probes->slots[probe], block->slots[__builtin_ctz(lanes)]);
+            *key++ = aoi_pair_key(slots[probe], targets[__builtin_ctz(lanes)]);
     }
     look->pairs->count = (size_t)(key - look->pairs->keys);
 }
@@ -34,12 +38,12 @@ static void add_pairs(const struct look *look, const uint64_t *crossings, uint32
 static void look_at(void *context, const uint32_t *blocks, uint32_t count)
 {
     const struct look *look = context;
-    const struct grid_cells *cells = look->scan->cells;
-    struct grid_targets targets = {cells->blocks, blocks, count, cells->is_flat};
-    uint64_t crossings[GRID_LANES * GRID_BATCH_BLOCKS];
-    add_pairs(look, crossings,
-              look->scan->kernel->find_crossings(look->sight, look->probes, look->probe_lanes,
-                                                 &targets, crossings));
+    struct grid_crossing crossings[MAX_PROBES * GRID_BATCH_BLOCKS];
+    uint32_t crossing_count = look->scan->kernel->find_crossings(
+        look->scan->cells, look->sight, (struct grid_list){look->probes, look->probe_count},
+        (struct grid_list){blocks, count}, crossings);
+    if (crossing_count > 0)
+        add_pairs(look, crossings, crossing_count);
 }
 
 /* One that has just left a view is out of it by the slack at most. */
@@ -51,8 +55,7 @@ static struct aoi_vec reach_with_slack(const struct grid_scan *scan, const struc
 static void look_alone(const struct grid_scan *scan, uint32_t slot, const struct aoi_sight *sight,
                        struct aoi_pairs *pairs)
 {
-    struct grid_place place = grid_place_of(scan->cells, slot);
-    struct look look = {scan, sight, place.block, 1u << place.lane, false, pairs};
+    struct look look = {scan, sight, pairs, false, 1, {scan->cells->places[slot]}};
     struct aoi_box box =
         aoi_box_around(aoi_position_of(scan->space, slot), reach_with_slack(scan, sight));
     struct grid_batch batch;
@@ -61,7 +64,7 @@ static void look_alone(const struct grid_scan *scan, uint32_t slot, const struct
     grid_batch_flush(&batch);
 }
 
-/* ---- Block by block, with the common sight ---- */
+/* ---- Cell by cell, with the common sight ---- */
 
 /* How many cells a sight reaches from anywhere in a cell, along each axis. */
 struct rings {
@@ -106,13 +109,14 @@ static inline struct surroundings surroundings_of(const struct grid_cells *cells
 static void look_together(struct look *look, const struct rings *rings)
 {
     const struct grid_cells *cells = look->scan->cells;
-    struct surroundings x = surroundings_of(cells, look->probes->cell, 0, rings);
-    struct surroundings y = surroundings_of(cells, look->probes->cell, 1, rings);
-    struct surroundings z = surroundings_of(cells, look->probes->cell, 2, rings);
+    uint32_t block = look->probes[0] / GRID_LANES, cell = cells->blocks[block].cell;
+    struct surroundings x = surroundings_of(cells, cell, 0, rings);
+    struct surroundings y = surroundings_of(cells, cell, 1, rings);
+    struct surroundings z = surroundings_of(cells, cell, 2, rings);
     struct grid_batch batch;
     grid_batch_begin(&batch, cells, look_at, look);
     if (look->is_mutual) {
-        grid_gather_chain(&batch, (uint32_t)(look->probes - cells->blocks));
+        grid_gather_chain(&batch, block);
         grid_gather_cells(&batch, x.after, y.own, z.own);
         grid_gather_cells(&batch, x.all, y.after, z.own);
         grid_gather_cells(&batch, x.all, y.all, z.after);
@@ -122,40 +126,53 @@ static void look_together(struct look *look, const struct rings *rings)
     grid_batch_flush(&batch);
 }
 
-/* Lets each watcher with another sight look alone, and gives the lanes of the rest. */
-static uint32_t pick_common_lanes(const struct look *look)
-{
-    const struct aoi_space *space = look->scan->space;
-    uint32_t common = space->views.census.common_sight, lanes = 0;
-    for (uint32_t lane = 0; lane < look->probes->count; lane++) {
-        uint32_t slot = look->probes->slots[lane], sight = space->entities[slot].sight;
-        lanes |= (uint32_t)(sight == common) << lane;
-        if ((sight != common) & (sight != AOI_BLIND))
-            look_alone(look->scan, slot, aoi_sight_of(space, slot), look->pairs);
-    }
-    return common == AOI_BLIND ? 0 : lanes;
-}
-
-static void look_from_cell(struct look *look, uint32_t cell, const struct rings *rings)
+static void look_forwards_from_cell(struct look *look, uint32_t cell, const struct rings *rings)
 {
     const struct grid_cells *cells = look->scan->cells;
-    for (uint32_t block = cells->first_blocks[cell]; block; block = look->probes->next) {
-        look->probes = &cells->blocks[block];
-        look->probe_lanes =
-            look->is_mutual ? (1u << look->probes->count) - 1 : pick_common_lanes(look);
-        if (look->probe_lanes)
-            look_together(look, rings);
+    for (uint32_t block = cells->first_blocks[cell]; block; block = cells->blocks[block].next) {
+        for (uint32_t lane = 0; lane < GRID_LANES; lane++)
+            look->probes[lane] = block * GRID_LANES + lane;
+        look->probe_count = cells->blocks[block].count;
+        look_together(look, rings);
     }
+}
+
+/* Watchers with the common sight look together, and the others alone. */
+static void look_around_from_cell(struct look *look, uint32_t cell, const struct rings *rings)
+{
+    const struct grid_cells *cells = look->scan->cells;
+    const struct aoi_space *space = look->scan->space;
+    uint32_t common = space->views.census.common_sight, count = 0;
+    for (uint32_t block = cells->first_blocks[cell]; block; block = cells->blocks[block].next) {
+        for (uint32_t lane = 0; lane < cells->blocks[block].count; lane++) {
+            uint32_t place = block * GRID_LANES + lane, slot = cells->slots[place];
+            uint32_t sight = space->entities[slot].sight, watches = sight != AOI_BLIND;
+            if (watches > (sight == common))
+                look_alone(look->scan, slot, aoi_sight_of(space, slot), look->pairs);
+            look->probes[count] = place;
+            count += watches & (sight == common);
+            if (count == MAX_PROBES) {
+                look->probe_count = count;
+                look_together(look, rings);
+                count = 0;
+            }
+        }
+    }
+    look->probe_count = count;
+    if (count > 0)
+        look_together(look, rings);
 }
 
 static void look_from_cells(const struct grid_scan *scan, struct grid_share share, bool is_mutual)
 {
-    struct look look = {scan, common_sight(scan->space), NULL, 0, is_mutual, share.pairs};
+    struct look look = {scan, common_sight(scan->space), share.pairs, is_mutual, 0, {0}};
     struct rings rings = common_rings(scan);
     for (uint32_t piece = share.first; piece < scan->cells->cell_count / CELLS_IN_PIECE;
-         piece += share.stride)
-        for (uint32_t i = 0; i < CELLS_IN_PIECE; i++)
-            look_from_cell(&look, piece * CELLS_IN_PIECE + i, &rings);
+         piece += share.stride) {
+        for (uint32_t cell = piece * CELLS_IN_PIECE; cell < (piece + 1) * CELLS_IN_PIECE; cell++)
+            if (scan->cells->first_blocks[cell])
+                (is_mutual ? look_forwards_from_cell : look_around_from_cell)(&look, cell, &rings);
+    }
 }
 
 void aoi_grid_scan_from_watchers(const struct grid_scan *scan, struct grid_share share)
