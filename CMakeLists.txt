@@ -11,6 +11,8 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+set(AOI_EXAMPLES ON)
+set(AOI_INSTALL ON)
 foreach(folder aoi common aoi/bench proto server client_sim page)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})

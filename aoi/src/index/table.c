@@ -6,7 +6,17 @@
 /* clang-format off */
 #define EACH_INDEX(row) \
     row(aoi_grid_index) \
-    row(aoi_brute_index)
+    row(aoi_brute_index) \
+    row(aoi_nine_grid_index) \
+    row(aoi_hash_grid_index) \
+    row(aoi_tower_index) \
+    row(aoi_hex_index) \
+    row(aoi_cross_list_index) \
+    row(aoi_cross_list_segment_index) \
+    row(aoi_skip_list_index) \
+    row(aoi_quadtree_index) \
+    row(aoi_octree_index) \
+    row(aoi_bvh_index)
 /* clang-format on */
 
 #define DECLARE(type) extern const struct aoi_index_type type;

@@ -1,0 +1,23 @@
+/* A quadtree: a square of the map splits into four wherever it holds too many, so cells are small
+ * in a town and vast in the wilds, whatever the views are. It ignores height. */
+#include "index/parts/region_tree.h"
+
+#define AXES 2
+#define LEAF_CAPACITY 16
+
+static bool init(struct aoi_index *index)
+{
+    return aoi_region_tree_init(index, AXES, LEAF_CAPACITY);
+}
+
+const struct aoi_index_type aoi_quadtree_index = {
+    .name = "quadtree",
+    .state_bytes = sizeof(struct aoi_region_tree),
+    .init = init,
+    .release = aoi_region_tree_release,
+    .add = aoi_surveyed_add,
+    .move = aoi_surveyed_move,
+    .remove = aoi_region_tree_remove,
+    .search = aoi_region_tree_search,
+    .prepare = aoi_surveyed_prepare,
+};
