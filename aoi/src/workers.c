@@ -78,13 +78,27 @@ void aoi_workers_stop(struct aoi_workers *workers, const struct aoi_allocator *a
     aoi_free(allocator, workers);
 }
 
-void aoi_workers_run(struct aoi_workers *workers, aoi_job job, void *context)
+void aoi_workers_post(struct aoi_workers *workers, aoi_job job, void *context)
 {
     pthread_mutex_lock(&workers->lock);
     workers->job = job;
     workers->context = context;
     workers->next_share = workers->done_count = 0;
     pthread_cond_broadcast(&workers->posted);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+bool aoi_workers_are_busy(struct aoi_workers *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    bool is_busy = workers->done_count < workers->share_count;
+    pthread_mutex_unlock(&workers->lock);
+    return is_busy;
+}
+
+void aoi_workers_finish(struct aoi_workers *workers)
+{
+    pthread_mutex_lock(&workers->lock);
     /* The caller takes any share that no worker has woken for, so a busy machine delays nothing. */
     while (workers->next_share < workers->share_count)
         do_next_share(workers);
@@ -112,10 +126,21 @@ void aoi_workers_stop(struct aoi_workers *workers, const struct aoi_allocator *a
     aoi_free(allocator, workers);
 }
 
-void aoi_workers_run(struct aoi_workers *workers, aoi_job job, void *context)
+void aoi_workers_post(struct aoi_workers *workers, aoi_job job, void *context)
 {
     for (uint32_t share = 0; share < workers->share_count; share++)
         job(context, share);
+}
+
+bool aoi_workers_are_busy(struct aoi_workers *workers)
+{
+    (void)workers;
+    return false;
+}
+
+void aoi_workers_finish(struct aoi_workers *workers)
+{
+    (void)workers;
 }
 
 #endif
