@@ -148,6 +148,17 @@ static struct lane open_lane(struct script *script, const struct race_rules *rul
     return (struct lane){process, ends[0], card};
 }
 
+static enum outcome outcome_of_exit(int status, const char *name)
+{
+    if (!WIFSIGNALED(status))
+        return status == 0 ? OUTCOME_OK : OUTCOME_CRASHED;
+    if (WTERMSIG(status) == SIGALRM)
+        return OUTCOME_TIMED_OUT;
+    log_error("%s was ended by a signal: %s%s", name, strsignal(WTERMSIG(status)),
+              WTERMSIG(status) == SIGILL ? " (the peers run only where they were built)" : "");
+    return OUTCOME_CRASHED;
+}
+
 static void give_turn(struct lane *lane)
 {
     if (pass_baton(lane->baton) && await_baton(lane->baton))
@@ -155,10 +166,7 @@ static void give_turn(struct lane *lane)
     int status;
     if (waitpid(lane->process, &status, 0) < 0)
         give_up("wait for a contender's process");
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-        lane->card->result.outcome = OUTCOME_TIMED_OUT;
-    else if (status != 0)
-        lane->card->result.outcome = OUTCOME_CRASHED;
+    lane->card->result.outcome = outcome_of_exit(status, lane->card->result.contender.name);
     close(lane->baton);
     lane->process = 0;
 }

@@ -4,40 +4,31 @@
 #include <common/figures.h>
 #include <common/log.h>
 
+#include "chart.h"
 #include "commands.h"
 #include "library.h"
-#include "lineup.h"
-#include "report.h"
+#include "trials.h"
 
 struct settings {
     const char *workloads;
-    struct lineup lineup;
-    struct race_rules rules;
     uint64_t seed;
-    const char *json_path;
+    const char *svg_path;
+    struct trials trials;
 };
 
 static struct settings parse_settings(int argc, char **argv)
 {
     struct settings settings = {
         .workloads = "all",
-        .lineup = {.indexes = "all", .thread_count = 1},
-        .rules = {.budget_s = 1.5, .timeout_s = 5},
         .seed = 1,
+        .trials = {.indexes = "all", .thread_count = 1, .rules = {.budget_s = 1.5, .timeout_s = 5}},
     };
     const struct cli_option options[] = {
         {"workload", "NAME,...", "The workloads to time", .text = &settings.workloads},
-        {"index", "NAME,...", "The indexes to time", .text = &settings.lineup.indexes},
-        {"peers", NULL, "Also time nanoflann and Boost's R-tree", .flag = &settings.lineup.peers},
-        {"threads", "N", "Threads for each index's update; the peers use one",
-         .count = &settings.lineup.thread_count, .least = 1, .most = MAX_THREADS},
-        {"portable", NULL, "Use no SIMD in the indexes", .flag = &settings.lineup.portable},
-        {"seconds", "S", "A contender gets no more steps after this long on a workload",
-         .number = &settings.rules.budget_s, .least = 0.001, .most = MAX_TIMEOUT_S},
-        {"timeout", "S", "Stop a contender that spends this long on one step",
-         .count = &settings.rules.timeout_s, .least = 1, .most = MAX_TIMEOUT_S},
+        {"peers", NULL, "Also time nanoflann and Boost's R-tree", .flag = &settings.trials.peers},
         {"seed", "N", "Seeds the input", .seed = &settings.seed},
-        {"json", "FILE", "Write the figures; - is standard output", .text = &settings.json_path},
+        TRIALS_CLI_OPTIONS(settings.trials),
+        {"svg", "FILE", "Draw the times as a chart", .text = &settings.svg_path},
     };
     const struct cli_command command = {
         .usage = "aoi_bench run [options]",
@@ -48,6 +39,8 @@ static struct settings parse_settings(int argc, char **argv)
         .option_count = COUNT_OF(options),
     };
     cli_parse(&command, argc, argv);
+    if (settings.svg_path && strcmp(settings.svg_path, "-") == 0)
+        cli_reject("--svg needs the name of a file");
     return settings;
 }
 
@@ -73,7 +66,8 @@ static void race_workload(const struct workload *workload, uint64_t seed,
 static void check_heat(struct heat *heat, const struct settings *settings)
 {
     struct workload small = workload_in_miniature(heat->workload);
-    struct race_rules rules = {.budget_s = MAX_TIMEOUT_S, .timeout_s = settings->rules.timeout_s};
+    struct race_rules rules = {.budget_s = MAX_TRIAL_S,
+                               .timeout_s = settings->trials.rules.timeout_s};
     struct result *field = allocate_zeroed(heat->count + 1, sizeof *field);
     field[0].contender = library_contender("brute");
     memcpy(field + 1, heat->results, heat->count * sizeof *field);
@@ -89,7 +83,7 @@ static struct heat run_heat(const struct workload *workload, const struct settin
     size_t count = arrlenu(entries);
     struct heat heat = {workload, copy_bytes(entries, count * sizeof *entries), count};
     check_heat(&heat, settings);
-    struct race_rules rules = settings->rules;
+    struct race_rules rules = settings->trials.rules;
     rules.label = workload->name;
     race_workload(workload, settings->seed, &rules, heat.results, count);
     return heat;
@@ -100,24 +94,25 @@ static json_t *figures_of(const struct heat *heats, const struct settings *setti
     json_t *results = json_array(), *targets = json_array();
     for (size_t i = 0; i < arrlenu(heats); i++)
         append_heat_json(&heats[i], results, targets);
-    return json_pack("{s:i, s:f, s:i, s:o, s:o}", "threads", (int)settings->lineup.thread_count,
-                     "seconds", settings->rules.budget_s, "timeout_s",
-                     (int)settings->rules.timeout_s, "results", results, "targets", targets);
+    return json_pack("{s:i, s:f, s:i, s:o, s:o}", "threads", (int)settings->trials.thread_count,
+                     "seconds", settings->trials.rules.budget_s, "timeout_s",
+                     (int)settings->trials.rules.timeout_s, "results", results, "targets", targets);
 }
 
 int run_command(int argc, char **argv)
 {
     struct settings settings = parse_settings(argc, argv);
-    if (!figures_can_write(settings.json_path))
+    if (!figures_can_write(settings.trials.json_path) || !figures_can_write(settings.svg_path))
         return EXIT_BAD_INPUT;
     size_t *chosen = parse_workloads(settings.workloads);
-    struct result *entries = lineup_entries(&settings.lineup);
+    struct result *entries = trials_entries(&settings.trials);
 
-    FILE *table = figures_table_stream(settings.json_path);
+    FILE *table = figures_table_stream(settings.trials.json_path);
     fprintf(table,
             "Threads: %u. A slow contender gets fewer steps (%g s of them), and times out if one "
             "takes %u s.\n",
-            settings.lineup.thread_count, settings.rules.budget_s, settings.rules.timeout_s);
+            settings.trials.thread_count, settings.trials.rules.budget_s,
+            settings.trials.rules.timeout_s);
     struct heat *heats = NULL;
     bool sound = true;
     for (size_t i = 0; i < arrlenu(chosen); i++) {
@@ -128,7 +123,8 @@ int run_command(int argc, char **argv)
         sound &= results_are_sound(heat.results, heat.count);
         arrput(heats, heat);
     }
-    sound &= figures_write_json(settings.json_path, figures_of(heats, &settings));
+    sound &= figures_write_json(settings.trials.json_path, figures_of(heats, &settings));
+    sound &= !settings.svg_path || write_chart(settings.svg_path, heats, arrlenu(heats));
 
     for (size_t i = 0; i < arrlenu(heats); i++)
         free(heats[i].results);

@@ -1,11 +1,13 @@
-# The libraries that the benchmark compares with. They alone are compiled for this very processor.
+# The libraries that the benchmark compares with. They alone are compiled for this very processor,
+# and none of their code runs without --peers.
 
 include(CheckLanguage)
 check_language(CXX)
 find_path(NANOFLANN_INCLUDE_DIR nanoflann.hpp)
 find_path(BOOST_GEOMETRY_INCLUDE_DIR boost/geometry/index/rtree.hpp)
-if(NOT CMAKE_CXX_COMPILER OR NOT NANOFLANN_INCLUDE_DIR OR NOT BOOST_GEOMETRY_INCLUDE_DIR)
-    message(STATUS "aoi_bench gets no --peers: they need a C++ compiler, nanoflann and Boost")
+if(CMAKE_CROSSCOMPILING OR NOT CMAKE_CXX_COMPILER OR NOT NANOFLANN_INCLUDE_DIR
+   OR NOT BOOST_GEOMETRY_INCLUDE_DIR)
+    message(STATUS "aoi_bench gets no --peers: they need a native C++ compiler, nanoflann and Boost")
     return()
 endif()
 

@@ -1,4 +1,4 @@
-#include "lineup.h"
+#include "trials.h"
 
 #include <common/array.h>
 #include <common/cli.h>
@@ -44,20 +44,20 @@ static void append_peers(struct result **entries)
 #endif
 }
 
-struct result *lineup_entries(const struct lineup *lineup)
+struct result *trials_entries(const struct trials *trials)
 {
     const char **names = library_index_names();
-    size_t *chosen = parse_names("index", lineup->indexes, names, arrlenu(names));
+    size_t *chosen = parse_names("index", trials->indexes, names, arrlenu(names));
     struct result *entries = NULL;
     for (size_t i = 0; i < arrlenu(chosen); i++) {
         struct result entry = {.contender = library_contender(aoi_index_name(chosen[i]))};
-        entry.contender.thread_count = lineup->thread_count;
-        entry.contender.portable = lineup->portable;
+        entry.contender.thread_count = trials->thread_count;
+        entry.contender.portable = trials->portable;
         arrput(entries, entry);
     }
     arrfree(chosen);
     arrfree(names);
-    if (lineup->peers)
+    if (trials->peers)
         append_peers(&entries);
     return entries;
 }

@@ -1,0 +1,123 @@
+/* The referee, and through it every contender on every kind of workload. */
+#include <signal.h>
+#include <unistd.h>
+
+#include <common/array.h>
+#include <testing.h>
+
+#include "library.h"
+#include "report.h"
+#include "trials.h"
+
+static const struct race_rules patient = {.budget_s = MAX_TRIAL_S, .timeout_s = MAX_TRIAL_S};
+
+static void race_in_miniature(const struct workload *workload, const struct race_rules *rules,
+                              struct result *results, size_t count)
+{
+    struct workload small = workload_in_miniature(workload);
+    struct script *script = workload_script(&small, 3);
+    race(script, rules, results, count);
+    script->destroy(script);
+}
+
+static void all_contenders_agree_on_every_workload(void **state)
+{
+    (void)state;
+    struct trials trials = {.indexes = "brute,all", .thread_count = 1};
+#ifdef HAVE_PEERS
+    trials.peers = true;
+#endif
+    struct result *results = trials_entries(&trials);
+    for (size_t i = 0; i < workload_count; i++) {
+        race_in_miniature(&workloads[i], &patient, results, arrlenu(results));
+        for (size_t j = 0; j < arrlenu(results); j++) {
+            assert_string_equal(outcome_text(results[j].outcome), "ok");
+            assert_true(results[j].mean_events > 0);
+        }
+    }
+    arrfree(results);
+}
+
+/* Races a grid whose steps are played by `play` against an honest one. */
+static enum outcome outcome_of(struct tally (*play)(void *, const struct step *))
+{
+    struct contender_calls calls = library_calls;
+    calls.play = play;
+    struct result results[] = {{.contender = library_contender("grid")},
+                               {.contender = library_contender("grid")}};
+    results[1].contender.calls = &calls;
+    race_in_miniature(&workloads[0], &patient, results, COUNT_OF(results));
+    assert_int_equal(results[0].outcome, OUTCOME_OK);
+    return results[1].outcome;
+}
+
+static struct tally play_with_one_pair_reversed(void *world, const struct step *step)
+{
+    struct tally tally = library_calls.play(world, step), right = {0}, reversed = {0};
+    tally_pair(&right, 1, 2, 0, 1);
+    tally_pair(&reversed, 2, 1, 0, 1);
+    tally.checksum += reversed.checksum - right.checksum;
+    return tally;
+}
+
+/* Brings the time-out forward, if one is set, so that the test need not wait for it. */
+static struct tally play_until_timed_out(void *world, const struct step *step)
+{
+    if (alarm(0) > 0)
+        raise(SIGALRM);
+    return library_calls.play(world, step);
+}
+
+static struct tally play_and_be_killed(void *world, const struct step *step)
+{
+    raise(SIGKILL);
+    return library_calls.play(world, step);
+}
+
+static void a_contender_that_goes_astray_is_named_for_it(void **state)
+{
+    (void)state;
+    assert_int_equal(outcome_of(library_calls.play), OUTCOME_OK);
+    assert_int_equal(outcome_of(play_with_one_pair_reversed), OUTCOME_WRONG);
+    assert_int_equal(outcome_of(play_until_timed_out), OUTCOME_TIMED_OUT);
+    assert_int_equal(outcome_of(play_and_be_killed), OUTCOME_CRASHED);
+}
+
+static void a_spent_budget_still_leaves_one_step(void **state)
+{
+    (void)state;
+    struct result result = {.contender = library_contender("grid")};
+    race_in_miniature(&workloads[0], &(struct race_rules){.timeout_s = MAX_TRIAL_S}, &result, 1);
+    assert_int_equal(result.step_count, 1);
+    assert_true(result.bytes > 0);
+}
+
+static void the_ratio_is_to_the_faster_peer_that_finished(void **state)
+{
+    (void)state;
+    struct result results[] = {
+        {.contender = library_contender("grid"), .median_ms = 2},
+        {.contender = {.name = "slow", .peer = true}, .median_ms = 100},
+        {.contender = {.name = "fast", .peer = true}, .median_ms = 22},
+        {.contender = {.name = "stopped", .peer = true}, .outcome = OUTCOME_TIMED_OUT},
+    };
+    json_t *rows = json_array(), *targets = json_array();
+    append_heat_json(&(struct heat){&workloads[0], results, COUNT_OF(results)}, rows, targets);
+    assert_int_equal(json_array_size(targets), 1);
+    assert_near(json_real_value(json_object_get(json_array_get(targets, 0), "ratio")), 11, 0);
+    assert_true(json_is_false(json_object_get(json_array_get(targets, 0), "met")));
+    assert_true(json_is_null(json_object_get(json_array_get(rows, 3), "ms")));
+    json_decref(rows);
+    json_decref(targets);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_contenders_agree_on_every_workload),
+        cmocka_unit_test(a_contender_that_goes_astray_is_named_for_it),
+        cmocka_unit_test(a_spent_budget_still_leaves_one_step),
+        cmocka_unit_test(the_ratio_is_to_the_faster_peer_that_finished),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
