@@ -37,7 +37,7 @@ static ALWAYS_INLINE void prefetch_buckets(struct pair pair)
 
 static ALWAYS_INLINE bool make_room(struct aoi_world *world, struct pair pair, uint32_t old_levels)
 {
-    bool is_full = aoi_links_are_full(&pair.a->links) | aoi_links_are_full(&pair.b->links);
+    bool is_full = aoi_links_are_full(&pair.a->links) || aoi_links_are_full(&pair.b->links);
     if (__builtin_expect(!is_full, true) || old_levels != 0)
         return true;
     return aoi_links_make_room(&pair.a->links, &world->link_pool, &world->space.allocator) &&

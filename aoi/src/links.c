@@ -44,7 +44,7 @@ void aoi_links_put_spilled(struct aoi_links *links, uint32_t slot, uint32_t old_
 static void give_back(struct aoi_link_pool *pool, struct aoi_bucket *run, uint32_t length)
 {
     struct aoi_bucket **first = &pool->free_runs[__builtin_ctz(length)];
-    memcpy(run, first, sizeof *first);
+    memcpy(run->words, first, sizeof(void *));
     *first = run;
 }
 
@@ -53,7 +53,7 @@ static struct aoi_bucket *take_free(struct aoi_link_pool *pool, uint32_t length)
     struct aoi_bucket **first = &pool->free_runs[__builtin_ctz(length)];
     struct aoi_bucket *run = *first;
     if (run)
-        memcpy(first, run, sizeof *first);
+        memcpy(first, run->words, sizeof(void *));
     return run;
 }
 

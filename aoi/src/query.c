@@ -58,7 +58,8 @@ static void take_hits(struct aoi_visitor *visitor)
         const struct aoi_entity *entity = &space->entities[slot];
         bool is_hit = area_holds(query->area, entity->position) &
                       ((entity->categories & query->categories) != 0);
-        struct aoi_hit *hit = is_hit & (count < query->capacity) ? &query->items[count] : &unwanted;
+        bool is_kept = is_hit & (count < query->capacity);
+        struct aoi_hit *hit = is_kept ? &query->items[count] : &unwanted;
         *hit = (struct aoi_hit){aoi_handle_from(entity, slot), entity->user};
         count += is_hit;
     }

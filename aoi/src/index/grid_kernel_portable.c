@@ -42,8 +42,8 @@ static inline uint32_t crossed_lanes(const struct aoi_sight *sight, uint32_t sha
     for (uint32_t i = 0; i < sight->level_count; i++) {
         const struct aoi_border *enter = &sight->enter[i], *leave = &sight->leave[i];
         for (int lane = 0; lane < GRID_LANES; lane++) {
-            bool came = is_inside(now, lane, enter, shape) & !is_inside(before, lane, enter, shape);
-            bool went = is_inside(before, lane, leave, shape) & !is_inside(now, lane, leave, shape);
+            bool came = is_inside(now, lane, enter, shape) > is_inside(before, lane, enter, shape);
+            bool went = is_inside(before, lane, leave, shape) > is_inside(now, lane, leave, shape);
             lanes |= lane_bits[lane] & -(uint32_t)(came | went);
         }
     }
