@@ -30,9 +30,14 @@ struct table {
     struct table_row row;
 };
 
+/* An id may be "#12", so a bare '#' starts a comment only in a row with nothing else. A Markdown
+ * fence is what a table pasted from a chat has around it. */
 static bool is_comment(const struct csv_records *records)
 {
-    if (csv_field(records, 0)[0] != '#')
+    const char *first = csv_field(records, 0);
+    if (first[0] == '#' && first[1] == ' ')
+        return true;
+    if (first[0] != '#' && first[0] != '`')
         return false;
     for (size_t field = 1; field < csv_field_count(records); field++) {
         if (*csv_field(records, field))

@@ -214,6 +214,33 @@ static void point_out_rows_above(const struct text_file *file, struct csv_span f
     csv_records_close(&records);
 }
 
+static bool describes_number(const char *text, const struct table_column *column)
+{
+    static const char *const descriptions[] = {"", "int", "integer", "float", "double", "number"};
+    struct key key = key_of(text);
+    for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
+        if (strcmp(key.text, descriptions[i]) == 0)
+            return true;
+    }
+    return column->unit && strcmp(key.text, key_of(column->unit).text) == 0;
+}
+
+/* Game tables often have a second header row, of types or units. One with other units than ours
+ * is not skipped, and so is reported. */
+static bool is_row_of_units(const struct table_header *header, const struct csv_records *records)
+{
+    bool has_word = false;
+    for (size_t i = 0; i < header->column_count; i++) {
+        const char *text = csv_field(records, header->field_of_column[i]);
+        if (header->columns[i].kind == CELL_TEXT)
+            continue;
+        if (!describes_number(text, &header->columns[i]))
+            return false;
+        has_word |= key_of(text).text[0] != '\0';
+    }
+    return has_word;
+}
+
 bool table_header_find(struct table_header *header, const struct text_file *file,
                        struct problems *problems)
 {
@@ -236,6 +263,11 @@ bool table_header_find(struct table_header *header, const struct text_file *file
         match_fields(header, &records, line, problems);
         point_out_other_fields(header, &records, line, problems);
         usable = check_required_columns(header, line, problems);
+    }
+    if (usable && csv_records_next(&records) && is_row_of_units(header, &records)) {
+        report_warning(problems, (struct place){file->name, records.line, 1},
+                       "ignoring this row, which gives units or types");
+        header->body = records.unread;
     }
     csv_records_close(&records);
     return usable;

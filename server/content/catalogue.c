@@ -151,6 +151,19 @@ static void index_name(struct catalogue *catalogue, const struct table_cell *nam
         index_next_row(catalogue, name->text, name->place.line);
 }
 
+static void warn_of_totals(const struct catalogue *catalogue, const struct table_cell *name,
+                           struct problems *problems)
+{
+    static const char *const labels[] = {"total", "totals", "sum", "average", "合计", "总计"};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        if (strcasecmp(name->text, labels[i]) == 0)
+            report_warning(
+                problems, name->place,
+                "reading \"%s\" as the name of a %s; remove the row if it sums the others",
+                name->text, catalogue->layout->noun);
+    }
+}
+
 /* A row with a bad cell is kept, so that what refers to it is not reported as well. */
 static void add_row(struct catalogue *catalogue, struct loader *loader, const struct table *table,
                     const struct table_row *cells)
@@ -159,6 +172,7 @@ static void add_row(struct catalogue *catalogue, struct loader *loader, const st
     uint8_t *row = memset(arraddnptr(catalogue->rows, layout->row_bytes), 0, layout->row_bytes);
     if (cells->cells[0].filled)
         index_name(catalogue, &cells->cells[0], &loader->problems);
+    warn_of_totals(catalogue, &cells->cells[0], &loader->problems);
     for (size_t i = 0; i < layout->field_count; i++) {
         const struct field *field = &layout->fields[i];
         field->type->read((struct reading){loader, table, field, &cells->cells[i]},

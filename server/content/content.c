@@ -116,13 +116,12 @@ static const char *scene_name_for(struct loader *loader, const char *map_path)
     return usable ? loader_keep(loader, format_text("%.*s", (int)length, file_name)) : "map";
 }
 
-static void load_lone_map(struct loader *loader, const char *map_path)
+void loader_add_lone_map(struct loader *loader, const char *path, struct map *map)
 {
-    struct scene_row row = {default_scene_plan(scene_name_for(loader, map_path)),
-                            .map_path = map_path};
+    struct scene_row row = {default_scene_plan(scene_name_for(loader, path)), .map_path = path};
     catalogue_add(&loader->scene_rows, &row);
     loader->foreign_map = true;
-    add_scene(loader, &row, map_load(map_path, &loader->problems));
+    add_scene(loader, &row, map);
 }
 
 static void load_everything(struct loader *loader, const char *folder, const char *map_path)
@@ -138,13 +137,12 @@ static void load_everything(struct loader *loader, const char *folder, const cha
     load_table(loader, &loader->monsters, folder);
     load_table(loader, &loader->npcs, folder);
     if (map_path)
-        load_lone_map(loader, map_path);
+        loader_add_lone_map(loader, map_path, map_load(map_path, &loader->problems));
     else
         load_scenes(loader, folder);
-    place_markers(loader);
 }
 
-struct content *content_load(const char *data_folder, const char *map_path, FILE *report)
+struct loader *loader_start(FILE *report)
 {
     struct loader *loader = allocate_zeroed(1, sizeof *loader);
     loader->problems = (struct problems){report, .limit = MAX_PROBLEMS_SHOWN};
@@ -152,7 +150,12 @@ struct content *content_load(const char *data_folder, const char *map_path, FILE
     loader->monsters.layout = &monster_layout;
     loader->npcs.layout = &npc_layout;
     loader->scene_rows.layout = &scene_layout;
-    load_everything(loader, data_folder, map_path);
+    return loader;
+}
+
+struct content *loader_finish(struct loader *loader)
+{
+    place_markers(loader);
     if (loader->problems.count) {
         content_free(&loader->content);
         return NULL;
@@ -169,6 +172,13 @@ struct content *content_load(const char *data_folder, const char *map_path, FILE
     };
     loader->content.fingerprint = content_fingerprint(loader);
     return &loader->content;
+}
+
+struct content *content_load(const char *data_folder, const char *map_path, FILE *report)
+{
+    struct loader *loader = loader_start(report);
+    load_everything(loader, data_folder, map_path);
+    return loader_finish(loader);
 }
 
 void content_free(struct content *content)

@@ -40,6 +40,14 @@ static inline const struct loader *loader_of(const struct content *content)
     return (const struct loader *)content;
 }
 
+struct loader *loader_start(FILE *report);
+
+/* The loader becomes the content, or is freed if there was a problem. */
+struct content *loader_finish(struct loader *loader);
+
+/* Takes over `map`, which is NULL if it could not be read, as the only scene. */
+void loader_add_lone_map(struct loader *loader, const char *path, struct map *map);
+
 /* Takes over `memory`, and returns it. */
 void *loader_keep(struct loader *loader, void *memory);
 

@@ -92,7 +92,9 @@ static struct point shifted_by_tiles(struct map_reader *reader, struct point fro
 
 static void read_tile_layer(struct map_reader *reader, struct node layer, struct inherited from)
 {
-    if (!node_has(layer, "chunks") && !reader->infinite)
+    const char *data = node_text(layer, "data");
+    bool is_blank = !data[strspn(data, " \t\n")];
+    if (!node_has(layer, "chunks") && !(reader->infinite && is_blank))
         arrput(reader->patches, ((struct tile_patch){layer, layer, from.offset, from.collides}));
     for (size_t i = 0; i < node_count(layer, "chunks"); i++) {
         struct node chunk = node_item(layer, "chunks", i);

@@ -1,0 +1,120 @@
+#include "folder.h"
+
+#include <stdlib.h>
+
+/* Each step as "tick: who@x ...", with + before who arrived and - before who left. */
+static void assert_playback(struct movement_log_options options, const char *expected)
+{
+    const struct movement_log *log = load_log(options);
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    struct movement_playback *playback = movement_playback_start(log);
+    for (struct movement_step step; movement_playback_next(playback, &step);) {
+        fprintf(stream, "%lld:", (long long)step.tick);
+        for (const struct presence *one = step.present; one < step.present + step.present_count;
+             one++)
+            fprintf(stream, " %s%s@%g", one->arrived ? "+" : "", log->id_names[one->row->id],
+                    one->row->x);
+        for (size_t i = 0; i < step.left_count; i++)
+            fprintf(stream, " -%s", log->id_names[step.left[i]]);
+        fputs("; ", stream);
+    }
+    movement_playback_free(playback);
+    fclose(stream);
+    assert_string_equal(text, expected);
+    free(text);
+}
+
+static void rows_may_come_in_any_order(void **state)
+{
+    (void)state;
+    write_file("log.csv", "tick,id,x,y\n1700000000000,p2,4,0\n-1,p10,1,0\n5,p2,3,0\n-1,p2,2,0\n");
+    assert_playback(MOVEMENT_LOG_DEFAULTS, "-1: +p2@2 +p10@1; 5: p2@3 -p10; 1700000000000: p2@4; ");
+}
+
+static void a_missing_id_leaves_unless_it_is_held(void **state)
+{
+    (void)state;
+    write_file("log.csv", "tick,id,x,y\n1,a,1,0\n1,b,0,0\n3,b,0,0\n4,b,0,0\n5,a,2,0\n");
+    struct movement_log_options options = MOVEMENT_LOG_DEFAULTS;
+    assert_playback(options, "1: +a@1 +b@0; 3: b@0 -a; 4: b@0; 5: +a@2 -b; ");
+    options.hold_ticks = 2;
+    assert_playback(options, "1: +a@1 +b@0; 3: a@1 b@0; 4: b@0 -a; 5: +a@2 b@0; ");
+}
+
+static void the_scale_applies_to_every_length(void **state)
+{
+    (void)state;
+    write_file("log.csv", "tick,id,x,y,z,radius\n1,a,100,\xe2\x88\x92"
+                          "200,50,400\n1,b,0,0,,\n");
+    const struct movement_log *log = load_log((struct movement_log_options){0, 0.01, 10});
+    assert_true(log->has_z && log->has_radius);
+    assert_near(log->upper[0], 1, 0);
+    assert_near(log->lower[1], -2, 0);
+    assert_near(log->rows[0].z, 0.5, 0);
+    assert_near(log->rows[0].radius, 4, 0);
+    assert_true(log->rows[1].radius < 0);
+}
+
+static void joined_files_and_repeated_rows_count_once(void **state)
+{
+    (void)state;
+    write_file("log.csv", "# id,tick,x,y\n#7,1,1,0\n\xef\xbb\xbfid,tick,x,y\n#7,1,1,0\n#7,2,2,0\n");
+    assert_playback(MOVEMENT_LOG_DEFAULTS, "1: +#7@1; 2: #7@2; ");
+}
+
+static void a_bad_log_is_refused_with_its_place(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"1,a,1,0\n1,a,2,0",
+         "log.csv:3:1: id \"a\" already has other values for tick 1, on line 2"},
+        {"1.5,a,1,0", "log.csv:2:1: tick is 1.5, but must be a whole number"},
+        {"1,a,1", "log.csv:2:4: y is empty"},
+        {"1,a,1e30,0", "log.csv:2:3: x is 1e30, but must be from"},
+        {"1,a,1,0,-1", "log.csv:2:5: radius is -1"},
+        {"", "a header but no rows"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_file("log.csv", "tick,id,x,y,radius\n%s", cases[i][0]);
+        assert_refused(try_log(MOVEMENT_LOG_DEFAULTS), cases[i][1]);
+    }
+    write_repeated("log.csv", "tick,id,x,y\n", "1,a,?,0\n", 500, "");
+    assert_refused(try_log(MOVEMENT_LOG_DEFAULTS), "only the first 20 problems");
+}
+
+static void positions_too_far_for_a_float_get_a_warning(void **state)
+{
+    (void)state;
+    write_file("log.csv", "tick,id,x,y\n1,a,0,5400000.3\n");
+    load_log(MOVEMENT_LOG_DEFAULTS);
+    assert_contains(last_report(), "rounded to steps of 0.5 m");
+}
+
+static void the_assumptions_are_printed(void **state)
+{
+    (void)state;
+    write_file("log.csv", "tick,id,x,y\n0,a,0,0\n40,a,10,6\n");
+    char text[512];
+    FILE *stream = fmemopen(text, sizeof text, "w");
+    movement_log_print_assumptions(load_log((struct movement_log_options){3, 0.5, 20}), stream);
+    fclose(stream);
+    assert_contains(text, "0.5 m a unit (--scale), so it spans 5 x 3 m");
+    assert_contains(text, "20 ticks a second (--trace-hz), so it lasts 2 s");
+    assert_contains(text, "for 3 ticks (--hold)");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(rows_may_come_in_any_order),
+        IN_FOLDER(a_missing_id_leaves_unless_it_is_held),
+        IN_FOLDER(the_scale_applies_to_every_length),
+        IN_FOLDER(joined_files_and_repeated_rows_count_once),
+        IN_FOLDER(a_bad_log_is_refused_with_its_place),
+        IN_FOLDER(positions_too_far_for_a_float_get_a_warning),
+        IN_FOLDER(the_assumptions_are_printed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
