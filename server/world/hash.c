@@ -72,7 +72,7 @@ static void add_combat(struct digest *digest, const struct entity *entity)
 
 static void add_monster(struct digest *digest, const struct monster *monster)
 {
-    ADD_WORDS(digest, monster->mood, monster->mood_since_tick, monster->is_chasing,
+    ADD_WORDS(digest, monster->mood, monster->mood_since_tick, monster->retry_tick,
               monster->is_wild, bits_of(monster->type.aggro_m), bits_of(monster->type.leash_m),
               monster->type.respawn_ms);
     add_point(digest, monster->home);

@@ -29,7 +29,7 @@ static void think_after(struct entity *entity, uint32_t ticks)
 static void forget_fight(struct monster *monster)
 {
     monster->threat.count = 0;
-    monster->is_chasing = false;
+    monster->retry_tick = 0;
 }
 
 static bool is_idle(const struct monster *monster)
@@ -82,6 +82,7 @@ static void think_wandered(struct entity *entity)
 static void start_fight(struct entity *entity, uint32_t delay_ticks)
 {
     set_mood(entity, MOOD_FIGHTING);
+    movement_stop(entity);
     think_after(entity, delay_ticks);
 }
 

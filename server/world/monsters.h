@@ -21,8 +21,8 @@ struct monster {
     bool is_wild;                   /* its type is a row of the content */
     struct vec2 home;
     uint32_t mood_since_tick;
-    bool is_chasing;
     struct vec2 chase_goal;
+    uint32_t retry_tick; /* before which a chase that ended short is not tried again */
     struct threat_table threat;
 };
 

@@ -7,6 +7,10 @@
 #include "movement.h"
 #include "skills.h"
 
+enum {
+    RETRY_MS = 1000
+};
+
 /* How near a monster with no harmful skill comes. */
 static const float unarmed_reach_m = 1;
 
@@ -59,7 +63,7 @@ static const struct skill *pick_skill(const struct entity *entity, float distanc
 
 static void stand(struct entity *entity)
 {
-    entity->monster->is_chasing = false;
+    entity->monster->retry_tick = 0;
     movement_stop(entity);
 }
 
@@ -75,9 +79,12 @@ static void use_skill(struct entity *entity, const struct skill *skill, struct e
 static void chase(struct entity *entity, struct vec2 goal, float distance_m)
 {
     struct monster *monster = entity->monster;
-    if (monster->is_chasing && vec2_distance(monster->chase_goal, goal) < distance_m * stray_share)
+    const struct world *world = world_of(entity);
+    bool has_strayed = vec2_distance(monster->chase_goal, goal) >= distance_m * stray_share;
+    bool may_retry = movement_is_standing(entity) && world->tick >= monster->retry_tick;
+    if (!has_strayed && !may_retry)
         return;
-    monster->is_chasing = true;
+    monster->retry_tick = tick_after_ms(world, RETRY_MS);
     monster->chase_goal = goal;
     movement_walk_to(entity, goal);
 }

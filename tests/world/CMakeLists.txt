@@ -1,0 +1,12 @@
+add_library(world_sample STATIC sample_content.c invariants.c)
+target_link_libraries(world_sample PUBLIC world)
+
+add_library(world_stage STATIC stage.c)
+target_link_libraries(world_stage PUBLIC world_sample test_support)
+
+foreach(part movement paths skills monsters social players)
+    sightline_test(test_world_${part} LINKS world_stage)
+endforeach()
+sightline_test(test_world_random SOURCES random_commands.c LINKS world_stage)
+
+sightline_fuzzer(fuzz_commands LINKS world_sample)
