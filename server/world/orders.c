@@ -1,6 +1,5 @@
 #include "orders.h"
 
-#include <common/spelling.h>
 #include <proto/text.h>
 
 #include "broadcast.h"
@@ -8,6 +7,7 @@
 #include "monsters.h"
 #include "movement.h"
 #include "npcs.h"
+#include "rows.h"
 #include "scene.h"
 #include "values.h"
 
@@ -49,11 +49,9 @@ static const char *spawn_npc(const Sl__Spawn *spawn, struct birth *birth)
 {
     static const struct npc_type plain = {
         .name = "npc", .greeting = "Hello.", .speed_m_s = DEFAULT_SPEED_M_S};
-    const struct content *content = birth->scene->world->content;
-    const struct npc_type *type = *spawn->monster_type ? NULL : &plain;
-    for (size_t i = 0; i < content->npc_count && !type; i++)
-        if (spelling_is_same(content->npcs[i].name, spawn->monster_type))
-            type = &content->npcs[i];
+    const char *name = spawn->monster_type;
+    const struct npc_type *type =
+        *name ? FIND_ROW(birth->scene->world->content, npc, name) : &plain;
     if (!type)
         return "there is no such NPC type";
     birth->entity = npc_spawn(birth->scene, birth->position, birth->label, type);
@@ -63,7 +61,7 @@ static const char *spawn_npc(const Sl__Spawn *spawn, struct birth *birth)
 static const char *spawn_wild_monster(const Sl__Spawn *spawn, struct birth *birth)
 {
     const struct monster_type *type =
-        content_find_monster(birth->scene->world->content, spawn->monster_type);
+        FIND_ROW(birth->scene->world->content, monster, spawn->monster_type);
     if (!type)
         return "there is no such monster type";
     birth->entity = monster_spawn_wild(birth->scene, birth->position, birth->label, type);
@@ -72,7 +70,7 @@ static const char *spawn_wild_monster(const Sl__Spawn *spawn, struct birth *birt
 
 static const char *spawn_custom_monster(const Sl__Spawn *spawn, struct birth *birth)
 {
-    const struct skill *skill = content_find_skill(birth->scene->world->content, spawn->skill);
+    const struct skill *skill = FIND_ROW(birth->scene->world->content, skill, spawn->skill);
     if (*spawn->skill && !skill)
         return "there is no such skill";
     if (!is_distance(spawn->aggro_m) || !is_distance(spawn->leash_m))

@@ -124,7 +124,7 @@ static void searches_beyond_a_ticks_budget_wait_their_turn(void **state)
     (void)state;
     sample_add_random_walls(3);
     for (int i = 0; i < 400; i++) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "rat%d", i);
         dummy(name, "maze", 48, 48);
         walk(name, 2, 2);

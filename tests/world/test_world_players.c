@@ -52,7 +52,7 @@ static void saves_are_spread_over_three_seconds_and_skip_the_unchanged(void **st
 {
     (void)state;
     for (int i = 0; i < 60; i++) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "bot%d", i);
         join(name, "plain", 10, 10);
     }

@@ -90,7 +90,7 @@ static void party_holds_eight(void **state)
     (void)state;
     join("ann", "plain", 10, 10);
     for (int i = 1; i <= 8; i++) {
-        char name[16];
+        char name[32];
         snprintf(name, sizeof name, "guest%d", i);
         join(name, "plain", 10, 10);
         SOCIAL("ann", INVITE, PARTY, name);
