@@ -3,8 +3,3 @@ foreach(folder mirror client harness scenario bots labs)
         add_subdirectory(${folder})
     endif()
 endforeach()
-
-if(NOT TARGET mirror)
-    add_library(mirror INTERFACE)
-    target_include_directories(mirror INTERFACE mirror/include)
-endif()

@@ -15,15 +15,16 @@ struct mirror;
 struct mirrored_entity {
     uint32_t id;
     Sl__EntityKind kind;
-    uint8_t level; /* 1 for the client's own */
+    uint8_t level; /* 1 for the client's own; 4 for what a spectator's focus doesn't see */
     struct vec2 position;
     float heading_deg, speed_m_s;
-    const char *name; /* with `look`, from level 2; else NULL */
+    const char *name; /* with `look`, from level 2 or for a spectator; else NULL */
     uint32_t look;
     uint32_t hp, max_hp; /* at level 1 */
 };
 
-/* Any of these may be NULL. They are called in the frame's order. */
+/* Any of these may be NULL. They are called in the frame's order, and may read the mirror. The
+ * client's own entity neither enters nor leaves. */
 struct mirror_listener {
     void *context;
     void (*entered)(void *context, uint32_t id);
@@ -42,6 +43,7 @@ uint64_t mirror_violation_count(const struct mirror *mirror);
 /* Each is NULL until there is one. */
 const char *mirror_first_violation(const struct mirror *mirror);
 const Sl__Welcome *mirror_welcome(const struct mirror *mirror);
+const Sl__View *mirror_view(const struct mirror *mirror); /* lasts until the next frame */
 const Sl__Bye *mirror_bye(const struct mirror *mirror);
 
 struct mirrored_scene {
@@ -55,7 +57,10 @@ struct mirrored_scene mirror_scene(const struct mirror *mirror);
 /* Of the last frame. The server may be further on: it sends nothing when it has nothing to say. */
 uint32_t mirror_tick(const struct mirror *mirror);
 
-/* How far off a position at this level may be, while no budget binds. */
+/* The last frame said that the budget or an overload held something back. */
+bool mirror_is_behind(const struct mirror *mirror);
+
+/* How far off a position at this level may be, unless the mirror is behind. */
 float mirror_tolerance_m(const struct mirror *mirror, uint8_t level);
 
 /* Each extrapolates to `tick`. The client's own entity is among them. */

@@ -19,6 +19,11 @@ struct sync_options {
     float tolerances_m[MAX_VIEW_LEVELS];
 };
 
+enum {
+    SYNC_MAX_QUEUE_BYTES = 256 << 10, /* of messages that wait for one client */
+    SYNC_HEARTBEAT_S = 4,
+};
+
 /* The ladder, from 0 until NULL. */
 const char *sync_mode_name(size_t position);
 

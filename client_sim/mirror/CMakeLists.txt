@@ -1,0 +1,1 @@
+sightline_module(mirror PUBLIC proto)

@@ -1,0 +1,1 @@
+sightline_module(sync PUBLIC world proto common)

@@ -1,0 +1,157 @@
+#include "baseline.h"
+
+#include <stdlib.h>
+
+#include <proto/heading.h>
+
+/* How far off the facing of an entity that stands may be. */
+static const float FACING_TOLERANCES_DEG[TRACK_COUNT] = {2, 10, 45};
+
+/* Keeps an error inside its tolerance however a client rounds the distance. */
+static const float TOLERANCE_USED = 0.999f;
+
+/* A speed within this fraction of the held one is not worth a longer correction. */
+static const float SAME_SPEED_FRACTION = 1.0f / 16;
+
+static int32_t round_within(float value, float limit)
+{
+    return (int32_t)lrintf(value < -limit ? -limit : value > limit ? limit : value);
+}
+
+static struct spot spot_of(const struct rules *rules, struct vec2 position)
+{
+    return (struct spot){round_within(position.x / rules->quantum_m, MOTION_MAX_COORDINATE / 2.0f),
+                         round_within(position.y / rules->quantum_m, MOTION_MAX_COORDINATE / 2.0f)};
+}
+
+static uint32_t speed_of(const struct rules *rules, float speed_m_s)
+{
+    float quanta_a_tick = speed_m_s / (float)rules->tick_hz / rules->quantum_m;
+    return (uint32_t)round_within(quanta_a_tick * MOTION_SPEED_SCALE, MOTION_MAX_SPEED);
+}
+
+static uint16_t round_heading(uint16_t heading)
+{
+    return (uint16_t)((heading + MOTION_HEADING_STEP / 2) & ~(MOTION_HEADING_STEP - 1));
+}
+
+static int32_t heading_difference(uint16_t to, uint16_t from)
+{
+    return (uint16_t)(to - from + HEADING_HALF_TURN) - HEADING_HALF_TURN;
+}
+
+static struct motion_context context_of(const struct fitting *fitting)
+{
+    return rules_context(fitting->rules, fitting->track, fitting->tick);
+}
+
+/* Zero when there is no destination that a baseline can hold. */
+static struct spot leg_of(const struct fitting *fitting, struct spot start)
+{
+    if (!fitting->entity->has_destination || !context_of(fitting).extrapolates)
+        return (struct spot){0};
+    struct spot end = spot_of(fitting->rules, fitting->entity->destination);
+    struct spot leg = {end.x - start.x, end.y - start.y};
+    return abs(leg.x) <= MOTION_MAX_LEG && abs(leg.y) <= MOTION_MAX_LEG ? leg : (struct spot){0};
+}
+
+struct motion baseline_of_truth(const struct fitting *fitting, const struct motion *held)
+{
+    struct motion motion = {
+        .start_tick = fitting->tick,
+        .start = spot_of(fitting->rules, fitting->entity->position),
+        .speed = speed_of(fitting->rules, fitting->entity->speed_m_s),
+        .heading = round_heading(fitting->entity->heading),
+    };
+    if (motion.speed == 0) {
+        motion.gait = GAIT_STANDING;
+        motion.speed = held ? held->speed : 0;
+        return motion;
+    }
+    motion.leg = leg_of(fitting, motion.start);
+    motion.gait = motion.leg.x || motion.leg.y ? GAIT_DESTINATION : GAIT_HEADING;
+    if (motion.gait == GAIT_DESTINATION)
+        motion.heading = 0;
+    return motion;
+}
+
+static bool is_within_tolerance(const struct fitting *fitting, const struct motion *motion,
+                                float slack)
+{
+    struct motion_context context = context_of(fitting);
+    struct vec2 shown =
+        spot_in_metres(motion_expected(motion, &context), fitting->rules->quantum_m);
+    struct vec2 error = vec2_subtract(shown, fitting->entity->position);
+    float limit_m = fitting->rules->tolerances_m[fitting->track] * TOLERANCE_USED * slack;
+    return vec2_dot(error, error) <= limit_m * limit_m;
+}
+
+/* An entity that has stopped must end up shown standing, and facing about the right way. */
+static bool shows_the_stop(const struct fitting *fitting, const struct motion *held)
+{
+    if (!motion_is_at_rest(held, fitting->tick))
+        return context_of(fitting).extrapolates; /* then it drifts out of tolerance, or arrives */
+    int32_t off = abs(heading_difference(fitting->entity->heading, motion_facing(held)));
+    return heading_to_degrees((uint16_t)off) <= FACING_TOLERANCES_DEG[fitting->track];
+}
+
+bool baseline_is_good(const struct fitting *fitting, const struct motion *held, float slack)
+{
+    if (fitting->track < fitting->rules->policy->exact_levels && slack == 1) {
+        struct motion truth = baseline_of_truth(fitting, held);
+        truth.start_tick = held->start_tick;
+        return motion_equals(&truth, held);
+    }
+    return is_within_tolerance(fitting, held, slack) &&
+           (fitting->entity->speed_m_s > 0 || shows_the_stop(fitting, held));
+}
+
+static int32_t steps_in(int32_t distance, int32_t step)
+{
+    return (int32_t)lrint((double)distance / step);
+}
+
+/* Precision is wasted on an entity that will turn again in a moment. */
+static bool try_turn(const struct fitting *fitting, const struct motion *held,
+                     const struct motion *truth, struct correction *correction)
+{
+    float speed_change = fabsf((float)truth->speed - (float)held->speed);
+    if (!fitting->steering || truth->gait != GAIT_HEADING ||
+        speed_change > (float)held->speed * SAME_SPEED_FRACTION)
+        return false;
+    struct motion_context context = context_of(fitting);
+    struct spot expected = motion_expected(held, &context);
+    *correction = (struct correction){
+        .motion = *held,
+        .is_turn = true,
+        .turn.shift = {steps_in(truth->start.x - expected.x, context.turn_step),
+                       steps_in(truth->start.y - expected.y, context.turn_step)},
+        .turn.rotation =
+            steps_in(heading_difference(truth->heading, held->heading), TURN_HEADING_STEP),
+    };
+    return motion_apply_turn(&correction->motion, correction->turn, &context);
+}
+
+static struct spot end_of(const struct motion *motion)
+{
+    return (struct spot){motion->start.x + motion->leg.x, motion->start.y + motion->leg.y};
+}
+
+static bool is_same_course(const struct motion *a, const struct motion *b)
+{
+    return a->gait == b->gait && a->speed == b->speed && a->heading == b->heading &&
+           (a->gait == GAIT_HEADING || spot_equals(end_of(a), end_of(b)));
+}
+
+struct correction baseline_correct(const struct fitting *fitting, const struct motion *held,
+                                   const struct motion *nearer)
+{
+    struct motion truth = baseline_of_truth(fitting, held);
+    struct correction turn;
+    if (try_turn(fitting, held, &truth, &turn))
+        return turn;
+    /* While two levels share a baseline, moving between them costs no movement. */
+    if (nearer && is_same_course(nearer, &truth) && baseline_is_good(fitting, nearer, 1))
+        return (struct correction){.motion = *nearer};
+    return (struct correction){.motion = truth};
+}

@@ -1,0 +1,29 @@
+/* Judges a baseline against the truth, and chooses the one that replaces it. */
+#pragma once
+
+#include "policy.h"
+
+/* One entity at one level in one tick. */
+struct fitting {
+    const struct rules *rules;
+    const struct entity_state *entity;
+    uint32_t track;
+    uint32_t tick;
+    bool steering; /* it changed its heading lately, and so will again */
+};
+
+struct correction {
+    struct motion motion;
+    bool is_turn;
+    struct turn turn;
+};
+
+/* The truth, as near as a baseline gets. `held` may be NULL. */
+struct motion baseline_of_truth(const struct fitting *fitting, const struct motion *held);
+
+/* `slack` multiplies the level's tolerance. */
+bool baseline_is_good(const struct fitting *fitting, const struct motion *held, float slack);
+
+/* `nearer` is the next nearer level's baseline, or NULL. */
+struct correction baseline_correct(const struct fitting *fitting, const struct motion *held,
+                                   const struct motion *nearer);

@@ -1,0 +1,238 @@
+/* One client's frame: what goes in, within its budget, and the bytes of it. */
+#include <endian.h>
+
+#include "fields.h"
+#include "state.h"
+
+enum {
+    /* The most that the length, the tick, `behind` and the head of `changes` take. */
+    ENVELOPE_BYTES = 4 + (1 + MAX_VARINT_BYTES) + 2 + (1 + 4),
+    DIGEST_BYTES = 1 + sizeof(uint32_t),
+
+    STATE_SHARE_DIVISOR = 4, /* under pressure, messages leave this part of the room to state */
+    KEPT_SIGHTINGS = 64,     /* a longer list gives back its memory */
+};
+
+/* A frame in the making. */
+struct job {
+    struct sync *sync;
+    struct sync_client *client;
+    struct drafting drafting;
+    size_t start; /* of its body, in `sync->frames` */
+    bool has_digest;
+};
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static size_t larger(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
+/* ---- What goes in ---- */
+
+/* Of all that is neither a record nor a message. */
+static size_t fixed_bytes(const struct job *job)
+{
+    const struct sync_client *client = job->client;
+    size_t bytes = ENVELOPE_BYTES + (job->has_digest ? DIGEST_BYTES : 0);
+    bytes += client->owes_welcome ? arrlenu(job->sync->welcome_fields[is_spectator(client)]) : 0;
+    bytes += client->owes_scene ? arrlenu(client->scene_field) : 0;
+    return bytes + (client->owes_view ? arrlenu(client->view_field) : 0);
+}
+
+static void take_mail(const struct job *job, size_t room_bytes)
+{
+    struct sync *sync = job->sync;
+    mailbox_take(&job->client->mailbox, room_bytes, &sync->frames, sync->tally.message_bytes);
+}
+
+/* The usual case. False, with nothing delivered, when the room is too small. */
+static bool fill_with_everything(const struct job *job, size_t room_bytes)
+{
+    struct sync *sync = job->sync;
+    struct mailbox *mailbox = &job->client->mailbox;
+    size_t mail_bytes = post_pending_bytes(&sync->post, mailbox) + sync->post.combat_bytes;
+    size_t taken_bytes = fixed_bytes(job) + mail_bytes;
+    if (taken_bytes > room_bytes || !records_write_all(&job->drafting, room_bytes - taken_bytes))
+        return false;
+    post_deliver(&sync->post, mailbox, &sync->review, true);
+    take_mail(job, mail_bytes);
+    return true;
+}
+
+/* False when not even the first thing in line fits, so that the budget must be saved up. */
+static bool fill_under_pressure(const struct job *job, size_t room_bytes)
+{
+    struct sync_client *client = job->client;
+    const struct draft *draft = &job->sync->draft;
+    size_t first_mail_bytes = mailbox_first_bytes(&client->mailbox);
+    bool mail_leads = first_mail_bytes && (client->mail_leads || !draft->least_bits);
+    size_t lead_bytes = mail_leads ? first_mail_bytes : 2 * draft->largest_record_bytes;
+    size_t needed_bytes = fixed_bytes(job) + lead_bytes;
+    if (needed_bytes > room_bytes && !budget_can_stretch_to(&client->budget, needed_bytes))
+        return false;
+    room_bytes = larger(room_bytes, needed_bytes) - fixed_bytes(job);
+
+    size_t state_bytes = smaller(room_bytes / STATE_SHARE_DIVISOR, draft->least_bits / 4);
+    state_bytes = mail_leads ? smaller(state_bytes, room_bytes - lead_bytes)
+                             : larger(state_bytes, lead_bytes);
+    take_mail(job, room_bytes - state_bytes);
+    room_bytes -= arrlenu(job->sync->frames) - job->start;
+    if (!records_write_all(&job->drafting, room_bytes))
+        records_write_urgent(&job->drafting, room_bytes);
+    client->mail_leads = !mail_leads;
+    return true;
+}
+
+/* Appends the messages and drafts the records. False when there is to be no frame. */
+static bool fill(const struct job *job, bool may_send)
+{
+    struct sync *sync = job->sync;
+    struct sync_client *client = job->client;
+    size_t room_bytes = may_send ? budget_room(&client->budget, client->behind) : 0;
+    post_pick(&sync->post, &client->mailbox, &sync->review, &sync->subjects, client->scene_index,
+              room_bytes);
+    if (may_send) {
+        records_measure(&job->drafting);
+        if (fill_with_everything(job, room_bytes))
+            return true;
+    }
+    post_deliver(&sync->post, &client->mailbox, &sync->review, false);
+    if (may_send && fill_under_pressure(job, room_bytes))
+        return true;
+    records_write_none(&job->drafting);
+    return false;
+}
+
+/* Returns whether any record must wait. A blocked client's wait is its own doing. */
+static bool tally_waiting(struct sync *sync, bool may_send)
+{
+    struct tally *tally = &sync->tally;
+    bool any = false;
+    for (size_t i = 0; i < arrlenu(sync->review.dues); i++) {
+        const struct due *due = &sync->review.dues[i];
+        if (due->chosen)
+            continue;
+        any = true;
+        if (!may_send)
+            break;
+        if (due->waited_ticks == 0)
+            ++*(due->section == SECTION_ENTERS ? &tally->deferred_enters
+                                               : &tally->deferred_corrections);
+        if (due->waited_ticks >= tally->longest_wait_ticks)
+            tally->longest_wait_ticks = due->waited_ticks + 1;
+    }
+    return any;
+}
+
+/* ---- The bytes ---- */
+
+static void append_if_owed(struct sync *sync, bool *owed, const uint8_t *field)
+{
+    if (*owed)
+        append_bytes(&sync->frames, field, arrlenu(field));
+    *owed = false;
+}
+
+static void append_changes(struct sync *sync)
+{
+    const struct draft *draft = &sync->draft;
+    struct bytes changes = {draft->writer.bytes, arrlenu(draft->writer.bytes)};
+    if (changes.size == 0)
+        return;
+    append_bytes_field(&sync->frames, TAG_CHANGES, changes);
+    sync->tally.movement_bits += draft->movement_bits;
+    sync->tally.health_bits += draft->health_bits;
+    sync->tally.presence_bits += draft->record_bits - draft->movement_bits - draft->health_bits;
+}
+
+static void append_full_states(struct sync *sync, const struct sync_client *client)
+{
+    if (client->roster.gets_baselines || client->scene_index == NO_SCENE)
+        return;
+    size_t start = arrlenu(sync->frames);
+    if (sync->rules.policy->movement == SL__MOVEMENT__MOVEMENT_FULL_IN_SCENE)
+        full_states_append_scene(&sync->full_states, client->scene_index, &sync->frames);
+    else
+        full_states_append_known(&sync->full_states, &client->roster, &sync->frames);
+    sync->tally.movement_bits += (arrlenu(sync->frames) - start) * 8;
+}
+
+static void append_digest(struct sync *sync, struct sync_client *client)
+{
+    uint32_t digest = htole32(roster_digest(&client->roster));
+    append_varint(&sync->frames, TAG_DIGEST);
+    append_bytes(&sync->frames, &digest, sizeof digest);
+    client->digest_tick = sync->subjects.tick;
+}
+
+static void append_rest(const struct job *job)
+{
+    struct sync *sync = job->sync;
+    struct sync_client *client = job->client;
+    append_if_owed(sync, &client->owes_welcome, sync->welcome_fields[is_spectator(client)]);
+    append_if_owed(sync, &client->owes_scene, client->scene_field);
+    append_if_owed(sync, &client->owes_view, client->view_field);
+    append_changes(sync);
+    if (job->has_digest)
+        append_digest(sync, client);
+    append_full_states(sync, client);
+}
+
+/* Adds the tick, and puts the length into the space left for it before the body. */
+static void seal(const struct job *job)
+{
+    struct sync *sync = job->sync;
+    struct sync_client *client = job->client;
+    bool behind = client->behind || (sync->overloaded && client->roster.gets_baselines);
+    if (arrlenu(sync->frames) == job->start && behind == client->told_behind)
+        return;
+    client->told_behind = behind;
+    if (behind)
+        append_number_field(&sync->frames, TAG_BEHIND, true);
+    append_number_field(&sync->frames, TAG_TICK, sync->subjects.tick);
+
+    uint8_t length[MAX_VARINT_BYTES];
+    size_t length_bytes = varint_write(length, (uint32_t)(arrlenu(sync->frames) - job->start));
+    client->frame_offset = job->start - length_bytes;
+    client->frame_bytes = arrlenu(sync->frames) - client->frame_offset;
+    memcpy(sync->frames + client->frame_offset, length, length_bytes);
+
+    sync->tally.frame_count++;
+    sync->tally.frame_bytes += client->frame_bytes;
+    sync->tally.spectator_bytes += is_spectator(client) ? client->frame_bytes : 0;
+}
+
+void serve_client(struct sync *sync, struct sync_client *client, bool may_send)
+{
+    roster_update(&client->roster, client->sightings, arrlenu(client->sightings), &sync->subjects,
+                  &sync->review);
+    arrclear(client->sightings);
+    if (arrcap(client->sightings) > KEPT_SIGHTINGS)
+        arrfree(client->sightings);
+
+    static const uint8_t space_for_length[MAX_VARINT_BYTES];
+    append_bytes(&sync->frames, space_for_length, sizeof space_for_length);
+    struct job job = {
+        .sync = sync,
+        .client = client,
+        .drafting = {&client->roster, &sync->subjects, &sync->review, &sync->draft},
+        .start = arrlenu(sync->frames),
+        .has_digest =
+            sync->subjects.tick - client->digest_tick >= SYNC_HEARTBEAT_S * sync->rules.tick_hz,
+    };
+    bool sends = fill(&job, may_send);
+    client->behind = tally_waiting(sync, may_send) || client->mailbox.queued_count > 0;
+    roster_settle(&client->roster, &sync->subjects, &sync->review);
+
+    client->frame_bytes = 0;
+    if (sends) {
+        append_rest(&job);
+        seal(&job);
+    }
+    budget_spend(&client->budget, client->frame_bytes);
+}

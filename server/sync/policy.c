@@ -1,0 +1,83 @@
+#include "policy.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include <common/memory.h>
+
+static const struct policy policies[] = {
+    {.name = "broadcast", .movement = SL__MOVEMENT__MOVEMENT_FULL_IN_SCENE},
+    {.name = "aoi", .movement = SL__MOVEMENT__MOVEMENT_FULL_IN_VIEW},
+    {.name = "delta", .movement = SL__MOVEMENT__MOVEMENT_HELD, .exact_levels = 3},
+    {.name = "levels", .movement = SL__MOVEMENT__MOVEMENT_HELD, .exact_levels = 1},
+    {.name = "predict", .movement = SL__MOVEMENT__MOVEMENT_EXTRAPOLATED},
+};
+
+enum {
+    SPECTATOR_BUDGET_BYTES_S = 256000,
+    QUANTA_IN_TOLERANCE = 3,
+};
+
+static const float LARGEST_QUANTUM_M = 1, SMALLEST_QUANTUM_M = 1.0f / 1024;
+
+/* Of the tolerance. A coarser step makes a turn shorter, and the next one come sooner. */
+static const float TURN_STEP_SHARE = 0.65f;
+static const float LARGEST_TURN_STEP = 1 << 16;
+
+const char *sync_mode_name(size_t position)
+{
+    return position < COUNT_OF(policies) ? policies[position].name : NULL;
+}
+
+static const struct policy *find_policy(const char *name)
+{
+    const struct policy *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(policies); i++)
+        if (strcmp(policies[i].name, name) == 0)
+            found = &policies[i];
+    assert(found);
+    return found;
+}
+
+/* A power of two, so that a position in quanta is exact in metres. */
+static float choose_quantum_m(const float tolerances_m[TRACK_COUNT])
+{
+    float quantum_m = LARGEST_QUANTUM_M;
+    for (size_t track = 0; track < TRACK_COUNT; track++)
+        while (quantum_m * QUANTA_IN_TOLERANCE > tolerances_m[track] &&
+               quantum_m > SMALLEST_QUANTUM_M)
+            quantum_m /= 2;
+    return quantum_m;
+}
+
+struct rules rules_from_options(const struct sync_options *options)
+{
+    assert(options->tick_hz > 0);
+    struct rules rules = {
+        .policy = find_policy(options->mode),
+        .tick_hz = options->tick_hz,
+        .budget_bytes_s = options->budget_bytes_s,
+        .quantum_m = choose_quantum_m(options->tolerances_m),
+    };
+    for (uint32_t track = 0; track < TRACK_COUNT; track++) {
+        float step = options->tolerances_m[track] * TURN_STEP_SHARE / rules.quantum_m;
+        bool exact = track < rules.policy->exact_levels || step < 1;
+        rules.turn_steps[track] = exact ? 1 : (uint32_t)fminf(step, LARGEST_TURN_STEP);
+        rules.tolerances_m[track] = fmaxf(options->tolerances_m[track], rules.quantum_m);
+    }
+    return rules;
+}
+
+/* A whole scene in full states would not fit any budget. */
+Sl__Movement rules_movement(const struct rules *rules, bool spectator)
+{
+    Sl__Movement movement = rules->policy->movement;
+    return spectator && movement_is_full(movement) ? SL__MOVEMENT__MOVEMENT_EXTRAPOLATED : movement;
+}
+
+uint32_t rules_budget_bytes_s(const struct rules *rules, bool spectator)
+{
+    if (spectator)
+        return SPECTATOR_BUDGET_BYTES_S;
+    return movement_is_full(rules->policy->movement) ? 0 : rules->budget_bytes_s;
+}

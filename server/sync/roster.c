@@ -1,0 +1,300 @@
+#include "roster.h"
+
+#include <assert.h>
+
+#include "slots.h"
+
+enum {
+    ALL_PARTS = PART_WHOLE_MOTION | PART_APPEARANCE | PART_HEALTH,
+    MOTION_PARTS = PART_WHOLE_MOTION | PART_RELATIVE_MOTION,
+    MAX_SLOTS = 1 << 24,
+};
+
+static uint8_t nearer_of(uint8_t a, uint8_t b)
+{
+    return a == LEVEL_UNSEEN || (b != LEVEL_UNSEEN && b < a) ? b : a;
+}
+
+static uint32_t motion_news_for(const struct roster *roster, const struct pair *pair)
+{
+    bool holds_baseline = roster->gets_baselines && pair->told_level != LEVEL_UNSEEN;
+    return holds_baseline ? (uint32_t)NEWS_MOTION << track_of_level(pair->told_level) : 0;
+}
+
+/* A pair that has left no longer has a slot: another entity may take that at any time. */
+static void set_key(struct roster *roster, size_t place, uint32_t slot)
+{
+    const struct pair *pair = &roster->pairs[place];
+    if (pair->level == LEVEL_UNSEEN) {
+        roster->keys[place] = NEWS_ALWAYS;
+        return;
+    }
+    uint32_t wanted = NEWS_SIGHTING | motion_news_for(roster, pair);
+    wanted |= pair->id == roster->own_id ? 0 : NEWS_MESSAGES;
+    wanted |= pair->owed & PART_APPEARANCE ? 0 : NEWS_APPEARANCE;
+    wanted |= pair->owed & PART_HEALTH ? 0 : NEWS_HEALTH;
+    wanted |= pair->due_since_tick ? NEWS_ALWAYS : 0;
+    roster->keys[place] = slot << 8 | wanted;
+}
+
+static void move_pair(struct roster *roster, size_t to, size_t from)
+{
+    roster->keys[to] = roster->keys[from];
+    roster->pairs[to] = roster->pairs[from];
+}
+
+static void set_length(struct roster *roster, size_t count)
+{
+    arrsetlen(roster->keys, count);
+    arrsetlen(roster->pairs, count);
+}
+
+/* ---- Taking in a tick ---- */
+
+/* The one loop that visits every pair. */
+static void find_stirred(const struct roster *roster, const uint8_t *news, struct review *review)
+{
+    size_t pair_count = arrlenu(roster->keys), count = 0;
+    arrsetlen(review->stirred, pair_count);
+    const uint32_t *keys = roster->keys;
+    uint32_t *stirred = review->stirred;
+    for (uint32_t place = 0; place < pair_count; place++) {
+        stirred[count] = place;
+        count += (news[keys[place] >> 8] & keys[place]) != 0;
+    }
+    arrsetlen(review->stirred, count);
+}
+
+static void hear(struct review *review, uint32_t slot, uint8_t level)
+{
+    arrput(review->heard, ((struct sighting){slot, level}));
+}
+
+static void take_news(struct roster *roster, uint32_t place, struct subjects *subjects,
+                      struct review *review)
+{
+    struct pair *pair = &roster->pairs[place];
+    uint32_t slot = roster_slot(roster, place);
+    uint32_t news = subjects->news[slot] & roster->keys[place];
+    uint8_t old_level = pair->level;
+    if (news & NEWS_SIGHTING) {
+        subjects->news[slot] &= (uint8_t)~NEWS_SIGHTING;
+        pair->level = review->sighted_levels[slot];
+    }
+    if (news & motion_news_for(roster, pair)) {
+        pair->owed |= PART_RELATIVE_MOTION;
+        review->upkeep_bits +=
+            subjects->all[slot].tracks[track_of_level(pair->told_level)].relative.bit_count;
+    }
+    pair->owed |= news & NEWS_APPEARANCE ? PART_APPEARANCE : 0;
+    pair->owed |= news & NEWS_HEALTH ? PART_HEALTH : 0;
+    if (news & NEWS_MESSAGES && (pair->told_level || pair->level))
+        hear(review, slot, nearer_of(old_level, pair->level));
+    if (pair->level == LEVEL_UNSEEN && pair->told_level)
+        arrput(review->departed, place);
+    if (pair->level == LEVEL_UNSEEN && old_level)
+        roster->seen_count--;
+}
+
+/* An entity that comes back before its leave was sent keeps its place, so the two cancel. */
+static size_t place_for_arrival(struct roster *roster, uint32_t id, const struct review *review)
+{
+    for (size_t i = 0; i < arrlenu(review->departed); i++)
+        if (roster->pairs[review->departed[i]].id == id)
+            return review->departed[i];
+    size_t place = arrlenu(roster->pairs);
+    set_length(roster, place + 1);
+    roster->pairs[place] = (struct pair){.id = id};
+    return place;
+}
+
+static void take_arrival(struct roster *roster, uint32_t slot, struct subjects *subjects,
+                         struct review *review)
+{
+    assert(slot < MAX_SLOTS);
+    size_t place = place_for_arrival(roster, world_entity(subjects->world, slot)->id, review);
+    struct pair *pair = &roster->pairs[place];
+    pair->level = review->sighted_levels[slot];
+    pair->owed = ALL_PARTS;
+    roster->seen_count++;
+    set_key(roster, place, slot);
+    if (subjects->news[slot] & roster->keys[place] & NEWS_MESSAGES)
+        hear(review, slot, pair->level);
+}
+
+/* Those who came and went before they were told of are never mentioned. */
+static void drop_cancelled_enters(struct roster *roster)
+{
+    size_t kept = roster->told_count;
+    for (size_t place = kept; place < arrlenu(roster->pairs); place++)
+        if (roster->pairs[place].level != LEVEL_UNSEEN)
+            move_pair(roster, kept++, place);
+    set_length(roster, kept);
+}
+
+/* ---- What is due ---- */
+
+static uint8_t due_motion(const struct pair *pair, const struct subject *subject)
+{
+    if (pair->owed & PART_WHOLE_MOTION)
+        return PART_WHOLE_MOTION;
+    const struct track *held = &subject->tracks[track_of_level(pair->told_level)];
+    const struct track *wanted = &subject->tracks[track_of_level(pair->level)];
+    if (held == wanted)
+        return pair->owed & PART_RELATIVE_MOTION;
+    bool is_same =
+        !(pair->owed & PART_RELATIVE_MOTION) && motion_equals(&held->motion, &wanted->motion);
+    return is_same ? 0 : PART_WHOLE_MOTION;
+}
+
+static uint8_t due_parts(const struct roster *roster, const struct pair *pair,
+                         const struct subject *subject)
+{
+    if (pair->level == LEVEL_UNSEEN)
+        return 0;
+    uint8_t parts = roster->gets_baselines ? due_motion(pair, subject) : 0;
+    if (pair->level <= LEVEL_MIDDLE || roster->gets_all_names)
+        parts |= pair->owed & PART_APPEARANCE;
+    if (pair->level == LEVEL_NEAR)
+        parts |= pair->owed & PART_HEALTH;
+    return parts;
+}
+
+static enum change_section section_for(const struct pair *pair)
+{
+    if (pair->told_level == LEVEL_UNSEEN)
+        return SECTION_ENTERS;
+    if (pair->level == pair->told_level)
+        return SECTION_STATE;
+    bool is_nearer = pair->level != LEVEL_UNSEEN && pair->level < pair->told_level;
+    return is_nearer ? SECTION_NEARER : SECTION_FARTHER;
+}
+
+static void note_if_due(struct roster *roster, uint32_t place, const struct subjects *subjects,
+                        struct review *review)
+{
+    struct pair *pair = &roster->pairs[place];
+    uint32_t slot = roster_slot(roster, place);
+    uint8_t parts = due_parts(roster, pair, &subjects->all[slot]);
+    if (!parts && pair->level == pair->told_level) {
+        pair->due_since_tick = 0;
+        set_key(roster, place, slot);
+        return;
+    }
+    if (!pair->due_since_tick)
+        pair->due_since_tick = subjects->tick;
+    *arraddnptr(review->dues, 1) = (struct due){
+        .place = place,
+        .waited_ticks = subjects->tick - pair->due_since_tick,
+        .section = (uint8_t)section_for(pair),
+        .parts = parts,
+        .level = nearer_of(pair->told_level, pair->level),
+    };
+}
+
+void roster_update(struct roster *roster, const struct sighting *sightings, size_t count,
+                   struct subjects *subjects, struct review *review)
+{
+    arrclear(review->dues);
+    arrclear(review->heard);
+    arrclear(review->departed);
+    review->upkeep_bits = 0;
+    COVER_SLOTS(review->sighted_levels, subjects->world);
+
+    /* Sightings pose as news, so one pass finds their pairs too. Those left over are arrivals. */
+    for (size_t i = 0; i < count; i++) {
+        subjects->news[sightings[i].slot] |= NEWS_SIGHTING;
+        review->sighted_levels[sightings[i].slot] = sightings[i].level;
+    }
+    find_stirred(roster, subjects->news, review);
+    for (size_t i = 0; i < arrlenu(review->stirred); i++)
+        take_news(roster, review->stirred[i], subjects, review);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = sightings[i].slot;
+        if (subjects->news[slot] & NEWS_SIGHTING && review->sighted_levels[slot] != LEVEL_UNSEEN)
+            take_arrival(roster, slot, subjects, review);
+        subjects->news[slot] &= (uint8_t)~NEWS_SIGHTING;
+    }
+    drop_cancelled_enters(roster);
+
+    for (size_t i = 0; i < arrlenu(review->stirred) && review->stirred[i] < roster->told_count; i++)
+        note_if_due(roster, review->stirred[i], subjects, review);
+    for (uint32_t place = roster->told_count; place < arrlenu(roster->pairs); place++)
+        note_if_due(roster, place, subjects, review);
+}
+
+/* ---- After the frame ---- */
+
+static void settle_pair(struct roster *roster, const struct due *due,
+                        const struct subjects *subjects)
+{
+    struct pair *pair = &roster->pairs[due->place];
+    uint32_t slot = roster_slot(roster, due->place);
+    if (due->chosen) {
+        pair->told_level = pair->level;
+        pair->due_since_tick = 0;
+        pair->owed &= (uint8_t) ~(due->parts | MOTION_PARTS);
+        if (due->parts & MOTION_PARTS)
+            pair->fingerprint = subjects->all[slot].tracks[track_of_level(pair->level)].fingerprint;
+    } else if (pair->owed & PART_RELATIVE_MOTION) {
+        pair->owed |= PART_WHOLE_MOTION;
+    }
+    set_key(roster, due->place, slot);
+}
+
+static void append_to_told(struct roster *roster, uint32_t place)
+{
+    uint32_t key = roster->keys[place];
+    struct pair pair = roster->pairs[place];
+    move_pair(roster, place, roster->told_count);
+    roster->keys[roster->told_count] = key;
+    roster->pairs[roster->told_count++] = pair;
+}
+
+static void remove_told(struct roster *roster, uint32_t place)
+{
+    size_t last = arrlenu(roster->pairs) - 1;
+    move_pair(roster, place, --roster->told_count);
+    move_pair(roster, roster->told_count, last);
+    set_length(roster, last);
+}
+
+void roster_settle(struct roster *roster, const struct subjects *subjects,
+                   const struct review *review)
+{
+    const struct due *dues = review->dues;
+    for (size_t i = 0; i < arrlenu(dues); i++) {
+        settle_pair(roster, &dues[i], subjects);
+        if (dues[i].chosen && dues[i].section == SECTION_ENTERS)
+            append_to_told(roster, dues[i].place);
+    }
+    for (size_t i = arrlenu(review->departed); i-- > 0;)
+        if (roster->pairs[review->departed[i]].told_level == LEVEL_UNSEEN)
+            remove_told(roster, review->departed[i]);
+}
+
+uint32_t roster_digest(const struct roster *roster)
+{
+    uint32_t digest = 0;
+    for (uint32_t place = 0; place < roster->told_count; place++) {
+        const struct pair *pair = &roster->pairs[place];
+        digest = digest_add_entity(digest, pair->id, pair->told_level, pair->fingerprint);
+    }
+    return digest;
+}
+
+void roster_clear(struct roster *roster)
+{
+    arrfree(roster->keys);
+    arrfree(roster->pairs);
+    roster->told_count = roster->seen_count = 0;
+}
+
+void review_free(struct review *review)
+{
+    arrfree(review->dues);
+    arrfree(review->heard);
+    arrfree(review->stirred);
+    arrfree(review->departed);
+    arrfree(review->sighted_levels);
+}

@@ -1,0 +1,160 @@
+/* Clients coming and going, and the stages of a build. */
+#include <assert.h>
+
+#include "state.h"
+
+enum {
+    /* Past this much in one tick, as `broadcast` can reach, the other clients wait for the next. */
+    MAX_BUILD_BYTES = 512 << 20
+};
+
+struct sync *sync_create(const struct world *world, const struct sync_options *options)
+{
+    struct sync *sync = allocate_zeroed(1, sizeof *sync);
+    sync->world = world;
+    sync->rules = rules_from_options(options);
+    sync->subjects = (struct subjects){.world = world, .rules = &sync->rules};
+    sync->welcome_fields[false] = encode_welcome_field(sync, false);
+    sync->welcome_fields[true] = encode_welcome_field(sync, true);
+    return sync;
+}
+
+void sync_destroy(struct sync *sync)
+{
+    if (!sync)
+        return;
+    for (size_t count = arrlenu(sync->clients); count > 0; count--)
+        sync_remove_client(sync, sync->clients[count - 1]);
+    arrfree(sync->welcome_fields[false]);
+    arrfree(sync->welcome_fields[true]);
+    arrfree(sync->clients);
+    hmfree(sync->players);
+    arrfree(sync->watchers);
+    subjects_free(&sync->subjects);
+    post_free(&sync->post);
+    full_states_free(&sync->full_states);
+    arrfree(sync->frames);
+    review_free(&sync->review);
+    arrfree(sync->draft.writer.bytes);
+    arrfree(sync->neighbours);
+    free(sync);
+}
+
+static struct sync_client *add_client(struct sync *sync, uint32_t player_id)
+{
+    bool spectator = player_id == 0;
+    struct sync_client *client = allocate_zeroed(1, sizeof *client);
+    *client = (struct sync_client){
+        .place = arrlenu(sync->clients),
+        .player_id = player_id,
+        .scene_index = NO_SCENE,
+        .roster.gets_baselines = !movement_is_full(rules_movement(&sync->rules, spectator)),
+        .roster.gets_all_names = spectator,
+        .budget = budget_make(rules_budget_bytes_s(&sync->rules, spectator), sync->rules.tick_hz),
+        .owes_welcome = true,
+        .digest_tick = world_tick(sync->world),
+    };
+    arrput(sync->clients, client);
+    return client;
+}
+
+struct sync_client *sync_add_player(struct sync *sync, uint32_t player_id)
+{
+    assert(player_id != 0 && hmgeti(sync->players, player_id) < 0);
+    struct sync_client *client = add_client(sync, player_id);
+    hmput(sync->players, player_id, client);
+    return client;
+}
+
+struct sync_client *sync_add_spectator(struct sync *sync)
+{
+    sync->spectator_count++;
+    return add_client(sync, 0);
+}
+
+void sync_remove_client(struct sync *sync, struct sync_client *client)
+{
+    if (is_spectator(client))
+        sync->spectator_count--;
+    else
+        (void)hmdel(sync->players, client->player_id);
+    forget_viewpoint(sync, client);
+    arrlast(sync->clients)->place = client->place;
+    arrdelswap(sync->clients, client->place);
+
+    arrfree(client->focus_slots);
+    arrfree(client->sightings);
+    roster_clear(&client->roster);
+    mailbox_free(&client->mailbox);
+    budget_free(&client->budget);
+    arrfree(client->scene_field);
+    arrfree(client->view_field);
+    free(client);
+}
+
+bool sync_watch(struct sync *sync, struct sync_client *spectator, uint32_t scene_index,
+                uint32_t focus_id)
+{
+    assert(is_spectator(spectator));
+    if (scene_index >= world_content(sync->world)->scene_count)
+        return false;
+    spectator->watched_scene_index = scene_index;
+    spectator->focus_id = focus_id;
+    return true;
+}
+
+void sync_set_blocked(struct sync_client *client, bool blocked)
+{
+    client->blocked = blocked;
+}
+
+static void address_messages(struct sync *sync)
+{
+    for (uint32_t place = 0; place < sync->post.count; place++) {
+        const struct world_message *message = &sync->post.log[place];
+        for (size_t i = 0; i < message->addressee_count; i++) {
+            struct sync_client *client = hmget(sync->players, message->addressee_ids[i]);
+            if (client)
+                arrput(client->mailbox.addressed, place);
+        }
+    }
+}
+
+static void serve_clients(struct sync *sync)
+{
+    arrclear(sync->frames);
+    size_t count = arrlenu(sync->clients), first_place = sync->first_place;
+    for (size_t i = 0; i < count; i++) {
+        struct sync_client *client = sync->clients[(first_place + i) % count];
+        bool has_room = arrlenu(sync->frames) < MAX_BUILD_BYTES;
+        serve_client(sync, client, has_room && !client->blocked);
+        if (has_room)
+            sync->first_place = client->place + 1;
+    }
+}
+
+void sync_build_frames(struct sync *sync, bool overloaded)
+{
+    bool sends_full_states = movement_is_full(sync->rules.policy->movement);
+    sync->overloaded = overloaded;
+
+    subjects_update(&sync->subjects, !sends_full_states || sync->spectator_count > 0, overloaded);
+    if (sends_full_states)
+        full_states_encode(&sync->full_states, sync->world);
+    post_open(&sync->post, &sync->subjects);
+    address_messages(sync);
+    gather_sightings(sync);
+    serve_clients(sync);
+}
+
+struct bytes sync_frame(const struct sync *sync, const struct sync_client *client)
+{
+    if (client->frame_bytes == 0)
+        return (struct bytes){0};
+    return (struct bytes){sync->frames + client->frame_offset, client->frame_bytes};
+}
+
+bool sync_has_overflowed(const struct sync_client *client)
+{
+    return arrlenu(client->mailbox.queue) > SYNC_MAX_QUEUE_BYTES;
+}
