@@ -75,12 +75,12 @@ static void read_rows(struct reader *reader, const struct text_file *file)
 {
     double farthest = MAX_DISTANCE_M / reader->log->options.metres_per_unit;
     const struct table_column columns[COLUMN_COUNT] = {
-        [TICK] = {"tick", CELL_WHOLE_NUMBER, NULL, -MAX_TICK, MAX_TICK, true},
+        [TICK] = {"tick", CELL_WHOLE_NUMBER, true, NULL, -MAX_TICK, MAX_TICK},
         [ID] = {"id", CELL_TEXT, .required = true},
-        [X] = {"x", CELL_NUMBER, "m", -farthest, farthest, true},
-        [Y] = {"y", CELL_NUMBER, "m", -farthest, farthest, true},
-        [Z] = {"z", CELL_NUMBER, "m", -farthest, farthest, false},
-        [RADIUS] = {"radius", CELL_NUMBER, "m", 0, farthest, false},
+        [X] = {"x", CELL_NUMBER, true, "m", -farthest, farthest},
+        [Y] = {"y", CELL_NUMBER, true, "m", -farthest, farthest},
+        [Z] = {"z", CELL_NUMBER, false, "m", -farthest, farthest},
+        [RADIUS] = {"radius", CELL_NUMBER, false, "m", 0, farthest},
     };
     struct table *table = table_open(file, columns, COLUMN_COUNT, MAX_LOG_ROWS, &reader->problems);
     for (const struct table_row *row; table && (row = table_next_row(table));) {

@@ -8,15 +8,9 @@
 #include <common/spelling.h>
 
 enum {
-    KEY_BYTES = 64,
     LIST_BYTES = 400,
     LONGEST_UNIT = 3,
     SHORTEST_STEM = 4
-};
-
-/* A heading without case, spaces or punctuation: "Windup (ms)" and "windup_ms" have one key. */
-struct key {
-    char text[KEY_BYTES];
 };
 
 static struct key key_of(const char *heading)
@@ -38,11 +32,19 @@ static const char *after(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
 }
 
-static bool names_column(const struct key *heading, const struct table_column *column)
+static bool names_unit(const char *key, const struct table_column *column)
 {
-    struct key name = key_of(column->name);
-    const char *rest = after(heading->text, name.text);
-    return rest && (!*rest || (column->unit && strcmp(rest, key_of(column->unit).text) == 0));
+    static const char *const spellings[][2] = {
+        {"m", "metres"}, {"m", "meters"},    {"m", "米"},  {"ms", "milliseconds"},
+        {"ms", "毫秒"},  {"deg", "degrees"}, {"deg", "°"}, {"deg", "度"},
+    };
+    if (!column->unit)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (strcmp(column->unit, spellings[i][0]) == 0 && strcmp(key, spellings[i][1]) == 0)
+            return true;
+    }
+    return strcmp(key, key_of(column->unit).text) == 0;
 }
 
 /* A slip of the finger, a unit left off ("cooldown") or another unit ("range (ft)"). */
@@ -69,10 +71,12 @@ static size_t column_named(const struct table_header *header, const char *headin
     if (!*heading)
         return header->column_count;
     struct key key = key_of(heading);
-    size_t column = 0;
-    while (column < header->column_count && !names_column(&key, &header->columns[column]))
-        column++;
-    return column;
+    for (size_t column = 0; column < header->column_count; column++) {
+        const char *rest = after(key.text, header->name_keys[column].text);
+        if (rest && (!*rest || names_unit(rest, &header->columns[column])))
+            return column;
+    }
+    return header->column_count;
 }
 
 static size_t count_known_headings(const struct table_header *header, struct csv_span line)
@@ -222,7 +226,7 @@ static bool describes_number(const char *text, const struct table_column *column
         if (strcmp(key.text, descriptions[i]) == 0)
             return true;
     }
-    return column->unit && strcmp(key.text, key_of(column->unit).text) == 0;
+    return names_unit(key.text, column);
 }
 
 /* Game tables often have a second header row, of types or units. One with other units than ours
@@ -244,6 +248,8 @@ static bool is_row_of_units(const struct table_header *header, const struct csv_
 bool table_header_find(struct table_header *header, const struct text_file *file,
                        struct problems *problems)
 {
+    for (size_t column = 0; column < header->column_count; column++)
+        header->name_keys[column] = key_of(header->columns[column].name);
     struct csv_span from_header = {0};
     if (!locate_header(header, file, &from_header))
         return report_no_header(header, file, problems);

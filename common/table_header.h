@@ -7,9 +7,19 @@
 
 #define NO_FIELD SIZE_MAX
 
+enum {
+    KEY_BYTES = 64
+};
+
+/* A heading without case, spaces or punctuation: "Windup (ms)" and "windup_ms" have one key. */
+struct key {
+    char text[KEY_BYTES];
+};
+
 struct table_header {
     const struct table_column *columns;
     size_t column_count;
+    struct key name_keys[MAX_TABLE_COLUMNS];
     size_t field_of_column[MAX_TABLE_COLUMNS]; /* or NO_FIELD */
     size_t field_count;
     struct csv_span body; /* all that follows the header */

@@ -78,13 +78,13 @@ size_t read_choice(struct reading reading, const char *const *choices, size_t co
 /* The common kinds of field, for a layout whose ROW names its struct. */
 /* clang-format off */
 #define NAME_FIELD(member)                                                                         \
-    {{"name", CELL_TEXT, NULL, 0, MAX_CONTENT_NAME_BYTES, true}, &name_field, offsetof(ROW, member), 0}
+    {{"name", CELL_TEXT, true, NULL, 0, MAX_CONTENT_NAME_BYTES}, &name_field, offsetof(ROW, member), 0}
 #define TEXT_FIELD(name, member, type, max_bytes)                                                  \
-    {{name, CELL_TEXT, NULL, 0, max_bytes, false}, &(type), offsetof(ROW, member), 0}
+    {{name, CELL_TEXT, false, NULL, 0, max_bytes}, &(type), offsetof(ROW, member), 0}
 #define FLOAT_FIELD(name, member, unit, least, most, fallback)                                     \
-    {{name, CELL_NUMBER, unit, least, most, false}, &float_field, offsetof(ROW, member), fallback}
+    {{name, CELL_NUMBER, false, unit, least, most}, &float_field, offsetof(ROW, member), fallback}
 #define WHOLE_FIELD(name, member, unit, least, most, fallback)                                     \
-    {{name, CELL_WHOLE_NUMBER, unit, least, most, false}, &uint32_field, offsetof(ROW, member), fallback}
+    {{name, CELL_WHOLE_NUMBER, false, unit, least, most}, &uint32_field, offsetof(ROW, member), fallback}
 /* clang-format on */
 
 #define MAX_DISTANCE_M 100000

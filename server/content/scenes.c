@@ -49,8 +49,8 @@ static bool may_be_two_radii(const char *list)
 
 static bool add_radius(struct reading reading, const char *text, struct view_radii *view)
 {
-    static const struct table_column radius = {"view", CELL_NUMBER,    "m",
-                                               0.01,   MAX_DISTANCE_M, true};
+    static const struct table_column radius = {"view", CELL_NUMBER, true,
+                                               "m",    0.01,        MAX_DISTANCE_M};
     struct table_cell item = {.text = text, .place = reading.cell->place};
     if (!table_read_number(reading.table, &radius, &item))
         return false;

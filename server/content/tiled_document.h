@@ -1,8 +1,8 @@
 /* A Tiled file (map, tileset or template) as one tree, whichever way it was saved.
  *
  * The tree has the shape of Tiled's JSON, and TMX is translated into it. Two things differ: every
- * object knows its line and column, and tile data is always text (CSV or base64), which costs a
- * twentieth of an array of numbers. */
+ * object knows its line and column, and tile data is always text (CSV or base64), which is far
+ * smaller than an array of values. */
 #pragma once
 
 #include <jansson.h>
@@ -13,7 +13,7 @@
 enum {
     MAX_MAP_FILE_MIB = 256,
     MAX_MAP_NESTING = 128,
-    MAX_MAP_VALUES = 4000000 /* tiles aside */
+    MAX_MAP_VALUES = 2000000 /* tiles aside */
 };
 
 /* An object in the tree. `json` may be NULL, and then has no members. */

@@ -39,10 +39,9 @@ static const struct sample {
 /* Whatever is left out is as in the clean file. */
 struct form {
     const char *name;
-    const char *encoding, *mark, *line_end; /* these apply to any text */
-    bool no_last_line_end;
+    const char *encoding, *mark, *line_end;
     const char *separator, *above, *between_rows, *padding, *row_end, *extra_cell;
-    bool decimal_commas, all_quoted, upper_header, reversed, accents_apart;
+    bool no_last_line_end, decimal_commas, all_quoted, upper_header, reversed, accents_apart;
 };
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"

@@ -203,8 +203,8 @@ static void a_map_has_limits(void **state)
     assert_refused(try_content("yard"), "deeper than the limit of 128 levels");
     write_repeated("yard", "{'a':", "[", 200, "");
     assert_refused(try_content("yard"), "deeper than the limit of 128 levels");
-    write_repeated("yard", "{'a':[", "0,", 4000000, "0]}");
-    assert_refused(try_content("yard"), "more than the limit of 4000000 values");
+    write_repeated("yard", "{'a':[", "0,", 2000000, "0]}");
+    assert_refused(try_content("yard"), "more than the limit of 2000000 values");
     assert_int_equal(truncate("yard", (256 << 20) + 1), 0);
     assert_refused(try_content("yard"), "larger than the limit of 256 MiB");
 }

@@ -42,6 +42,7 @@ static void numbers_are_read_as_their_writer_meant_them(void **state)
         {"name,range\na,１２．５", 12.5},
         {"name,range\na,+.5 m", 0.5},
         {"name,Range (m)\na,3", 3},
+        {"name,range（米）\na,3", 3},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_near(load_table("skills.csv", cases[i].table)->skills[0].range_m, cases[i].range_m,

@@ -23,9 +23,9 @@ enum cell_kind {
 struct table_column {
     const char *name;
     enum cell_kind kind;
+    bool required;      /* in the header, and in every row */
     const char *unit;   /* which may follow the name in the header, or a number; NULL for none */
     double least, most; /* of a number */
-    bool required;      /* in the header, and in every row */
 };
 
 struct table_cell {
