@@ -3,3 +3,5 @@ foreach(folder mirror client harness scenario bots labs)
         add_subdirectory(${folder})
     endif()
 endforeach()
+
+sightline_program(client_sim SOURCES main.c LINKS scenario bots)

@@ -38,7 +38,7 @@ static void write_value(FILE *stream, const json_t *value)
     else if (json_is_boolean(value))
         fputs(json_is_true(value) ? "yes" : "no", stream);
     for (size_t i = 0; i < json_array_size(value); i++) {
-        fputs(i ? " " : "", stream);
+        fputs(i ? "; " : "", stream);
         write_value(stream, json_array_get(value, i));
     }
 }

@@ -58,7 +58,7 @@ static void release(struct server_process *server)
 static bool spawn(struct server_process *server, const struct server_launch *launch,
                   const char *const *first_flags, struct failure *failure)
 {
-    *server = (struct server_process){0};
+    *server = (struct server_process){.failure_stream = launch->failure_stream};
     int output[2];
     if (pipe2(output, O_CLOEXEC) != 0)
         return failed(failure, "cannot start the server: %s", strerror(errno));
@@ -129,10 +129,11 @@ static bool finish(struct server_process *server, uint8_t **output, struct failu
     int status = reap(server->pid);
     if (status != 0) {
         char *log = server_process_log(server);
-        fputs(log, stderr);
+        fputs(log, server->failure_stream ? server->failure_stream : stderr);
         free(log);
     }
     release(server);
+    server->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     if (WIFSIGNALED(status))
         return failed(failure, "the server died: %s", strsignal(WTERMSIG(status)));
     return status == 0 || failed(failure, "the server exited with status %d", WEXITSTATUS(status));

@@ -18,6 +18,6 @@ bool scratch_write_text(const char *folder, const char *file_name, const char *t
                         struct failure *failure);
 
 /* Writes a table such as "scenes.csv" from an array of objects, each keyed by column name. A list
- * becomes its items with spaces between. With no rows, it writes no file. */
+ * becomes its items with semicolons between. With no rows, it writes no file. */
 bool scratch_write_table(const char *folder, const char *file_name, const json_t *rows,
                          struct failure *failure);

@@ -1,8 +1,9 @@
 /* A scene_server of our own, on free loopback ports. It dies with the thread that started it.
- * Its log is held back, and is copied to standard error if it fails. */
+ * Its log is held back, and is shown only if it fails. */
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 #include <jansson.h>
@@ -14,12 +15,15 @@ struct server_launch {
     const char *program;      /* NULL: the scene_server beside this program */
     const char *const *flags; /* ends with NULL; the database is ":memory:" unless these say */
     bool shows_log;           /* as it is written, instead of holding it back */
+    FILE *failure_stream;     /* where the held log goes if it fails; NULL for standard error */
 };
 
 struct server_process {
     pid_t pid; /* 0 when it is not running */
     struct address game, http, control;
+    int exit_status; /* once it has ended by itself or been stopped; -1 for a signal */
     int output_fd, log_fd;
+    FILE *failure_stream;
 };
 
 /* Returns when the server is ready. A failure leaves nothing to stop. */

@@ -1,0 +1,16 @@
+/* client_sim: headless clients for a scene server, as bots, scenarios and labs. */
+#include <bots/command.h>
+#include <common/cli.h>
+#include <common/memory.h>
+#include <scenario/scenario.h>
+
+static const struct cli_subcommand COMMANDS[] = {
+    {"bots", "play on a running server, and check all that it sends", bots_command},
+    {"scenario", "test skills and broadcasts from scenario files", scenario_command},
+};
+
+int main(int argc, char **argv)
+{
+    return cli_dispatch("Drives a scene server with simulated players over real sockets.", COMMANDS,
+                        COUNT_OF(COMMANDS), argc, argv);
+}

@@ -1,0 +1,181 @@
+#include "casts.h"
+
+#include <common/array.h>
+
+#include "facts.h"
+#include "forms.h"
+#include "stage.h"
+
+enum {
+    MAX_LOGGED_CASTS = 3,
+    TICK_MS = 100
+};
+
+/* The values of a `casts` statement. */
+enum {
+    CASTER,
+    CAST_SKILL,
+    AIM
+};
+
+static void forget(struct logged_cast *cast)
+{
+    json_decref(cast->before);
+    json_decref(cast->after);
+    json_decref(cast->refusals);
+}
+
+void cast_log_add(struct stage *stage, const struct statement *statement)
+{
+    struct cast_log *log = &stage->casts;
+    if (arrlenu(log->casts) == MAX_LOGGED_CASTS) {
+        forget(&log->casts[0]);
+        arrdel(log->casts, 0);
+    }
+    struct logged_cast cast = {.statement = statement,
+                               .tick = stage->tick + 1,
+                               .after = json_incref(stage->truth.entities),
+                               .refusals = json_array()};
+    arrput(log->casts, cast);
+}
+
+void cast_log_free(struct cast_log *log)
+{
+    for (size_t i = 0; i < arrlenu(log->casts); i++)
+        forget(&log->casts[i]);
+    arrfree(log->casts);
+}
+
+static const struct definition *skill_of(const struct stage *stage, const struct logged_cast *cast)
+{
+    return &stage->script->lists[LIST_SKILLS][(size_t)cast->statement->values[CAST_SKILL].number];
+}
+
+static void note_refusals(const struct stage *stage, struct logged_cast *cast)
+{
+    const struct player *caster = stage_player(stage, cast->statement->values[CASTER].text);
+    for (size_t i = caster ? arrlenu(caster->inbox) : 0; i--;) {
+        const struct message *message = &caster->inbox[i];
+        if (message->tick != cast->tick)
+            break;
+        if (message->kind == message_kind_named("refusal") &&
+            strcmp(fact_text(message->facts, "skill"), skill_of(stage, cast)->name) == 0)
+            json_array_insert(cast->refusals, 0, json_object_get(message->facts, "cause"));
+    }
+}
+
+static uint32_t landing_tick(const struct stage *stage, const struct logged_cast *cast)
+{
+    if (json_array_size(cast->refusals))
+        return cast->tick;
+    double windup_ms = fact_number(skill_of(stage, cast)->row, "windup_ms");
+    return cast->tick + (uint32_t)ceil(windup_ms / TICK_MS);
+}
+
+void cast_log_follow(struct stage *stage)
+{
+    for (size_t i = 0; i < arrlenu(stage->casts.casts); i++) {
+        struct logged_cast *cast = &stage->casts.casts[i];
+        if (stage->tick == cast->tick)
+            note_refusals(stage, cast);
+        if (stage->tick > landing_tick(stage, cast))
+            continue;
+        json_decref(cast->before);
+        cast->before = cast->after;
+        cast->after = json_incref(stage->truth.entities);
+        cast->seen_tick = stage->tick;
+    }
+}
+
+static void print_skill(FILE *stream, const struct definition *skill)
+{
+    fprintf(stream, "    %s has", skill->name);
+    for (const struct key *key = SKILL_KEYS; key->name; key++)
+        if (key->type == &SHAPE || fact_number(skill->row, key->name) != 0)
+            facts_print(stream, skill->row, (const struct key[]){*key, {0}});
+    fputc('\n', stream);
+}
+
+/* One that the cast killed is gone by the tick's end. */
+static const json_t *find_at_cast(const struct logged_cast *cast, const char *name,
+                                  const json_t *origin)
+{
+    const json_t *entity = entities_find(cast->after, name, origin);
+    return entity ? entity : entities_find(cast->before, name, origin);
+}
+
+static void print_offset(FILE *stream, const char *name, struct vec2 position, const json_t *caster)
+{
+    struct vec2 offset = vec2_subtract(position, fact_position(caster));
+    double bearing_deg = fmod(atan2(offset.y, (double)offset.x) * 180 / M_PI + 360, 360);
+    fprintf(stream, "      %s was %.2f m away at bearing %.1f\n", name, vec2_length(offset),
+            bearing_deg);
+}
+
+static void print_bearing(FILE *stream, const struct logged_cast *cast, const json_t *caster,
+                          const char *name)
+{
+    const json_t *entity = find_at_cast(cast, name, caster);
+    if (!entity)
+        fprintf(stream, "      %s was not in the world\n", name);
+    else if (isinf(entities_distance_m(entity, caster)))
+        fprintf(stream, "      %s was on the scene %s\n", name, fact_text(entity, "scene"));
+    else
+        print_offset(stream, name, fact_position(entity), caster);
+}
+
+static void add_name(json_t *names, const struct statement *statement, size_t index)
+{
+    const struct value *value = &statement->values[index];
+    if (value->type == &SUBJECT || value->type == &PLAYER)
+        json_object_set_new(names, value->text, json_null());
+}
+
+static void print_bearings(FILE *stream, const struct logged_cast *cast, const json_t *caster,
+                           const struct statement *expectation)
+{
+    const struct value *values = cast->statement->values;
+    if (arrlenu(values) == AIM + 2)
+        print_offset(stream, "the aim", statement_point(cast->statement, AIM), caster);
+
+    json_t *names = json_object();
+    if (arrlenu(values) == AIM + 1)
+        add_name(names, cast->statement, AIM);
+    for (size_t i = 0; i < arrlenu(expectation->values); i++)
+        add_name(names, expectation, i);
+    json_object_del(names, values[CASTER].text);
+    for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at))
+        print_bearing(stream, cast, caster, json_object_iter_key(at));
+    json_decref(names);
+}
+
+static void explain(const struct stage *stage, const struct logged_cast *cast,
+                    const struct statement *expectation)
+{
+    FILE *stream = stage->report;
+    const struct statement *statement = cast->statement;
+    const char *caster_name = statement->values[CASTER].text;
+    fprintf(stream, "  line %u, in tick %u: %s\n", statement->line.place.line, cast->tick,
+            statement->line.source);
+    print_skill(stream, skill_of(stage, cast));
+    for (size_t i = 0; i < json_array_size(cast->refusals); i++)
+        fprintf(stream, "    %s got a refusal: cause=%s\n", caster_name,
+                json_string_value(json_array_get(cast->refusals, i)));
+    if (landing_tick(stage, cast) > stage->tick)
+        fprintf(stream, "    its wind-up lasts until tick %u\n", landing_tick(stage, cast));
+
+    const json_t *caster = find_at_cast(cast, caster_name, NULL);
+    if (!caster)
+        return;
+    fprintf(stream, "    at the end of tick %u, %s had", cast->seen_tick, caster_name);
+    facts_print(stream, caster, TRUTH_KEYS);
+    fputc('\n', stream);
+    print_bearings(stream, cast, caster, expectation);
+}
+
+void cast_log_explain(const struct stage *stage, const struct statement *expectation)
+{
+    for (size_t i = 0; i < arrlenu(stage->casts.casts); i++)
+        if (stage->casts.casts[i].seen_tick)
+            explain(stage, &stage->casts.casts[i], expectation);
+}

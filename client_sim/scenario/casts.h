@@ -1,0 +1,29 @@
+/* The latest casts and where everyone stood for them, to explain a failed expectation. */
+#pragma once
+
+#include "script.h"
+
+struct stage;
+
+struct logged_cast {
+    const struct statement *statement;
+    uint32_t tick;          /* in which it started */
+    uint32_t seen_tick;     /* in which its wind-up ended, or the latest if it has not */
+    json_t *before, *after; /* the entities on either side of that tick */
+    json_t *refusals;       /* the causes that its caster was given for that skill, as it started */
+};
+
+struct cast_log {
+    struct logged_cast *casts; /* growable, the oldest first */
+};
+
+void cast_log_add(struct stage *stage, const struct statement *statement);
+
+/* After each tick. */
+void cast_log_follow(struct stage *stage);
+
+/* Describes each cast, with the distance and bearing of its target and of the entities that the
+ * expectation names. */
+void cast_log_explain(const struct stage *stage, const struct statement *expectation);
+
+void cast_log_free(struct cast_log *log);
