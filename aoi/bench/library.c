@@ -174,8 +174,7 @@ const char **library_index_names(void)
     return names;
 }
 
-const struct aoi_event *library_events(const void *opaque, size_t *count)
+const struct aoi_event *library_events(const void *world, size_t *count)
 {
-    const struct library_world *world = opaque;
-    return aoi_events(world->aoi, count);
+    return aoi_events(((const struct library_world *)world)->aoi, count);
 }

@@ -199,7 +199,7 @@ static void found_towns(struct generator *generator)
     for (uint32_t id = 0; id < workload->entity_count; id++)
         generator->walkers[id].origin = id < workload->town_count
                                             ? random_point(&generator->rng, land)
-                                            : generator->walkers[id % workload->town_count].origin;
+                                            : generator->walkers[id - workload->town_count].origin;
 }
 
 static struct arena arena_of(const struct workload *workload)

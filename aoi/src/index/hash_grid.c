@@ -87,10 +87,6 @@ const struct aoi_index_type aoi_hash_grid_index = {
     .name = "hash-grid",
     .state_bytes = sizeof(struct hash_grid),
     .init = init,
-    .release = aoi_celled_release,
-    .add = aoi_surveyed_add,
-    .move = aoi_surveyed_move,
-    .remove = aoi_celled_remove,
     .search = search,
-    .prepare = aoi_surveyed_prepare,
+    AOI_CELLED_HOOKS,
 };

@@ -86,10 +86,6 @@ const struct aoi_index_type aoi_hex_index = {
     .name = "hex",
     .state_bytes = sizeof(struct aoi_lattice),
     .init = init,
-    .release = aoi_celled_release,
-    .add = aoi_surveyed_add,
-    .move = aoi_surveyed_move,
-    .remove = aoi_celled_remove,
     .search = search,
-    .prepare = aoi_surveyed_prepare,
+    AOI_CELLED_HOOKS,
 };

@@ -14,10 +14,5 @@ const struct aoi_index_type aoi_quadtree_index = {
     .name = "quadtree",
     .state_bytes = sizeof(struct aoi_region_tree),
     .init = init,
-    .release = aoi_region_tree_release,
-    .add = aoi_surveyed_add,
-    .move = aoi_surveyed_move,
-    .remove = aoi_region_tree_remove,
-    .search = aoi_region_tree_search,
-    .prepare = aoi_surveyed_prepare,
+    AOI_REGION_TREE_HOOKS,
 };

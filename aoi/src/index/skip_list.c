@@ -77,9 +77,7 @@ const struct aoi_index_type aoi_skip_list_index = {
     .state_bytes = sizeof(struct skip_list),
     .init = init,
     .release = release,
-    .add = aoi_surveyed_add,
-    .move = aoi_surveyed_move,
     .remove = remove_entity,
     .search = search,
-    .prepare = aoi_surveyed_prepare,
+    AOI_SURVEYED_HOOKS,
 };

@@ -155,11 +155,9 @@ const struct aoi_index_type aoi_tower_index = {
     .state_bytes = sizeof(struct towers),
     .init = init,
     .release = release,
-    .add = aoi_surveyed_add,
-    .move = aoi_surveyed_move,
     .change_view = change_view,
     .remove = remove_entity,
     .search = aoi_lattice_search,
-    .prepare = aoi_surveyed_prepare,
     .find_pairs = find_pairs,
+    AOI_SURVEYED_HOOKS,
 };

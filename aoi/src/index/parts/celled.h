@@ -38,3 +38,6 @@ static inline void aoi_celled_release(struct aoi_index *index)
 {
     aoi_cells_release(&((struct aoi_celled *)index)->cells, index->space);
 }
+
+#define AOI_CELLED_HOOKS                                                                           \
+    AOI_SURVEYED_HOOKS, .remove = aoi_celled_remove, .release = aoi_celled_release

@@ -26,3 +26,7 @@ void aoi_region_tree_release(struct aoi_index *index);
 void aoi_region_tree_remove(struct aoi_index *index, uint32_t slot);
 void aoi_region_tree_search(const struct aoi_index *index, const struct aoi_box *box,
                             struct aoi_visitor *visitor);
+
+#define AOI_REGION_TREE_HOOKS                                                                      \
+    AOI_SURVEYED_HOOKS, .remove = aoi_region_tree_remove, .release = aoi_region_tree_release,      \
+                        .search = aoi_region_tree_search

@@ -34,3 +34,6 @@ bool aoi_surveyed_init(struct aoi_index *index, const struct aoi_layout *layout)
 bool aoi_surveyed_add(struct aoi_index *index, uint32_t slot);
 bool aoi_surveyed_move(struct aoi_index *index, uint32_t slot, struct aoi_vec from);
 bool aoi_surveyed_prepare(struct aoi_index *index);
+
+#define AOI_SURVEYED_HOOKS                                                                         \
+    .add = aoi_surveyed_add, .move = aoi_surveyed_move, .prepare = aoi_surveyed_prepare
