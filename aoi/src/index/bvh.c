@@ -19,6 +19,7 @@ struct bvh {
     struct aoi_index index;
     struct node *nodes;
     uint32_t node_count, root, first_unused;
+    float room; /* from an entity to the sides of a new leaf */
 };
 
 static struct aoi_box box_union(struct aoi_box a, struct aoi_box b)
@@ -98,11 +99,10 @@ static uint32_t better_child(const struct node *nodes, uint32_t branch, struct a
 
 static void insert(struct bvh *bvh, uint32_t slot)
 {
-    const struct aoi_space *space = bvh->index.space;
     struct node *nodes = bvh->nodes;
     uint32_t leaf = 2 * slot, sibling = bvh->root;
-    struct aoi_vec room = aoi_vec_all(aoi_typical_reach(space) * ROOM_IN_REACHES);
-    nodes[leaf] = (struct node){.box = aoi_box_around(aoi_position_of(space, slot), room)};
+    struct aoi_vec position = aoi_position_of(bvh->index.space, slot);
+    nodes[leaf] = (struct node){.box = aoi_box_around(position, aoi_vec_all(bvh->room))};
     if (!sibling) {
         bvh->root = leaf;
         return;
@@ -162,6 +162,25 @@ static bool move(struct aoi_index *index, uint32_t slot, struct aoi_vec from)
     return true;
 }
 
+/* Leaves start with no room, and get more as they are next inserted. But when views have shrunk,
+ * roomy leaves might stay for ever and meet every search, so the tree is built again. */
+static bool prepare(struct aoi_index *index)
+{
+    struct bvh *bvh = (struct bvh *)index;
+    const struct aoi_space *space = index->space;
+    float room = aoi_typical_reach(space) * ROOM_IN_REACHES;
+    bool is_too_roomy = bvh->room > 2 * room;
+    if (is_too_roomy || room > bvh->room)
+        bvh->room = room;
+    for (uint32_t slot = 1; is_too_roomy && slot < space->slot_count; slot++)
+        if (aoi_is_alive(space, slot))
+            remove_entity(index, slot);
+    for (uint32_t slot = 1; is_too_roomy && slot < space->slot_count; slot++)
+        if (aoi_is_alive(space, slot))
+            insert(bvh, slot);
+    return true;
+}
+
 static void search_node(const struct node *nodes, uint32_t node, const struct aoi_box *box,
                         struct aoi_visitor *visitor)
 {
@@ -195,4 +214,5 @@ const struct aoi_index_type aoi_bvh_index = {
     .move = move,
     .remove = remove_entity,
     .search = search,
+    .prepare = prepare,
 };

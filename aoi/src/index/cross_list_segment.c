@@ -55,8 +55,8 @@ static void review(struct segments *self, uint32_t watcher, uint32_t target)
     for (uint32_t axis = 0; axis < AXES; axis++) {
         const struct aoi_list_node *nodes = self->axes[axis].nodes;
         double point = nodes[node_of(target, POINT)].key;
-        holds &= (nodes[node_of(watcher, LOWER_EDGE)].key < point) &
-                 (point < nodes[node_of(watcher, UPPER_EDGE)].key);
+        holds &= nodes[node_of(watcher, LOWER_EDGE)].key < point;
+        holds &= point < nodes[node_of(watcher, UPPER_EDGE)].key;
     }
     uint32_t record = aoi_overlaps_find(&self->overlaps, watcher, target);
     if (record && !holds)
