@@ -111,14 +111,19 @@ static int32_t steps_in(int32_t distance, int32_t step)
     return (int32_t)lrint((double)distance / step);
 }
 
-/* Precision is wasted on an entity that will turn again in a moment. */
+/* Precision is wasted on an entity that will turn again in a moment, or that isn't extrapolated. */
+static bool is_turn_enough(const struct fitting *fitting, const struct motion *held,
+                           const struct motion *truth)
+{
+    bool only_moved = !context_of(fitting).extrapolates && truth->heading == held->heading;
+    float speed_change = fabsf((float)truth->speed - (float)held->speed);
+    return truth->gait == GAIT_HEADING && (fitting->steering || only_moved) &&
+           speed_change <= (float)held->speed * SAME_SPEED_FRACTION;
+}
+
 static bool try_turn(const struct fitting *fitting, const struct motion *held,
                      const struct motion *truth, struct correction *correction)
 {
-    float speed_change = fabsf((float)truth->speed - (float)held->speed);
-    if (!fitting->steering || truth->gait != GAIT_HEADING ||
-        speed_change > (float)held->speed * SAME_SPEED_FRACTION)
-        return false;
     struct motion_context context = context_of(fitting);
     struct spot expected = motion_expected(held, &context);
     *correction = (struct correction){
@@ -148,7 +153,7 @@ struct correction baseline_correct(const struct fitting *fitting, const struct m
 {
     struct motion truth = baseline_of_truth(fitting, held);
     struct correction turn;
-    if (try_turn(fitting, held, &truth, &turn))
+    if (is_turn_enough(fitting, held, &truth) && try_turn(fitting, held, &truth, &turn))
         return turn;
     /* While two levels share a baseline, moving between them costs no movement. */
     if (nearer && is_same_course(nearer, &truth) && baseline_is_good(fitting, nearer, 1))

@@ -1,0 +1,5 @@
+add_library(sync_audience STATIC audience.c truth.c drill.c)
+target_link_libraries(sync_audience PUBLIC sync mirror world_stage)
+target_include_directories(sync_audience PUBLIC ../world)
+
+sightline_test(test_sync_random SOURCES ../world/random_commands.c LINKS sync_audience)

@@ -1,0 +1,146 @@
+#include "drill.h"
+
+#include <common/array.h>
+#include <invariants.h>
+#include <proto/heading.h>
+
+enum {
+    TICK_HZ = 10
+};
+
+static const struct skill strike = {"strike", SKILL_CIRCLE, .radius_m = 5, .damage = 1};
+static const struct monster_type hen = {"hen", .hp = 10, .speed_m_s = 3, .wander_m = 10};
+
+static struct vec2 random_point(struct drill *drill)
+{
+    float x = rng_between(&drill->rng, 0, (float)drill->plan.side_m);
+    return (struct vec2){x, rng_between(&drill->rng, 0, (float)drill->plan.side_m)};
+}
+
+static Sl__Point point_of(struct vec2 position)
+{
+    return (Sl__Point){PROTOBUF_C_MESSAGE_INIT(&sl__point__descriptor), position.x, position.y};
+}
+
+static void queue_join(struct drill *drill, uint32_t player_id)
+{
+    Sl__Point position = point_of(random_point(drill));
+    Sl__PlayerRecord record = SL__PLAYER_RECORD__INIT;
+    record.player_id = player_id;
+    record.name = format_text("bot%u", player_id);
+    record.scene = (char *)drill->scene.name;
+    record.position = &position;
+    record.heading = rng_below(&drill->rng, HEADING_TURN);
+    record.hp = 100;
+    Sl__Command command = SL__COMMAND__INIT;
+    command.body_case = SL__COMMAND__BODY_JOIN;
+    command.join = &record;
+    frame_append(&drill->commands, &command.base);
+    free(record.name);
+    audience_add(drill->audience, player_id);
+}
+
+struct drill *drill_create(struct drill_plan plan)
+{
+    struct drill *drill = allocate_zeroed(1, sizeof *drill);
+    float side_m = (float)plan.side_m;
+    drill->plan = plan;
+    drill->rng = rng_seeded(1, 0);
+    drill->camp = (struct camp){&hen, {{0, 0}, {side_m, side_m}}, plan.monster_count};
+    drill->scene = (struct scene_plan){
+        .name = "drill",
+        .aoi_index = "grid",
+        .view = {{30, 60, 80}, 3, 5},
+        .pvp = true,
+        .ground = {side_m, side_m, 0.5F, plan.side_m * 2, plan.side_m * 2, NULL},
+        .spawns = &drill->camp.area,
+        .spawn_count = 1,
+        .camps = &drill->camp,
+        .camp_count = 1,
+    };
+    drill->content = (struct content){&drill->scene, 1, &strike, 1, &hen, .monster_count = 1};
+
+    struct failure failure;
+    struct world_options options = {.content = &drill->content, .tick_hz = TICK_HZ, .seed = 1};
+    drill->world = world_create(&options, &failure);
+    assert_non_null(drill->world);
+    drill->audience = audience_create(drill->world, plan.mode, plan.budget_bytes_s);
+    for (uint32_t id = 1; id <= plan.player_count; id++)
+        queue_join(drill, id);
+    return drill;
+}
+
+void drill_destroy(struct drill *drill)
+{
+    audience_destroy(drill->audience);
+    world_destroy(drill->world);
+    arrfree(drill->commands);
+    free(drill);
+}
+
+static void queue_intent(struct drill *drill, const struct entity_state *player, Sl__Intent *intent)
+{
+    Sl__Command command = SL__COMMAND__INIT;
+    command.player_id = player->player_id;
+    command.body_case = SL__COMMAND__BODY_INTENT;
+    command.intent = intent;
+    frame_append(&drill->commands, &command.base);
+}
+
+static void walk_on(struct drill *drill, const struct entity_state *player)
+{
+    Sl__Point goal;
+    do
+        goal = point_of(rng_in_disc(&drill->rng, player->position, 50));
+    while (!ground_is_free(&drill->scene.ground, (struct vec2){goal.x, goal.y}));
+    Sl__Intent intent = SL__INTENT__INIT;
+    intent.action_case = SL__INTENT__ACTION_WALK_TO;
+    intent.walk_to = &goal;
+    queue_intent(drill, player, &intent);
+}
+
+static void steer(struct drill *drill, const struct entity_state *player)
+{
+    float degrees = heading_to_degrees(player->heading) + rng_between(&drill->rng, -20, 20);
+    struct vec2 ahead = vec2_add(player->position, heading_direction(heading_from_degrees(degrees)));
+    Sl__Intent intent = SL__INTENT__INIT;
+    intent.action_case = SL__INTENT__ACTION_WALK_DEG;
+    intent.walk_deg = ground_is_free(&drill->scene.ground, ahead) ? degrees : degrees + 180;
+    queue_intent(drill, player, &intent);
+}
+
+static void strike_around(struct drill *drill, const struct entity_state *player)
+{
+    Sl__CastIntent cast = SL__CAST_INTENT__INIT;
+    Sl__Intent intent = SL__INTENT__INIT;
+    intent.action_case = SL__INTENT__ACTION_CAST;
+    intent.cast = &cast;
+    queue_intent(drill, player, &intent);
+}
+
+static void behave(struct drill *drill, const struct entity_state *player)
+{
+    enum drill_behaviour behaviour = drill->plan.behaviour;
+    if (behaviour == DRILL_WAYPOINT && player->speed_m_s == 0)
+        walk_on(drill, player);
+    if (behaviour == DRILL_STEER || behaviour == DRILL_FIGHT)
+        steer(drill, player);
+    if (behaviour == DRILL_FIGHT && (world_tick(drill->world) + player->player_id) % TICK_HZ == 0)
+        strike_around(drill, player);
+}
+
+void drill_step_world(struct drill *drill)
+{
+    for (uint32_t id = 1; world_tick(drill->world) > 0 && id <= drill->plan.player_count; id++)
+        behave(drill, world_find_player(drill->world, id));
+    run_tick(drill->world, (struct bytes){drill->commands, arrlenu(drill->commands)});
+    arrclear(drill->commands);
+}
+
+void drill_run(struct drill *drill, int tick_count)
+{
+    for (int i = 0; i < tick_count; i++) {
+        drill_step_world(drill);
+        audience_serve(drill->audience);
+    }
+}

@@ -1,0 +1,163 @@
+/* Random commands, stalls, reconnects and overloads, with every mirror held to the truth. */
+#include <stage.h>
+
+#include <common/array.h>
+#include <random_commands.h>
+
+#include "audience.h"
+
+enum {
+    TICKS = 400,
+    CALM_TICKS = 300,
+    PLAYER_COUNT = 12,
+    COMMANDS_PER_TICK = 3,
+};
+
+static uint64_t seed_count = 1;
+
+static bool one_in(struct rng *rng, uint32_t times)
+{
+    return rng_below(rng, times) == 0;
+}
+
+/* What the world's own random commands leave out. */
+static void queue_command_for_sync(struct rng *rng)
+{
+    static char *const names[] = {"ann", "bob", "cat", "rat"};
+    char *name = names[rng_below(rng, COUNT_OF(names))];
+    float radii_m[] = {rng_between(rng, 2, 12), 15, 25};
+    uint32_t level = rng_below(rng, 3) + 1;
+    if (one_in(rng, 4))
+        SET(name, .view = MAKE(Settings__View, settings__view, .n_radii_m = level,
+                               .radii_m = radii_m, .margin_m = 1));
+    else if (one_in(rng, 2))
+        ORDER(name, CALL,
+              .call = MAKE(CallOrder, call_order, .name = name, .include_caller = level == 2,
+                           .level = level));
+    else if (one_in(rng, 10))
+        teleport(name, "plain", 192, 2); /* into a portal */
+    else
+        INTEND(name, FACE_DEG, .face_deg = radii_m[0] * 30);
+}
+
+/* Gives each player who is in the world a client, and now and then a new one. */
+static void connect_players(struct audience *audience, struct rng *rng)
+{
+    for (uint32_t id = 1; id <= PLAYER_COUNT; id++) {
+        struct viewer *viewer = audience_find(audience, id);
+        bool is_present = world_find_player(the_world(), id) != NULL;
+        if (viewer && (!is_present || one_in(rng, 150))) {
+            audience_remove(audience, viewer);
+            viewer = NULL;
+        }
+        if (is_present && !viewer)
+            audience_add(audience, id);
+    }
+}
+
+static void wander_as_spectator(struct audience *audience, struct rng *rng)
+{
+    struct viewer *spectator = audience_find(audience, 0);
+    if (!spectator) {
+        if (one_in(rng, 20))
+            audience_add(audience, 0)->scene_index = MAZE;
+        return;
+    }
+    const struct entity_state *focus =
+        world_find_player(the_world(), 1 + rng_below(rng, PLAYER_COUNT));
+    if (one_in(rng, 80)) {
+        audience_remove(audience, spectator);
+    } else if (one_in(rng, 15)) {
+        spectator->scene_index = focus ? focus->scene_index : MAZE;
+        spectator->focus_id = focus ? focus->id : 0;
+    }
+}
+
+static void disturb(struct audience *audience, struct rng *rng)
+{
+    for (size_t i = 0; i < arrlenu(audience->viewers); i++) {
+        struct viewer *viewer = audience->viewers[i];
+        viewer->blocked ^= one_in(rng, viewer->blocked ? 10 : 40);
+    }
+    audience->overloaded ^= one_in(rng, audience->overloaded ? 5 : 60);
+}
+
+/* Once nothing new happens, every client must catch up. */
+static void converge(struct audience *audience)
+{
+    audience->overloaded = false;
+    for (size_t i = 0; i < arrlenu(audience->viewers); i++)
+        audience->viewers[i]->blocked = false;
+    for (int i = 0; i < CALM_TICKS; i++) {
+        tick(1);
+        audience_serve(audience);
+        if (audience_counter(audience, "sync_clients_behind", NULL) > 0)
+            continue;
+        for (size_t at = 0; at < arrlenu(audience->viewers); at++) {
+            check_mirror_is_true(audience->viewers[at]);
+            check_no_message_is_owed(audience->viewers[at]);
+        }
+        return;
+    }
+    fail_msg("still behind after %d calm ticks", CALM_TICKS);
+}
+
+/* Returns how many records had to wait for the budget. */
+static double play(const char *mode, uint32_t budget_bytes_s, uint64_t seed)
+{
+    stage_close(NULL);
+    stage_open(NULL);
+    sample_add_random_walls(seed);
+    sample_add_inhabitants();
+    struct audience *audience = audience_create(the_world(), mode, budget_bytes_s);
+    struct rng rng = rng_seeded(seed, 3);
+    for (int i = 0; i < TICKS; i++) {
+        for (int made = 0; made < COMMANDS_PER_TICK; made++)
+            queue_random_command(&rng);
+        queue_command_for_sync(&rng);
+        tick(1);
+        forget_messages();
+        connect_players(audience, &rng);
+        wander_as_spectator(audience, &rng);
+        disturb(audience, &rng);
+        audience_serve(audience);
+    }
+    if (budget_bytes_s == 0 || budget_bytes_s > 2000)
+        converge(audience);
+    assert_near(audience_counter(audience, "sync_bytes_total", NULL), audience->received_bytes, 0);
+    double deferred = audience_counter(audience, "sync_deferred_corrections_total", NULL);
+    audience_destroy(audience);
+    return deferred;
+}
+
+static void mirrors_stay_true_in_every_mode(void **state)
+{
+    (void)state;
+    for (size_t mode = 0; sync_mode_name(mode); mode++)
+        for (uint64_t seed = 0; seed < seed_count; seed++)
+            assert_near(play(sync_mode_name(mode), 0, seed * 10 + mode), 0, 0);
+}
+
+static void mirrors_stay_sound_and_within_tight_budgets(void **state)
+{
+    (void)state;
+    static const char *const modes[] = {"delta", "levels", "predict"};
+    for (size_t mode = 0; mode < COUNT_OF(modes); mode++) {
+        for (uint64_t seed = 0; seed < seed_count; seed++) {
+            assert_true(play(modes[mode], 600, seed * 10 + mode) > 0);
+            play(modes[mode], 4000, seed * 10 + mode + 5);
+        }
+    }
+}
+
+/* Takes the number of seeds. */
+int main(int argc, char **argv)
+{
+    if (argc > 1)
+        seed_count = strtoull(argv[1], NULL, 10);
+    const struct CMUnitTest tests[] = {
+        stage_test(mirrors_stay_true_in_every_mode),
+        stage_test(mirrors_stay_sound_and_within_tight_budgets),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,198 @@
+/* What a client should know and hear, worked out the slow and plain way from the world. */
+#include "audience.h"
+
+#include <common/array.h>
+
+enum {
+    OVERVIEW = 4,
+    MAX_NEIGHBOURS = 2048
+};
+
+struct expected_message {
+    uint64_t hash;
+    bool may_collapse;
+};
+
+static uint64_t hash_of(struct bytes bytes)
+{
+    return stbds_hash_bytes((void *)bytes.data, bytes.size, 1);
+}
+
+/* The player, or the one in a spectator's focus. */
+static const struct entity_state *eyes_of(const struct viewer *viewer)
+{
+    const struct world *world = viewer->audience->world;
+    if (viewer->player_id)
+        return world_find_player(world, viewer->player_id);
+    const struct entity_state *focus = world_find_id(world, viewer->focus_id);
+    return focus && focus->player_id && focus->scene_index == viewer->scene_index ? focus : NULL;
+}
+
+static uint32_t scene_of(const struct viewer *viewer)
+{
+    return viewer->player_id ? eyes_of(viewer)->scene_index : viewer->scene_index;
+}
+
+static uint8_t *find_levels(const struct viewer *viewer)
+{
+    const struct world *world = viewer->audience->world;
+    struct scene_view scene = world_scene(world, scene_of(viewer));
+    uint8_t *levels = NULL;
+    for (uint32_t slot = 0; slot <= world_slot_limit(world); slot++)
+        arrput(levels, 0);
+    for (size_t i = 0; !viewer->player_id && i < scene.entities.count; i++)
+        levels[scene.entities.slots[i]] = OVERVIEW;
+
+    const struct entity_state *eyes = eyes_of(viewer);
+    if (!eyes)
+        return levels;
+    static struct aoi_neighbour seen[MAX_NEIGHBOURS];
+    size_t count;
+    assert_int_equal(aoi_interests(scene.aoi, eyes->aoi_handle, seen, COUNT_OF(seen), &count), 0);
+    assert_true(count <= COUNT_OF(seen));
+    for (size_t i = 0; i < count; i++)
+        levels[seen[i].user] = seen[i].level;
+    levels[eyes->slot] = 1;
+    return levels;
+}
+
+static bool is_within(const uint8_t *levels, const struct world_message *message)
+{
+    uint32_t slot = message->subject_slot;
+    return slot < arrlenu(levels) && levels[slot] && levels[slot] <= message->level;
+}
+
+static bool looks_on(const struct viewer *viewer, const uint8_t *levels,
+                     const struct world_message *message)
+{
+    const struct entity_state *subject =
+        world_entity(viewer->audience->world, message->subject_slot);
+    if (message->onlookers == ONLOOKERS_SCENE)
+        return subject->scene_index == scene_of(viewer);
+    if (message->onlookers != ONLOOKERS_OBSERVERS)
+        return message->onlookers == ONLOOKERS_WORLD;
+    bool is_own = viewer->player_id && subject->player_id == viewer->player_id;
+    return !is_own && (is_within(viewer->levels, message) || is_within(levels, message));
+}
+
+static bool is_addressed(const struct viewer *viewer, const struct world_message *message)
+{
+    for (size_t i = 0; i < message->addressee_count; i++)
+        if (message->addressee_ids[i] == viewer->player_id)
+            return true;
+    return false;
+}
+
+static void expect_message(struct viewer *viewer, const uint8_t *levels,
+                           const struct world_message *message)
+{
+    bool addressed = is_addressed(viewer, message);
+    if (!addressed && !looks_on(viewer, levels, message))
+        return;
+    bool is_others_combat = !addressed && message->topic == TOPIC_COMBAT;
+    if (is_others_combat && viewer->blocked)
+        return;
+
+    /* One that came and went while the client was blocked is never introduced. */
+    size_t ticks = arrlenu(viewer->frame_sizes);
+    bool may_have_lagged = ticks > 0 && viewer->frame_sizes[ticks - 1] == 0;
+    bool is_gone = !levels[message->subject_slot];
+    bool has_budget = viewer->player_id && viewer->audience->options.budget_bytes_s;
+    bool may_collapse =
+        (is_others_combat && has_budget) ||
+        (!addressed && message->onlookers == ONLOOKERS_OBSERVERS && is_gone &&
+         (has_budget || may_have_lagged));
+    arrput(viewer->expected, ((struct expected_message){hash_of(message->encoded), may_collapse}));
+}
+
+void expect_this_tick(struct viewer *viewer)
+{
+    uint32_t stay = viewer->player_id ? eyes_of(viewer)->serial : viewer->scene_index;
+    if (stay != viewer->stay)
+        arrfree(viewer->levels);
+    viewer->stay = stay;
+
+    uint8_t *levels = find_levels(viewer);
+    size_t count;
+    const struct world_message *messages = world_messages(viewer->audience->world, &count);
+    for (size_t i = 0; i < count; i++)
+        expect_message(viewer, levels, &messages[i]);
+    arrfree(viewer->levels);
+    viewer->levels = levels;
+}
+
+void check_message_was_expected(struct viewer *viewer, const Sl__Message *message)
+{
+    uint8_t *packed = allocate_zeroed(sl__message__get_packed_size(message), 1);
+    uint64_t hash = hash_of((struct bytes){packed, sl__message__pack(message, packed)});
+    free(packed);
+    while (viewer->next_expected < arrlenu(viewer->expected)) {
+        struct expected_message expected = viewer->expected[viewer->next_expected++];
+        if (expected.hash == hash)
+            return;
+        if (!expected.may_collapse)
+            break;
+    }
+    fail_msg("tick %u: player %u got a message of kind %d out of turn", mirror_tick(viewer->mirror),
+             viewer->player_id, message->body_case);
+}
+
+void check_no_message_is_owed(const struct viewer *viewer)
+{
+    for (size_t i = viewer->next_expected; i < arrlenu(viewer->expected); i++)
+        assert_true(viewer->expected[i].may_collapse);
+}
+
+static void check_entity(const struct viewer *viewer, const struct entity_state *truth,
+                         uint8_t level)
+{
+    uint32_t tick = world_tick(viewer->audience->world);
+    struct mirrored_entity shown;
+    assert_true(mirror_find(viewer->mirror, truth->id, tick, &shown));
+    assert_int_equal(shown.level, level);
+    assert_int_equal(shown.kind, truth->kind);
+    assert_near(vec2_distance(shown.position, truth->position), 0,
+                viewer->audience->options.tolerances_m[(level < OVERVIEW ? level : 3) - 1]);
+    if (level <= 2 || !viewer->player_id) {
+        assert_string_equal(shown.name, truth->name);
+        assert_int_equal(shown.look, truth->look);
+    }
+    if (level == 1) {
+        assert_int_equal(shown.hp, truth->hp);
+        assert_int_equal(shown.max_hp, truth->max_hp);
+    }
+}
+
+static void check_view(const struct viewer *viewer, struct scene_view scene)
+{
+    const struct entity_state *eyes = eyes_of(viewer);
+    const Sl__View *view = mirror_view(viewer->mirror);
+    assert_non_null(view);
+    assert_int_equal(view->entity_id, eyes ? eyes->id : 0);
+    if (!eyes)
+        return;
+    assert_int_equal(view->n_radii_m, eyes->view.level_count);
+    assert_memory_equal(view->radii_m, eyes->view.radii_m, view->n_radii_m * sizeof(float));
+    size_t observer_count;
+    aoi_observers(scene.aoi, eyes->aoi_handle, NULL, 0, &observer_count);
+    assert_int_equal(view->n_observer_ids, viewer->player_id ? 0 : observer_count);
+}
+
+void check_mirror_is_true(const struct viewer *viewer)
+{
+    const struct world *world = viewer->audience->world;
+    struct scene_view scene = world_scene(world, scene_of(viewer));
+    assert_string_equal(mirror_scene(viewer->mirror).name, scene.plan->name);
+    assert_int_equal(mirror_scene(viewer->mirror).own_id,
+                     viewer->player_id ? eyes_of(viewer)->id : 0);
+    check_view(viewer, scene);
+
+    size_t count = 0;
+    for (uint32_t slot = 0; slot < arrlenu(viewer->levels); slot++) {
+        if (viewer->levels[slot]) {
+            check_entity(viewer, world_entity(world, slot), viewer->levels[slot]);
+            count++;
+        }
+    }
+    assert_int_equal(mirror_entity_count(viewer->mirror), count);
+}
