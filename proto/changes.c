@@ -4,7 +4,7 @@
 
 enum {
     ORDER_SHIFT = 1,
-    ORDER_ROTATION = 2,
+    ORDER_ROTATION = 3,
     ORDER_AGE = 1,
     ORDER_RELATIVE_START = 2,
     ORDER_WHOLE_START = 15,

@@ -21,7 +21,7 @@ enum {
 static const float LARGEST_QUANTUM_M = 1, SMALLEST_QUANTUM_M = 1.0f / 1024;
 
 /* Of the tolerance. A coarser step makes a turn shorter, and the next one come sooner. */
-static const float TURN_STEP_SHARE = 0.65f;
+static const float TURN_STEP_SHARE = 0.9f;
 static const float LARGEST_TURN_STEP = 1 << 16;
 
 const char *sync_mode_name(size_t position)
