@@ -28,7 +28,6 @@ enum gait {
 
 struct walk {
     enum gait gait;
-    uint32_t place_in_movers;
     struct vec2 leg_start, direction;
     float leg_m, walked_m;
     struct vec2 goal;
@@ -51,11 +50,11 @@ struct cooldown {
 /* It keeps its address and id for life, through portals and respawns. */
 struct entity {
     struct entity_state state;
-    struct scene *scene; /* its last one, while it is in none */
+    struct scene *scene; /* its last, while it is in none; NULL in a vacated slot's copy */
     uint32_t changed_tick, entered_tick;
-    float pace_m_s; /* its speed when it walks */
-    bool is_asleep; /* until someone sees it */
-    struct walk walk;
+    float pace_m_s;   /* its speed when it walks */
+    bool is_asleep;   /* until someone sees it */
+    struct walk walk; /* moving touches nothing below this */
 
     struct player *player; /* exactly one of these three */
     struct monster *monster;

@@ -78,7 +78,7 @@ static void add_monster(struct digest *digest, const struct monster *monster)
     add_point(digest, monster->home);
     add_point(digest, monster->chase_goal);
     for (uint32_t i = 0; i < monster->threat.count; i++)
-        ADD_WORDS(digest, monster->threat.threats[i].entity_id, monster->threat.threats[i].amount);
+        ADD_WORDS(digest, monster->threat.threats[i].serial, monster->threat.threats[i].amount);
 }
 
 static void add_group(struct digest *digest, const struct group *group)

@@ -99,7 +99,7 @@ static struct entity *notice_nearest_player(struct entity *entity)
             entity_distance_m(entity, players.items[i]) < entity_distance_m(entity, nearest))
             nearest = players.items[i];
     if (nearest)
-        threat_add(&monster->threat, nearest->state.id, 0);
+        threat_add(&monster->threat, nearest, 0);
     return nearest;
 }
 
@@ -144,7 +144,7 @@ void monster_provoke(struct entity *victim, const struct entity *attacker, uint3
     struct monster *monster = victim->monster;
     if (!monster || !attacker->player || !(monster->is_wild || monster->type.aggro_m > 0))
         return;
-    threat_add(&monster->threat, attacker->state.id, threat);
+    threat_add(&monster->threat, attacker, threat);
     if (is_idle(monster))
         start_fight(victim, 1);
 }

@@ -9,7 +9,9 @@
 #include "walls.h"
 
 enum {
-    PATH_STEPS_PER_TICK = 20000 /* in each scene */
+    PATH_STEPS_PER_TICK = 20000, /* in each scene */
+    WORD_BITS = 64,
+    CACHE_LINE_BYTES = 64,
 };
 
 /* Less than this is rounding, not a distance. */
@@ -35,7 +37,15 @@ static void leave_path_queue(struct entity *entity)
     DL_DELETE2(scene->path_queue, entity, walk.queue_prev, walk.queue_next);
 }
 
-/* Keeps the scene's movers and path queue in step with the gait. */
+static void set_moving(struct world *world, uint32_t slot, bool is_moving)
+{
+    while (arrlenu(world->moving_slots) <= slot / WORD_BITS)
+        arrput(world->moving_slots, 0);
+    uint64_t *word = &world->moving_slots[slot / WORD_BITS], bit = 1ULL << (slot % WORD_BITS);
+    *word = is_moving ? *word | bit : *word & ~bit;
+}
+
+/* Keeps the moving slots and the path queue in step with the gait. */
 static void set_gait(struct entity *entity, enum gait gait, float speed_m_s)
 {
     struct scene *scene = entity->scene;
@@ -45,14 +55,7 @@ static void set_gait(struct entity *entity, enum gait gait, float speed_m_s)
     if (gait == GAIT_AWAITING_PATH)
         DL_APPEND2(scene->path_queue, entity, walk.queue_prev, walk.queue_next);
 
-    if (walk->gait == GAIT_STANDING) {
-        walk->place_in_movers = (uint32_t)arrlenu(scene->movers);
-        arrput(scene->movers, entity);
-    }
-    if (gait == GAIT_STANDING) {
-        arrlast(scene->movers)->walk.place_in_movers = walk->place_in_movers;
-        arrdelswap(scene->movers, walk->place_in_movers);
-    }
+    set_moving(scene->world, entity->state.slot, gait != GAIT_STANDING);
     walk->gait = gait;
     entity->state.speed_m_s = speed_m_s;
     entity->state.has_destination = gait == GAIT_ON_PATH;
@@ -238,15 +241,27 @@ static const entity_action move_by_gait[] = {
     [GAIT_STEPPED] = movement_stop,
 };
 
-void movement_advance(struct scene *scene)
+/* The movers among 64 slots. All are fetched first, so that their cache misses overlap. */
+static void move_slots(struct entity *const *slots, uint64_t moving)
 {
-    find_paths(scene);
-
-    /* Backward, because one who stops is replaced by the last. */
-    for (size_t i = arrlenu(scene->movers); i-- > 0;) {
-        struct entity *entity = scene->movers[i];
+    for (uint64_t bits = moving; bits; bits &= bits - 1) {
+        const char *entity = (const char *)slots[__builtin_ctzll(bits)];
+        for (size_t at = 0; at < offsetof(struct entity, player); at += CACHE_LINE_BYTES)
+            __builtin_prefetch(entity + at);
+    }
+    for (uint64_t bits = moving; bits; bits &= bits - 1) {
+        struct entity *entity = slots[__builtin_ctzll(bits)];
         entity_action move = move_by_gait[entity->walk.gait];
         if (move)
             move(entity);
     }
+}
+
+/* In order of slot, which is roughly the order in memory, here, in the AOI and in sync. */
+void movement_advance(struct world *world)
+{
+    for (size_t i = 0; i < world->content->scene_count; i++)
+        find_paths(&world->scenes[i]);
+    for (size_t i = 0; i < arrlenu(world->moving_slots); i++)
+        move_slots(&world->slots[i * WORD_BITS], world->moving_slots[i]);
 }

@@ -29,7 +29,7 @@ void movement_shove(struct entity *entity, const struct entity *shover, struct v
                     Sl__Displace__Cause cause);
 
 /* Finds paths for those who wait, within the tick's budget, and moves everyone. */
-void movement_advance(struct scene *scene);
+void movement_advance(struct world *world);
 
 static inline bool movement_is_standing(const struct entity *entity)
 {

@@ -41,7 +41,6 @@ void scene_close(struct scene *scene)
         path_search_destroy(scene->search);
     arrfree(scene->slots);
     arrfree(scene->changed_slots);
-    arrfree(scene->movers);
     arrfree(scene->hits);
     arrfree(scene->found);
 }

@@ -22,7 +22,6 @@ struct scene {
     struct rng rng;
     uint32_t *slots, *changed_slots;
 
-    struct entity **movers;
     struct path_search *search; /* NULL where there are no walls */
     struct entity *path_queue;  /* linked through `walk` */
     bool is_searching;          /* for the head of that queue */
@@ -74,6 +73,7 @@ struct world {
     struct entity **slots; /* NULL where free */
     uint32_t *free_slots;
     uint32_t *vacated_slots; /* in this tick; each holds a copy of who left it */
+    uint64_t *moving_slots;  /* a bit for each */
     uint32_t last_id, last_serial;
     struct lookup *entities_by_id, *entities_by_label;
 

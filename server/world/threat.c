@@ -1,22 +1,22 @@
 #include "threat.h"
 
-static struct threat *find_or_add(struct threat_table *table, uint32_t entity_id)
+static struct threat *find_or_add(struct threat_table *table, const struct entity *enemy)
 {
     struct threat *least = table->threats;
     for (uint32_t i = 0; i < table->count; i++) {
-        if (table->threats[i].entity_id == entity_id)
+        if (table->threats[i].serial == enemy->state.serial)
             return &table->threats[i];
         if (table->threats[i].amount < least->amount)
             least = &table->threats[i];
     }
     struct threat *added = table->count < MAX_THREATS ? &table->threats[table->count++] : least;
-    *added = (struct threat){entity_id, 0};
+    *added = (struct threat){enemy->state.slot, enemy->state.serial, 0};
     return added;
 }
 
-void threat_add(struct threat_table *table, uint32_t entity_id, uint32_t amount)
+void threat_add(struct threat_table *table, const struct entity *enemy, uint32_t amount)
 {
-    struct threat *threat = find_or_add(table, entity_id);
+    struct threat *threat = find_or_add(table, enemy);
     threat->amount = amount > UINT32_MAX - threat->amount ? UINT32_MAX : threat->amount + amount;
 }
 
@@ -26,8 +26,9 @@ struct entity *threat_pick_target(struct threat_table *table, const struct scene
     uint32_t top_amount = 0, kept = 0;
     for (uint32_t i = 0; i < table->count; i++) {
         struct threat threat = table->threats[i];
-        struct entity *entity = entity_find_living(scene, threat.entity_id);
-        if (!entity)
+        struct entity *entity = scene->world->slots[threat.slot];
+        if (!entity || entity->state.serial != threat.serial || entity->scene != scene ||
+            !entity_is_alive(entity))
             continue;
         table->threats[kept++] = threat;
         if (!top || threat.amount > top_amount) {

@@ -10,11 +10,11 @@ typedef void (*entity_action)(struct entity *entity);
 
 /* Lives inside what it belongs to. All zero is a stopped one. */
 struct timer {
-    struct timer *prev, *next;
-    struct timer **list; /* that it is on; NULL while stopped */
+    struct spoke *spoke; /* NULL while stopped */
     struct entity *entity;
     entity_action action;
     uint32_t due_tick; /* 0 while stopped */
+    uint32_t place_in_spoke;
 };
 
 enum {
@@ -22,8 +22,9 @@ enum {
 };
 
 struct timer_wheel {
-    struct timer *spokes[WHEEL_TICKS];
-    struct timer *firing;
+    struct spoke {
+        struct timer **timers; /* NULL where one was stopped */
+    } spokes[WHEEL_TICKS];
 };
 
 /* Restarts a running timer. The wheel must not have fired `due_tick` yet. */
@@ -33,8 +34,10 @@ void timer_stop(struct timer *timer);
 
 static inline bool timer_is_running(const struct timer *timer)
 {
-    return timer->list;
+    return timer->spoke;
 }
 
 /* In the order started. An action may start or stop any timer. */
 void timers_fire(struct timer_wheel *wheel, uint32_t tick);
+
+void timers_free(struct timer_wheel *wheel);

@@ -59,12 +59,15 @@ void world_destroy(struct world *world)
     for (size_t i = 0; i < world->content->scene_count; i++)
         scene_close(&world->scenes[i]);
     realm_free(world);
+    timers_free(&world->before_moving);
+    timers_free(&world->after_moving);
     message_log_free(&world->log);
     saves_free(&world->saves);
     arena_free(&world->arena);
     arrfree(world->order_errors);
     arrfree(world->slots);
     arrfree(world->free_slots);
+    arrfree(world->moving_slots);
     arrfree(world->vacated_slots);
     free(world->scenes);
     free(world);
@@ -138,8 +141,7 @@ void world_simulate(struct world *world)
 {
     monsters_notice_players(world);
     timers_fire(&world->before_moving, world->tick);
-    for (size_t i = 0; i < world->content->scene_count; i++)
-        movement_advance(&world->scenes[i]);
+    movement_advance(world);
     timers_fire(&world->after_moving, world->tick);
     realm_use_portals(world);
 

@@ -85,6 +85,17 @@ static void monster_respawns_at_home_with_its_id_and_label(void **state)
     assert_int_not_equal(the("rat")->serial, before.serial);
 }
 
+static void respawn_may_take_longer_than_a_turn_of_the_timer_wheel(void **state)
+{
+    (void)state;
+    SPAWN("rat", MONSTER, "plain", 20, 20, .respawn_ms = 300000);
+    SET_HP("rat", 0);
+    tick(3000);
+    assert_null(world_find_name(the_world(), "rat"));
+    tick(1);
+    assert_int_equal(the("rat")->hp, 100);
+}
+
 static void monster_with_no_respawn_frees_its_label(void **state)
 {
     (void)state;
@@ -154,6 +165,7 @@ int main(void)
         stage_test(monster_attacks_the_top_of_its_threat_table),
         stage_test(leashed_monster_walks_home_unhurt_and_heals),
         stage_test(monster_respawns_at_home_with_its_id_and_label),
+        stage_test(respawn_may_take_longer_than_a_turn_of_the_timer_wheel),
         stage_test(monster_with_no_respawn_frees_its_label),
         stage_test(wanderer_sleeps_until_seen_and_then_walks_half_the_time),
         stage_test(wild_monsters_do_not_hurt_one_another),
