@@ -4,8 +4,8 @@
 
 #include <common/memory.h>
 
-/* The analyzer cannot follow uthash's links, and sees freed entries in use. */
-/* NOLINTBEGIN(clang-analyzer-unix.Malloc) */
+/* The analyzer cannot follow uthash's links, nor its reading of a key byte by byte. */
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc,clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
 static void free_player(struct player_change *player)
 {
@@ -95,8 +95,6 @@ void changes_clear(struct changes *changes)
     changes->through_save_id = 0;
 }
 
-/* NOLINTEND(clang-analyzer-unix.Malloc) */
-
 size_t changes_count(const struct changes *changes)
 {
     return HASH_COUNT(changes->players) + HASH_COUNT(changes->friendships);
@@ -131,3 +129,5 @@ const struct friendship_change *changes_find_friendship(const struct changes *ch
     HASH_FIND(hh, changes->friendships, &pair, sizeof pair, friendship);
     return friendship;
 }
+
+/* NOLINTEND(clang-analyzer-unix.Malloc,clang-analyzer-core.UndefinedBinaryOperatorResult) */

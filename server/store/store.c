@@ -56,7 +56,6 @@ struct store {
     /* The tick thread's. */
     Sl__Guilds *guilds;
     size_t open_login_count;
-    struct changes saved_during_logins;
 };
 
 /* ---- The store's thread ---- */
@@ -211,7 +210,6 @@ bool store_close(struct store *store)
         sl__player_record__free_unpacked(store->results[i].player, NULL);
     arrfree(store->results);
     changes_clear(&store->disk.unwritten);
-    changes_clear(&store->saved_during_logins);
     sl__guilds__free_unpacked(store->guilds, NULL);
     database_close(store->disk.database);
     free(store);
@@ -225,8 +223,6 @@ const Sl__Guilds *store_guilds(const struct store *store)
 
 void store_save(struct store *store, const Sl__Save *save)
 {
-    if (store->open_login_count)
-        changes_add(&store->saved_during_logins, save);
     worker_lock(&store->worker);
     changes_add(&store->requests.changes, save);
     worker_unlock_and_notify(&store->worker);
@@ -263,16 +259,10 @@ bool store_take_login(struct store *store, struct login_result *result)
     if (is_ready) {
         *result = store->results[0];
         arrdel(store->results, 0);
+        store->open_login_count--;
     }
     worker_unlock(&store->worker);
-    if (!is_ready)
-        return false;
-
-    if (result->player)
-        changes_update_player(&store->saved_during_logins, result->player);
-    if (--store->open_login_count == 0)
-        changes_clear(&store->saved_during_logins);
-    return true;
+    return is_ready;
 }
 
 void store_wait(struct store *store)

@@ -1,10 +1,12 @@
 add_library(store_testing STATIC store_testing.c)
 target_link_libraries(store_testing PUBLIC store file_testing PkgConfig::sqlite)
 
-sightline_test(test_store LINKS store_testing)
+sightline_test(test_store THREADS LINKS store_testing)
 sightline_test(test_store_files LINKS store_testing)
-sightline_test(test_store_faults SOURCES fake_disk.c LINKS store_testing Threads::Threads)
-sightline_test(test_journal LINKS store file_testing PkgConfig::xxhash)
+sightline_test(test_store_faults THREADS SOURCES fake_disk.c LINKS store_testing Threads::Threads)
+sightline_test(test_journal THREADS LINKS store file_testing PkgConfig::xxhash)
+sightline_fuzzer(fuzz_journal LINKS store world PkgConfig::xxhash)
+target_compile_definitions(fuzz_journal PRIVATE WORLD="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/world")
 
 # Shared with the tests of the running server.
 add_library(file_testing STATIC file_testing.c)

@@ -102,15 +102,6 @@ static void login_sees_every_earlier_save(void **state)
     }
 }
 
-static void login_sees_a_save_that_came_after_its_load(void **state)
-{
-    uint32_t id = log_in(*state, "Ada")->player_id;
-    assert_true(store_begin_login(*state, 0, "Ada", bytes_of_text(KEY)));
-    store_wait(*state);
-    save_player(*state, 1, id, 7.1F, "");
-    assert_player_at(take_login(*state).player, 7.1F);
-}
-
 static void close_writes_what_is_queued(void **state)
 {
     uint32_t id = log_in(*state, "Ada")->player_id;
@@ -184,7 +175,6 @@ int main(void)
         store_test(account_is_on_disk_before_its_login_is_answered),
         store_test(logins_are_bounded_and_answered_in_order),
         store_test(login_sees_every_earlier_save),
-        store_test(login_sees_a_save_that_came_after_its_load),
         store_test(close_writes_what_is_queued),
         store_test(friendship_holds_both_ways_until_either_ends_it),
         store_test(guilds_are_counted_at_opening),
