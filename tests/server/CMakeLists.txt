@@ -1,0 +1,18 @@
+# Tests of a running scene_server, over real sockets and in lock-step.
+if(NOT TARGET scene_server)
+    return()
+endif()
+
+# Shared with the checks in tests/faults.
+add_library(test_intents STATIC intents.c)
+target_include_directories(test_intents PUBLIC .)
+target_link_libraries(test_intents PUBLIC client)
+
+add_library(server_stage STATIC stage.c)
+target_link_libraries(server_stage PUBLIC file_testing session test_intents)
+add_dependencies(server_stage scene_server)
+
+foreach(suite accounts bad_input limits recording restart trouble)
+    sightline_test(test_server_${suite} LINKS server_stage)
+endforeach()
+sightline_fuzzer(fuzz_client_bytes LINKS session)

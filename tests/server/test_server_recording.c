@@ -1,0 +1,148 @@
+/* --record and --replay. */
+#include <unistd.h>
+
+#include <aoi/aoi.h>
+#include <common/cli.h>
+#include <common/random.h>
+#include <store/journal.h>
+
+#include "stage.h"
+
+#define JOURNAL "run.journal"
+#define DEMO_WORLD SOURCE_DIR "/data"
+#define REPLAY "--data '" DEMO_WORLD "' --json - --replay "
+
+static void cast_at_random(struct player *player, struct rng *rng)
+{
+    Sl__CastIntent cast = SL__CAST_INTENT__INIT;
+    cast.skill_id =
+        rng_below(rng, (uint32_t)mirror_welcome(client_mirror(player->client))->n_skills);
+    Sl__Intent intent = SL__INTENT__INIT;
+    intent.action_case = SL__INTENT__ACTION_CAST;
+    intent.cast = &cast;
+    client_send_intent(player->client, &intent);
+}
+
+/* Runs 100 ticks. Stopping adds one. */
+static void play_in_the_demo_world(void)
+{
+    start_server(FLAGS("--data", (DEMO_WORLD), "--seed", "7", "--record", JOURNAL));
+    struct rng rng = rng_seeded(1, 0);
+    struct player *players[] = {join("Ada"), join("Bo"), join("Cy")};
+    socialise(players[0]->client, SL__SOCIAL_INTENT__ACTION__FOUND, SL__SCOPE__SCOPE_GUILD, "Owls");
+    for (int round = 0; round < 12; round++) {
+        for (size_t i = 0; i < COUNT_OF(players); i++) {
+            walk_toward(players[i]->client, rng_between(&rng, 0, 360));
+            cast_at_random(players[i], &rng);
+        }
+        run_ticks(8);
+    }
+    leave(players[1]);
+    join("Cy");
+}
+
+static int set_up_recording(void **state)
+{
+    int result = set_up_folder(state);
+    play_in_the_demo_world();
+    stop_server();
+    return result;
+}
+
+static void assert_run(struct run run, enum exit_status status, const char *words)
+{
+    assert_contains(run.output, words);
+    assert_int_equal(run.status, status);
+}
+
+static void recording_replays_on_every_index(void **state)
+{
+    (void)state;
+    for (size_t i = 0; aoi_index_name(i); i++)
+        assert_run(run_server(REPLAY JOURNAL " --aoi %s", aoi_index_name(i)), EXIT_OK,
+                   "replayed 101 ticks");
+}
+
+static void run_with_returning_players_replays_without_the_database(void **state)
+{
+    (void)state;
+    play_in_the_demo_world();
+    stop_server();
+    assert_int_equal(unlink(DATABASE), 0);
+    assert_run(run_server(REPLAY JOURNAL), EXIT_OK, "replayed 101 ticks");
+}
+
+static void journal_cut_short_replays_up_to_the_cut(void **state)
+{
+    (void)state;
+    const size_t end_and_some_of_the_last_tick_bytes = 25;
+    assert_int_equal(
+        truncate(JOURNAL, (off_t)(file_size(JOURNAL) - end_and_some_of_the_last_tick_bytes)), 0);
+    assert_run(run_server(REPLAY JOURNAL), EXIT_OK, "cut short after tick 100");
+}
+
+static void damaged_journal_is_reported(void **state)
+{
+    (void)state;
+    invert_file_byte(JOURNAL, file_size(JOURNAL) / 2);
+    assert_run(run_server(REPLAY JOURNAL), EXIT_BAD_INPUT, "damaged after tick");
+}
+
+static void other_content_is_reported(void **state)
+{
+    (void)state;
+    assert_run(run_server("--replay " JOURNAL), EXIT_BAD_INPUT, "other content");
+}
+
+/* Returns how many ticks it copied. */
+static size_t copy_journal_without_commands_of(size_t tick_number, const char *path)
+{
+    struct failure failure;
+    struct journal_header header;
+    struct journal_reader *reader = journal_open(JOURNAL, &header, &failure);
+    assert_non_null(reader);
+    struct journal_writer *writer = journal_create(path, &header, &failure);
+    assert_non_null(writer);
+    size_t count = 0;
+    for (struct journal_tick tick; journal_read(reader, &tick) == JOURNAL_TICK;) {
+        if (++count == tick_number)
+            tick.commands.size = 0;
+        journal_append(writer, &tick);
+    }
+    journal_close(reader);
+    assert_true(journal_finish(writer));
+    return count;
+}
+
+static void different_state_is_reported_at_its_tick(void **state)
+{
+    (void)state;
+    assert_int_equal(copy_journal_without_commands_of(12, "changed.journal"), 101);
+    assert_run(run_server(REPLAY "changed.journal"), EXIT_RUN_FAILED, "differs at tick 12");
+}
+
+static void database_is_not_recorded_over_or_replayed(void **state)
+{
+    (void)state;
+    copy_file(DATABASE, "before");
+    assert_run(run_server("--record " DATABASE), EXIT_BAD_INPUT, "not a journal");
+    assert_run(run_server("--replay " DATABASE), EXIT_BAD_INPUT, "not a journal");
+    assert_files_equal(DATABASE, "before");
+}
+
+#define recording_test(test)                                                                       \
+    cmocka_unit_test_setup_teardown(test, set_up_recording, tear_down_stage)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        recording_test(recording_replays_on_every_index),
+        recording_test(run_with_returning_players_replays_without_the_database),
+        recording_test(journal_cut_short_replays_up_to_the_cut),
+        recording_test(damaged_journal_is_reported),
+        recording_test(other_content_is_reported),
+        recording_test(different_state_is_reported_at_its_tick),
+        recording_test(database_is_not_recorded_over_or_replayed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
