@@ -1,0 +1,6 @@
+/* The subcommands of fault_check. Each starts its own server, and returns the exit status. */
+#pragma once
+
+int check_crashes(int argc, char **argv);
+int check_hostile_clients(int argc, char **argv);
+int check_soak(int argc, char **argv);
