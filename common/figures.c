@@ -58,3 +58,10 @@ bool figures_write_json(const char *json_path, json_t *figures)
     json_decref(figures);
     return written;
 }
+
+json_t *figures_add(json_t *object, const struct figure *figures, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        json_object_set_new(object, figures[i].key, figures[i].value);
+    return object;
+}

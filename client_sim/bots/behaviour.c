@@ -69,14 +69,14 @@ static void play_mixed(struct mind *mind, const struct senses *senses)
 
 static const struct behaviour BEHAVIOURS[] = {
     {"waypoint", "each walks to a random point within 50 m, then at once to the next",
-     walk_waypoints},
-    {"steer", "each keeps walking, and turns by up to 20 degrees every tick", steer},
-    {"fight", "each fights monsters and players nearby, and roams to find some", fight},
-    {"crowd", "all walk to the middle of the scene and mill about there", mill_about},
-    {"idle", "all stand still", stand},
-    {"brawl", "a crowd in which everyone fights", brawl},
+     walk_waypoints, false},
+    {"steer", "each keeps walking, and turns by up to 20 degrees every tick", steer, false},
+    {"fight", "each fights monsters and players nearby, and roams to find some", fight, false},
+    {"crowd", "all walk to the middle of the scene and mill about there", mill_about, true},
+    {"idle", "all stand still", stand, false},
+    {"brawl", "a crowd in which everyone fights", brawl, true},
     {"mixed", "four in five walk waypoints, the fifth fights, and each speaks every 30 s",
-     play_mixed},
+     play_mixed, false},
 };
 
 const struct behaviour *behaviour_from_option(const char *name)

@@ -88,7 +88,8 @@ static struct request parse_request(int argc, char **argv)
     const char *server = "127.0.0.1:7777", *behaviour = "waypoint";
     const struct cli_option options[] = {
         {"connect", "HOST:PORT", "The server's game port", .text = &server},
-        {"count", "N", "How many bots", .count = &request.swarm.count, .least = 1, .most = MAX_BOTS},
+        {"count", "N", "How many bots", .count = &request.swarm.count, .least = 1,
+         .most = MAX_BOTS},
         {"seconds", "S", "How long they play once all have logged in; 0 is until Ctrl-C",
          .number = &request.seconds, .least = 0, .most = 1e9},
         {"behaviour", "B", BEHAVIOUR_NAMES, .text = &behaviour},
@@ -96,7 +97,8 @@ static struct request parse_request(int argc, char **argv)
         {"key-secret", "TEXT", "Goes into each bot's key; set it if others can reach the server",
          .text = &request.swarm.key_secret},
         {"seed", "N", "Of their decisions", .seed = &request.swarm.seed},
-        {"ramp", "N", "Logins a second", .count = &request.swarm.logins_per_s, .least = 1, .most = 1e6},
+        {"ramp", "N", "Logins a second", .count = &request.swarm.logins_per_s, .least = 1,
+         .most = 1e6},
         {"control", "HOST:PORT", "Audit mirrors and walls through the server's control channel",
          .text = &request.control},
         {"write-trace", "FILE", "Write the run's movement log; needs --control",
@@ -119,11 +121,6 @@ static struct request parse_request(int argc, char **argv)
     return request;
 }
 
-static double per_client_s(uint64_t bytes, double client_s)
-{
-    return client_s > 0 ? (double)bytes / client_s : 0;
-}
-
 static void show_live_figures(struct outing *outing, uint64_t now_ns)
 {
     struct swarm_tally now = swarm_tally(outing->swarm), then = outing->shown;
@@ -133,8 +130,7 @@ static void show_live_figures(struct outing *outing, uint64_t now_ns)
         fprintf(stderr,
                 "%4.0f s %6u bots %6.1f in view %7.0f B/s payload %7.0f B/s wire %5" PRIu64
                 " casts %3" PRIu64 " violations\n",
-                ns_to_s(now_ns - outing->started_ns), playing,
-                playing ? (double)now.visible / playing : 0,
+                ns_to_s(now_ns - outing->started_ns), playing, swarm_mean_visible(&now),
                 per_client_s(now.received_bytes - then.received_bytes, client_s),
                 per_client_s(now.received_wire_bytes - then.received_wire_bytes, client_s),
                 now.casts - then.casts, now.violations + outing->audit.faults);
@@ -222,15 +218,22 @@ static bool report(const struct outing *outing)
                 " skipped as behind\n",
                 outing->audit.mirrors, outing->audit.excused);
 
-    json_t *figures = json_pack(
-        "{sI sI sI sI sI sI sf sf sf sI sI}", "requested", (json_int_t)requested, "connected",
-        (json_int_t)end.connected, "rejected", (json_int_t)end.rejected, "disconnects",
-        (json_int_t)end.disconnects, "violations", (json_int_t)violations, "casts",
-        (json_int_t)end.casts, "payload_bytes_per_client_s", payload, "wire_bytes_per_client_s",
-        wire, "up_payload_bytes_per_client_s", sent, "audits", (json_int_t)outing->audit.mirrors,
-        "audits_skipped", (json_int_t)outing->audit.excused);
-    return figures_write_json(outing->request->json_path, figures) && !end.rejected &&
-           !end.disconnects && !violations;
+    const struct figure figures[] = {
+        {"requested", json_integer(requested)},
+        {"connected", json_integer(end.connected)},
+        {"rejected", json_integer(end.rejected)},
+        {"disconnects", json_integer(end.disconnects)},
+        {"violations", json_of_count(violations)},
+        {"casts", json_of_count(end.casts)},
+        {"payload_bytes_per_client_s", json_real(payload)},
+        {"wire_bytes_per_client_s", json_real(wire)},
+        {"up_payload_bytes_per_client_s", json_real(sent)},
+        {"audits", json_of_count(outing->audit.mirrors)},
+        {"audits_skipped", json_of_count(outing->audit.excused)},
+    };
+    return figures_write_json(outing->request->json_path,
+                              figures_add(json_object(), figures, COUNT_OF(figures))) &&
+           !end.rejected && !end.disconnects && !violations;
 }
 
 static bool set_out(struct outing *outing, struct failure *failure)

@@ -1,13 +1,14 @@
 #include <bots/swarm.h>
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include <event2/event.h>
 
 #include <common/clock.h>
-#include <common/file_limit.h>
 #include <common/log.h>
 #include <common/memory.h>
+#include <common/process.h>
 
 #include "mirror_senses.h"
 
@@ -15,7 +16,8 @@ enum {
     SLICE_MS = 10,
     MAX_PENDING_LOGINS = 500,
     LATE_ROUNDS = 2, /* of thinking that may be owed before some is skipped */
-    MAX_TICK_HZ = 1000
+    MAX_TICK_HZ = 1000,
+    SPARE_FILES = 100
 };
 
 enum bot_stage {
@@ -235,7 +237,7 @@ static struct timeval timeval_of_ms(uint32_t ms)
 
 struct swarm *swarm_create(const struct swarm_options *options, struct failure *failure)
 {
-    if (!file_limit_raise(options->count, failure))
+    if (!make_room_for_sockets(options->count, failure))
         return NULL;
     struct swarm *swarm = allocate_zeroed(1, sizeof *swarm);
     swarm->options = *options;
@@ -336,4 +338,13 @@ const char *swarm_bot_name(const struct swarm *swarm, uint32_t number)
 char *bot_name_create(const char *prefix, uint32_t number)
 {
     return format_text("%s%u", prefix, number + 1);
+}
+
+bool make_room_for_sockets(uint32_t count, struct failure *failure)
+{
+    uint64_t needed = (uint64_t)count + SPARE_FILES, limit = process_raise_descriptor_limit();
+    return limit >= needed || failed(failure,
+                                     "%u bots need %" PRIu64 " open files, and the hard limit is "
+                                     "%" PRIu64 ": raise it (ulimit -Hn), or ask for fewer bots",
+                                     count, needed, limit);
 }

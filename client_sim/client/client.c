@@ -27,7 +27,7 @@ struct client_buffers {
 struct client {
     int socket;
     uint16_t local_port;
-    bool has_connected;
+    bool has_connected, skips_frames;
     enum client_state state;
     char *end_cause;
     struct client_buffers *buffers;
@@ -236,7 +236,8 @@ static struct bytes apply_frames(struct client *client, struct bytes stream)
             break;
         client->traffic.received_frames++;
         client->traffic.received_wire_bytes += wire_bytes(earlier_size - stream.size);
-        mirror_apply(client->mirror, frame, &client->buffers->arena);
+        if (!client->skips_frames)
+            mirror_apply(client->mirror, frame, &client->buffers->arena);
         if (mirror_bye(client->mirror))
             end_with_bye(client, mirror_bye(client->mirror));
     }
@@ -280,6 +281,11 @@ bool client_read(struct client *client)
     if (client->state == CLIENT_OPEN)
         receive(client, READ_BUFFER_BYTES);
     return client->state == CLIENT_OPEN;
+}
+
+void client_stop_decoding(struct client *client)
+{
+    client->skips_frames = true;
 }
 
 static void wait_and_flush(struct client *client, bool for_input)

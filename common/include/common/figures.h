@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include <jansson.h>
@@ -14,3 +15,16 @@ bool figures_can_write(const char *path);
 
 /* Takes over `figures`. Does nothing with a NULL path; logs the cause of a failure. */
 bool figures_write_json(const char *json_path, json_t *figures);
+
+struct figure {
+    const char *key;
+    json_t *value;
+};
+
+/* Takes over the values, and returns the object. */
+json_t *figures_add(json_t *object, const struct figure *figures, size_t count);
+
+static inline json_t *json_of_count(uint64_t count)
+{
+    return json_integer((json_int_t)count);
+}

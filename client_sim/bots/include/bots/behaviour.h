@@ -53,6 +53,7 @@ struct behaviour {
     const char *name;
     const char *summary;
     void (*decide)(struct mind *mind, const struct senses *senses);
+    bool gathers; /* in one spot */
 };
 
 /* For --help. */

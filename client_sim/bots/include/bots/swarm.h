@@ -37,6 +37,17 @@ struct swarm_tally {
     uint64_t thoughts, missed_thoughts;
 };
 
+static inline double swarm_mean_visible(const struct swarm_tally *tally)
+{
+    uint32_t playing = tally->connected - tally->disconnects;
+    return playing ? (double)tally->visible / playing : 0;
+}
+
+static inline double per_client_s(uint64_t bytes, double client_s)
+{
+    return client_s > 0 ? (double)bytes / client_s : 0;
+}
+
 struct swarm;
 
 struct swarm *swarm_create(const struct swarm_options *options, struct failure *failure);
@@ -64,3 +75,6 @@ const char *swarm_bot_name(const struct swarm *swarm, uint32_t number);
 
 /* The caller frees it. */
 char *bot_name_create(const char *prefix, uint32_t number);
+
+/* Raises the limit on open files, which child processes inherit, or says what to change. */
+bool make_room_for_sockets(uint32_t count, struct failure *failure);

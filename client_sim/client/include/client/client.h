@@ -53,6 +53,9 @@ void client_flush(struct client *client);
 /* One recv, for a level-triggered event loop. Applies every whole frame to the mirror. */
 bool client_read(struct client *client);
 
+/* From now on its frames are read and counted, but its mirror stays as it is. */
+void client_stop_decoding(struct client *client);
+
 /* These two block, and flush meanwhile. The first stops at exactly this many bytes since
  * connecting; with UINT64_MAX it reads until the server closes the connection. */
 bool client_read_until(struct client *client, uint64_t received_bytes);

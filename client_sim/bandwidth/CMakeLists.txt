@@ -1,0 +1,1 @@
+sightline_module(bandwidth PRIVATE bots testbed PkgConfig::xxhash)

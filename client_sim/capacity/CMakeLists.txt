@@ -1,0 +1,1 @@
+sightline_module(capacity PRIVATE bots testbed)
