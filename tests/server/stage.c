@@ -61,8 +61,8 @@ void start_server(const char *const *flags)
     const char *all[16] = {"--lock-step", "--data", "world", "--db", DATABASE};
     for (size_t count = 5; flags && *flags; flags++)
         all[count++] = *flags;
-    require(server_process_start(&stage.server, &(struct server_launch){PROGRAM, all, false},
-                                 &failure));
+    require(server_process_start(
+        &stage.server, &(struct server_launch){.program = PROGRAM, .flags = all}, &failure));
     stage.link = control_link_open(&stage.server.control, &failure);
     require(stage.link);
     stage.driver = lock_step_create(stage.link);
