@@ -80,6 +80,7 @@ static void hear(void *context, const Sl__Message *message)
 {
     struct player *player = context;
     if (message->body_case != SL__MESSAGE__BODY_SOCIAL ||
+        message->social->event == SL__SOCIAL_NOTICE__EVENT__MEMBER ||
         strcmp(message->social->player_name, player->name) != 0)
         return;
     bool has_joined = message->social->event == SL__SOCIAL_NOTICE__EVENT__JOINED;
