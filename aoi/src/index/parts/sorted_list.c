@@ -46,6 +46,9 @@ void aoi_list_put(struct aoi_sorted_list *list, uint32_t node, double key, uint3
 uint32_t aoi_list_seek(const struct aoi_sorted_list *list, double key, uint32_t start)
 {
     const struct aoi_list_node *nodes = list->nodes;
+    /* Across a corridor, a box takes in the whole list, and the walk to its head would be long. */
+    if (nodes[nodes[0].next].key >= key)
+        return nodes[0].next;
     while (nodes[start].key >= key)
         start = nodes[start].previous;
     while (nodes[nodes[start].next].key < key)
