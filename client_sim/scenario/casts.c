@@ -7,7 +7,9 @@
 #include "stage.h"
 
 enum {
-    MAX_LOGGED_CASTS = 3,
+    MAX_LOGGED_CASTS = 32,
+    MAX_EXPLAINED_CASTS = 3,
+    MAX_NEIGHBOURS_SHOWN = 8,
     TICK_MS = 100
 };
 
@@ -124,28 +126,56 @@ static void print_bearing(FILE *stream, const struct logged_cast *cast, const js
         print_offset(stream, name, fact_position(entity), caster);
 }
 
-static void add_name(json_t *names, const struct statement *statement, size_t index)
+/* Adds to a JSON object that serves as a set. */
+static void add_names(json_t *names, const struct statement *statement)
 {
-    const struct value *value = &statement->values[index];
-    if (value->type == &SUBJECT || value->type == &PLAYER)
-        json_object_set_new(names, value->text, json_null());
+    for (size_t i = 0; i < arrlenu(statement->values); i++) {
+        const struct value *value = &statement->values[i];
+        if (value->type->name_list == LIST_ENTITIES)
+            json_object_set_new(names, value->text, json_null());
+    }
 }
 
-static void print_bearings(FILE *stream, const struct logged_cast *cast, const json_t *caster,
-                           const struct statement *expectation)
+static void add_neighbours(json_t *names, const json_t *entities, const json_t *caster)
+{
+    while (json_object_size(names) <= MAX_NEIGHBOURS_SHOWN) {
+        const char *nearest = NULL;
+        float nearest_m = INFINITY;
+        for (size_t i = 0; i < json_array_size(entities); i++) {
+            const json_t *entity = json_array_get(entities, i);
+            float distance_m = entities_distance_m(entity, caster);
+            if (distance_m < nearest_m && !json_object_get(names, fact_text(entity, "name"))) {
+                nearest = fact_text(entity, "name");
+                nearest_m = distance_m;
+            }
+        }
+        if (!nearest)
+            return;
+        json_object_set_new(names, nearest, json_null());
+    }
+}
+
+static bool covers_an_area(const struct definition *skill)
+{
+    return strcmp(fact_text(skill->row, "shape"), "single") != 0;
+}
+
+/* When an expectation only counts an area's hits, anyone near may be the one that matters. */
+static void print_bearings(const struct stage *stage, const struct logged_cast *cast,
+                           const json_t *caster, const struct statement *expectation)
 {
     const struct value *values = cast->statement->values;
-    if (arrlenu(values) == AIM + 2)
-        print_offset(stream, "the aim", statement_point(cast->statement, AIM), caster);
+    if (arrlast(values).type == &COORDINATE)
+        print_offset(stage->report, "the aim", statement_point(cast->statement, AIM), caster);
 
     json_t *names = json_object();
-    if (arrlenu(values) == AIM + 1)
-        add_name(names, cast->statement, AIM);
-    for (size_t i = 0; i < arrlenu(expectation->values); i++)
-        add_name(names, expectation, i);
+    add_names(names, cast->statement);
+    add_names(names, expectation);
+    if (covers_an_area(skill_of(stage, cast)) && arrlast(expectation->values).type == &MESSAGE_KIND)
+        add_neighbours(names, cast->after, caster);
     json_object_del(names, values[CASTER].text);
     for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at))
-        print_bearing(stream, cast, caster, json_object_iter_key(at));
+        print_bearing(stage->report, cast, caster, json_object_iter_key(at));
     json_decref(names);
 }
 
@@ -170,12 +200,34 @@ static void explain(const struct stage *stage, const struct logged_cast *cast,
     fprintf(stream, "    at the end of tick %u, %s had", cast->seen_tick, caster_name);
     facts_print(stream, caster, TRUTH_KEYS);
     fputc('\n', stream);
-    print_bearings(stream, cast, caster, expectation);
+    print_bearings(stage, cast, caster, expectation);
+}
+
+static bool is_relevant(const struct stage *stage, const struct logged_cast *cast,
+                        const struct statement *expectation)
+{
+    json_t *own = json_object(), *expected = json_object();
+    add_names(own, cast->statement);
+    add_names(expected, expectation);
+    size_t apart_count = json_object_size(own) + json_object_size(expected);
+    json_object_update_new(own, expected);
+    bool shares_a_name = json_object_size(own) < apart_count;
+    json_decref(own);
+    return shares_a_name || covers_an_area(skill_of(stage, cast));
 }
 
 void cast_log_explain(const struct stage *stage, const struct statement *expectation)
 {
-    for (size_t i = 0; i < arrlenu(stage->casts.casts); i++)
-        if (stage->casts.casts[i].seen_tick)
-            explain(stage, &stage->casts.casts[i], expectation);
+    const struct logged_cast *casts = stage->casts.casts;
+    bool any_is_relevant = false;
+    for (size_t i = 0; i < arrlenu(casts); i++)
+        any_is_relevant |= casts[i].seen_tick && is_relevant(stage, &casts[i], expectation);
+
+    const struct logged_cast *chosen[MAX_EXPLAINED_CASTS];
+    size_t count = 0;
+    for (size_t i = arrlenu(casts); i-- && count < MAX_EXPLAINED_CASTS;)
+        if (casts[i].seen_tick && (!any_is_relevant || is_relevant(stage, &casts[i], expectation)))
+            chosen[count++] = &casts[i];
+    while (count)
+        explain(stage, chosen[--count], expectation);
 }

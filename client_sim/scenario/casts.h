@@ -22,8 +22,8 @@ void cast_log_add(struct stage *stage, const struct statement *statement);
 /* After each tick. */
 void cast_log_follow(struct stage *stage);
 
-/* Describes each cast, with the distance and bearing of its target and of the entities that the
- * expectation names. */
+/* Describes the latest that may bear on it, with the distance and bearing of its target and of the
+ * entities that the expectation names. */
 void cast_log_explain(const struct stage *stage, const struct statement *expectation);
 
 void cast_log_free(struct cast_log *log);

@@ -2,6 +2,8 @@
 
 #include <common/array.h>
 
+#include "facts.h"
+
 static struct place place_of_value(const struct statement *statement, size_t index)
 {
     return line_place(&statement->line, statement->values[index].column);
@@ -83,12 +85,26 @@ void declare_npc_type(struct parser *parser, const struct statement *statement)
     define(parser, statement, LIST_NPC_TYPES, row_of(statement, json_object()));
 }
 
+static void warn_if_off_scene(struct parser *parser, const struct statement *statement)
+{
+    const struct value *named = statement_value(statement, "scene");
+    const struct definition *scene =
+        &parser->script->lists[LIST_SCENES][named ? (size_t)named->number : 0];
+    double width_m = fact_number(scene->row, "width"), height_m = fact_number(scene->row, "height");
+    struct vec2 at = statement_point(statement, 1);
+    if (width_m > 0 && (at.x < 0 || at.y < 0 || at.x > width_m || at.y > height_m))
+        report_warning(&parser->problems, place_of_value(statement, 1),
+                       "%s reaches from 0 0 to %g %g, so %s will stand at its edge", scene->name,
+                       width_m, height_m, statement->values[0].text);
+}
+
 static void define_entity(struct parser *parser, const struct statement *statement,
                           Sl__EntityKind kind)
 {
     struct definition *definition = define(parser, statement, LIST_ENTITIES, json_object());
     if (!definition)
         return;
+    warn_if_off_scene(parser, statement);
     definition->kind = kind;
     statement->values[0].text = definition->name;
 }

@@ -143,7 +143,7 @@ bool expect_shows(struct stage *stage, const struct statement *statement)
         print_truth_around(player, name);
     }
     json_decref(seen);
-    return holds || verdict_end(stage, statement);
+    return holds || verdict_end_with_casts(stage, statement);
 }
 
 /* ---- The inbox ---- */
@@ -181,11 +181,12 @@ static bool expect_between(struct stage *stage, const struct statement *statemen
     }
     if ((double)count >= least && (double)count <= most)
         return true;
-    fprintf(verdict_begin(stage, statement), "  %s got %zu such\n", player->name, count);
+    fprintf(verdict_begin(stage, statement), "  %s got %zu of these\n", player->name, count);
     verdict_print_inbox(player, kind);
     if (subject)
         print_truth_around(player, subject);
-    return verdict_end(stage, statement);
+    return kind->is_combat ? verdict_end_with_casts(stage, statement)
+                           : verdict_end(stage, statement);
 }
 
 bool expect_count(struct stage *stage, const struct statement *statement)

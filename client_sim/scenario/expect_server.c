@@ -14,7 +14,7 @@ static bool fail_with_truth(struct stage *stage, const struct statement *stateme
     const struct player *player = stage_player(stage, name);
     if (player)
         verdict_print_inbox(player, NULL);
-    return verdict_end(stage, statement);
+    return verdict_end_with_casts(stage, statement);
 }
 
 bool expect_has(struct stage *stage, const struct statement *statement)
@@ -53,7 +53,7 @@ static bool expect_distance(struct stage *stage, const struct statement *stateme
         verdict_print_truth(stage, values[2].text, entity);
     else if (entity)
         fprintf(stream, "  that is %.2f m from the point\n", distance_m);
-    return verdict_end(stage, statement);
+    return verdict_end_with_casts(stage, statement);
 }
 
 bool expect_within(struct stage *stage, const struct statement *statement)

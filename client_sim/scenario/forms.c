@@ -57,8 +57,8 @@ const struct form FORMS[] = {
     {"monster NAME at " POINT, set_up_monster, MONSTER_KEYS, .declare = declare_monster},
     {"npc NAME at " POINT, set_up_npc, NPC_KEYS, .declare = declare_npc},
 
-    {"tick", act_tick},
     {"tick COUNT", act_tick, .declare = declare_ticks},
+    {"tick", act_tick},
     {"repeat COUNT", act_repeat, .declare = declare_repeat},
     {"end", .declare = declare_end},
     {"clear", act_clear},

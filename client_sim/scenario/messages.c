@@ -31,9 +31,19 @@ static const struct key SOCIAL_KEYS[] = {
     {"guild", &GROUP_NAME, "guild_name"}, {0}};
 
 const struct message_kind MESSAGE_KINDS[] = {
-    {"enter", SIGHT_KEYS}, {"leave", SIGHT_KEYS}, {"cast", CAST_KEYS}, {"damage", HEALTH_KEYS},
-    {"heal", HEALTH_KEYS}, {"displace", DISPLACE_KEYS}, {"death", DEATH_KEYS}, {"chat", CHAT_KEYS},
-    {"call", CALL_KEYS}, {"refusal", REFUSAL_KEYS}, {"social", SOCIAL_KEYS}, {0}};
+    {"enter", SIGHT_KEYS},
+    {"leave", SIGHT_KEYS},
+    {"cast", CAST_KEYS, .is_combat = true},
+    {"damage", HEALTH_KEYS, .is_combat = true},
+    {"heal", HEALTH_KEYS, .is_combat = true},
+    {"displace", DISPLACE_KEYS, .is_combat = true},
+    {"death", DEATH_KEYS, .is_combat = true},
+    {"refusal", REFUSAL_KEYS, .is_combat = true},
+    {"chat", CHAT_KEYS},
+    {"call", CALL_KEYS},
+    {"social", SOCIAL_KEYS},
+    {0},
+};
 /* clang-format on */
 
 const struct message_kind *message_kind_named(const char *name)

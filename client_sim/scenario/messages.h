@@ -11,6 +11,7 @@ struct player;
 struct message_kind {
     const char *name;       /* also its field in the protocol's Message, if it has one */
     const struct key *keys; /* the first is "of": whom it is about */
+    bool is_combat;
 };
 
 /* A NULL name ends the table. */

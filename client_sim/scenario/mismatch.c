@@ -66,7 +66,7 @@ static void append_alternatives(uint8_t **text, const struct alternatives *alter
 
 static void append_names(uint8_t **text, char *const *names)
 {
-    append(text, names ? " (defined above: " : " (none is defined above");
+    append(text, names ? " (known names: " : " (no such name is known yet");
     for (size_t i = 0; i < arrlenu(names) && i <= MAX_NAMES_LISTED; i++) {
         append(text, i ? ", " : "");
         append(text, i < MAX_NAMES_LISTED ? names[i] : "...");

@@ -29,9 +29,14 @@ bool verdict_end(struct stage *stage, const struct statement *expectation)
     if (stage->waiting_line)
         fprintf(stage->report, "  line %u has had no effect yet, since no tick has followed it\n",
                 stage->waiting_line);
-    cast_log_explain(stage, expectation);
     return stage->failed_expectations < MAX_FAILED_EXPECTATIONS ||
            failed(&stage->failure, "%d expectations have failed", MAX_FAILED_EXPECTATIONS);
+}
+
+bool verdict_end_with_casts(struct stage *stage, const struct statement *expectation)
+{
+    cast_log_explain(stage, expectation);
+    return verdict_end(stage, expectation);
 }
 
 void verdict_print_truth(const struct stage *stage, const char *name, const json_t *origin)

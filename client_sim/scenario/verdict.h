@@ -9,6 +9,9 @@ FILE *verdict_begin(struct stage *stage, const struct statement *expectation);
 /* Adds what may explain it. False, with the failure set, when too many have failed to go on. */
 bool verdict_end(struct stage *stage, const struct statement *expectation);
 
+/* The same, for an expectation that a skill may have to do with. */
+bool verdict_end_with_casts(struct stage *stage, const struct statement *expectation);
+
 /* A line with the server's truth about this entity. `origin` is as for entities_find(). */
 void verdict_print_truth(const struct stage *stage, const char *name, const json_t *origin);
 
