@@ -70,6 +70,10 @@ static struct world *create_recorded_world(const struct settings *settings,
                settings->replay_path);
         return NULL;
     }
+    if (header->tick_hz < 1 || header->tick_hz > MAX_TICK_HZ) {
+        failed(failure, "%s has an impossible tick rate", settings->replay_path);
+        return NULL;
+    }
     options.tick_hz = header->tick_hz;
     options.seed = header->seed;
     return world_create(&options, failure);

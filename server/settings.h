@@ -5,6 +5,8 @@
 #include <sync/sync.h>
 #include <world/world.h>
 
+enum { MAX_TICK_HZ = 120 };
+
 /* Text is NULL where its flag was not given, and lasts as long as the process. */
 struct settings {
     const char *data_folder, *map_path, *database_path;

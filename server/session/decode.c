@@ -7,9 +7,9 @@
 #define SOUND SL__REASON__REASON_UNSPECIFIED
 
 /* Reads the schema, so that a field added later is checked too. The schema has no cycle. */
-static bool values_are_sound(const ProtobufCMessage *message);
+static bool vet_fields(ProtobufCMessage *message);
 
-static bool value_is_sound(const ProtobufCFieldDescriptor *field, const void *value)
+static bool vet_value(const ProtobufCFieldDescriptor *field, const void *value)
 {
     switch (field->type) {
     case PROTOBUF_C_TYPE_FLOAT:
@@ -17,16 +17,18 @@ static bool value_is_sound(const ProtobufCFieldDescriptor *field, const void *va
     case PROTOBUF_C_TYPE_ENUM:
         return protobuf_c_enum_descriptor_get_value(field->descriptor, *(const int *)value);
     case PROTOBUF_C_TYPE_MESSAGE: {
-        const ProtobufCMessage *inner = *(const ProtobufCMessage *const *)value;
-        return !inner || values_are_sound(inner);
+        ProtobufCMessage *inner = *(ProtobufCMessage *const *)value;
+        return !inner || vet_fields(inner);
     }
     default:
         return true;
     }
 }
 
-static bool values_are_sound(const ProtobufCMessage *message)
+static bool vet_fields(ProtobufCMessage *message)
 {
+    /* Dropped, or they would reach the journal, where a later version might give them a meaning. */
+    message->n_unknown_fields = 0;
     const uint8_t *start = (const uint8_t *)message;
     for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
@@ -34,7 +36,7 @@ static bool values_are_sound(const ProtobufCMessage *message)
                              *(const uint32_t *)(start + field->quantifier_offset) != field->id;
         if (is_other_case || field->label == PROTOBUF_C_LABEL_REPEATED)
             continue;
-        if (!value_is_sound(field, start + field->offset))
+        if (!vet_value(field, start + field->offset))
             return false;
     }
     return true;
@@ -77,11 +79,11 @@ static Sl__Reason check_intent(const Sl__Intent *intent)
     }
 }
 
-static Sl__Reason check_message(const Sl__ClientMessage *message)
+static Sl__Reason check_message(Sl__ClientMessage *message)
 {
     if (!message || message->body_case == SL__CLIENT_MESSAGE__BODY__NOT_SET)
         return SL__REASON__REASON_MALFORMED;
-    if (!values_are_sound(&message->base))
+    if (!vet_fields(&message->base))
         return SL__REASON__REASON_BAD_VALUE;
     if (message->body_case == SL__CLIENT_MESSAGE__BODY_LOGIN)
         return check_login(message->login);
