@@ -21,7 +21,7 @@ static struct settings parse_settings(int argc, char **argv)
     struct settings settings = {
         .workloads = "all",
         .seed = 1,
-        .trials = {.indexes = "all", .thread_count = 1, .rules = {.budget_s = 1.5, .timeout_s = 5}},
+        .trials = {.indexes = "all", .thread_count = 1, .rules = {.budget_s = 1, .timeout_s = 5}},
     };
     const struct cli_option options[] = {
         {"workload", "NAME,...", "The workloads to time", .text = &settings.workloads},
