@@ -6,6 +6,9 @@
 
 #include <aoi/aoi.h>
 
+/* For the few helpers whose call would cost as much as their work. */
+#define AOI_INLINE __attribute__((always_inline)) inline
+
 /* Its edges are inside. */
 struct aoi_box {
     struct aoi_vec lower, upper;
@@ -47,14 +50,21 @@ static inline struct aoi_vec aoi_vec_subtract(struct aoi_vec a, struct aoi_vec b
     return (struct aoi_vec){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
+static inline struct aoi_vec aoi_vec_abs(struct aoi_vec v)
+{
+    return (struct aoi_vec){fabsf(v.x), fabsf(v.y), fabsf(v.z)};
+}
+
+/* NaN if x is. */
 static inline float aoi_vec_largest(struct aoi_vec v)
 {
-    return aoi_max(aoi_max(v.x, v.y), v.z);
+    return aoi_max(aoi_max(v.y, v.z), v.x);
 }
 
 static inline bool aoi_vec_is_finite(struct aoi_vec v)
 {
-    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+    /* Zero times infinity or NaN is NaN, so one test does for three. */
+    return !isnan(v.x * 0 + v.y * 0 + v.z * 0);
 }
 
 static inline bool aoi_is_length(float value)

@@ -3,32 +3,33 @@
 
 #include "space.h"
 
-static inline uint32_t aoi_level_if_allowed(const struct aoi_space *space,
-                                            const struct aoi_entity *watcher,
-                                            const struct aoi_entity *target, uint32_t level)
+static inline uint32_t aoi_levels_filtered(const struct aoi_space *space, const struct aoi_entity *a,
+                                           const struct aoi_entity *b, uint32_t levels)
 {
-    level = watcher->sees & target->categories ? level : 0;
-    if (space->filter && level &&
-        !space->filter(space->filter_context, watcher->user, target->user))
-        return 0;
-    return level;
+    if (levels & AOI_INTEREST_MASK && !space->filter(space->filter_context, a->user, b->user))
+        levels &= ~AOI_INTEREST_MASK;
+    if (levels & AOI_OBSERVER_MASK && !space->filter(space->filter_context, b->user, a->user))
+        levels &= ~AOI_OBSERVER_MASK;
+    return levels;
 }
 
 /* Takes and gives both levels, as `a` keeps them in its link. */
-static inline uint32_t aoi_levels_now(const struct aoi_space *space, const struct aoi_entity *a,
-                                      const struct aoi_entity *b, uint32_t old_levels)
+static AOI_INLINE uint32_t aoi_levels_now(const struct aoi_space *space, const struct aoi_entity *a,
+                                          const struct aoi_entity *b, uint32_t old_levels)
 {
-    const struct aoi_sight *a_sight = &space->views.sights[a->sight].sight;
-    const struct aoi_sight *b_sight = &space->views.sights[b->sight].sight;
+    const struct aoi_sight *a_sight = &space->views.sights[a->sight].sight, *b_sight = a_sight;
     struct aoi_vec offset = aoi_vec_subtract(b->position, a->position);
-    struct aoi_level_range a_range = aoi_sight_range(a_sight, offset);
-    struct aoi_level_range b_range =
-        a_sight == b_sight ? a_range : aoi_sight_range(b_sight, offset);
+    struct aoi_depths depths = aoi_sight_depths(a_sight, offset);
+    uint32_t a_level = aoi_sight_level(a_sight, depths, old_levels & AOI_INTEREST_MASK);
+    if (b->sight != a->sight) {
+        b_sight = &space->views.sights[b->sight].sight;
+        depths = aoi_sight_depths(b_sight, offset);
+    }
+    uint32_t b_level = aoi_sight_level(b_sight, depths, old_levels >> AOI_LEVEL_BITS);
 
-    uint32_t a_level = aoi_sight_level(a_sight, a_range, old_levels & AOI_INTEREST_MASK);
-    uint32_t b_level = aoi_sight_level(b_sight, b_range, old_levels >> AOI_LEVEL_BITS);
-    return aoi_level_if_allowed(space, a, b, a_level) | aoi_level_if_allowed(space, b, a, b_level)
-                                                            << AOI_LEVEL_BITS;
+    uint32_t levels = (a->sees & b->categories ? a_level : 0) |
+                      (b->sees & a->categories ? b_level : 0) << AOI_LEVEL_BITS;
+    return space->filter ? aoi_levels_filtered(space, a, b, levels) : levels;
 }
 
 /* The bits of the link from `a` to `b` that an update would flip. */

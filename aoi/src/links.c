@@ -95,7 +95,7 @@ void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocato
 
 static struct aoi_links empty_set(struct aoi_bucket *run, uint32_t length)
 {
-    return (struct aoi_links){memset(run, 0, length * sizeof *run), length, 0};
+    return (struct aoi_links){.buckets = memset(run, 0, length * sizeof *run), .bucket_count = length};
 }
 
 static void move_to(struct aoi_links *links, struct aoi_link_pool *pool, struct aoi_bucket *run,

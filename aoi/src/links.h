@@ -23,6 +23,7 @@ struct aoi_links {
     struct aoi_bucket *buckets;
     uint32_t bucket_count; /* a power of two */
     uint32_t count;
+    uint64_t tally; /* of interests in the low half, and of observers in the high */
 };
 
 /* Hands out runs of buckets, and keeps those given back. Memory returns only at release. */
@@ -49,7 +50,8 @@ void aoi_links_trim(struct aoi_links *links, struct aoi_link_pool *pool);
 /* The same two levels, as the other entity keeps them. */
 static inline uint32_t aoi_levels_mirrored(uint32_t levels)
 {
-    return (levels >> AOI_LEVEL_BITS | levels << AOI_LEVEL_BITS) & AOI_LEVELS_MASK;
+    static const uint8_t mirrored[] = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+    return mirrored[levels];
 }
 
 static inline struct aoi_bucket *aoi_links_home(const struct aoi_links *links, uint32_t slot)
@@ -92,6 +94,25 @@ static inline bool aoi_links_are_full(const struct aoi_links *links)
     return links->count >= links->bucket_count * AOI_BUCKET_LOAD;
 }
 
+static inline uint32_t aoi_links_interest_count(const struct aoi_links *links)
+{
+    return (uint32_t)links->tally;
+}
+
+static inline uint32_t aoi_links_observer_count(const struct aoi_links *links)
+{
+    return (uint32_t)(links->tally >> 32);
+}
+
+/* What a link adds to the tally. */
+static inline uint64_t aoi_levels_tally(uint32_t levels)
+{
+#define ROW(observer) (observer), (observer) + 1, (observer) + 1, (observer) + 1
+    static const uint64_t tallies[] = {ROW(0), ROW(1ull << 32), ROW(1ull << 32), ROW(1ull << 32)};
+#undef ROW
+    return tallies[levels];
+}
+
 /* Adds, changes or removes a link. One of the two levels is not 0, and the set has room. */
 static inline void aoi_links_put(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
                                  uint32_t levels)
@@ -101,6 +122,7 @@ static inline void aoi_links_put(struct aoi_links *links, uint32_t slot, uint32_
     struct aoi_bucket *home = aoi_links_home(links, slot);
     uint32_t lanes = aoi_bucket_with_slot(home, slot & -was_linked);
     links->count += is_linked - was_linked;
+    links->tally += aoi_levels_tally(levels) - aoi_levels_tally(old_levels);
     if (__builtin_expect(lanes != 0, true))
         home->words[__builtin_ctz(lanes)] = link;
     else

@@ -1,7 +1,7 @@
 /* An entity's interests and observers, read from its links. */
 #include "world.h"
 
-static enum aoi_status list(const struct aoi_world *world, aoi_handle entity, uint32_t level_mask,
+static AOI_INLINE enum aoi_status list(const struct aoi_world *world, aoi_handle entity, uint32_t level_mask,
                             struct aoi_neighbour *items, size_t capacity, size_t *count)
 {
     const struct aoi_space *space = &world->space;
@@ -12,7 +12,7 @@ static enum aoi_status list(const struct aoi_world *world, aoi_handle entity, ui
         return AOI_BAD_ARGUMENT;
 
     const struct aoi_entity *owner = &space->entities[slot];
-    *count = level_mask == AOI_INTEREST_MASK ? owner->interest_count : owner->observer_count;
+    *count = level_mask == AOI_INTEREST_MASK ? aoi_links_interest_count(&owner->links) : aoi_links_observer_count(&owner->links);
     size_t wanted = *count < capacity ? *count : capacity;
     if (wanted == 0)
         return AOI_OK;

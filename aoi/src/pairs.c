@@ -22,11 +22,21 @@ void aoi_pairs_add_linked(struct aoi_pairs *pairs, const struct aoi_space *space
 static void sort_by_rank(const uint64_t *keys, uint64_t *sorted, size_t count)
 {
     memset(sorted, 0, count * sizeof *sorted);
-    for (size_t i = 0; i < count; i++) {
-        size_t rank = 0;
-        for (size_t j = 0; j < count; j++)
-            rank += keys[j] < keys[i];
-        sorted[rank] = keys[i];
+    /* Four at a time; near the end, the last key stands in for those that aren't there. */
+    for (size_t i = 0, last = count - 1; i < count; i += 4) {
+        uint64_t a = keys[i], b = keys[i + 1 < last ? i + 1 : last];
+        uint64_t c = keys[i + 2 < last ? i + 2 : last], d = keys[i + 3 < last ? i + 3 : last];
+        size_t a_rank = 0, b_rank = 0, c_rank = 0, d_rank = 0;
+        for (size_t j = 0; j < count; j++) {
+            a_rank += keys[j] < a;
+            b_rank += keys[j] < b;
+            c_rank += keys[j] < c;
+            d_rank += keys[j] < d;
+        }
+        sorted[a_rank] = a;
+        sorted[b_rank] = b;
+        sorted[c_rank] = c;
+        sorted[d_rank] = d;
     }
 }
 

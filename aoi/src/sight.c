@@ -22,8 +22,9 @@ bool aoi_view_equals(const struct aoi_view *valid, const struct aoi_view *other)
     bool is_equal = valid->shape == other->shape && valid->level_count == other->level_count &&
                     valid->margin == other->margin;
     for (uint32_t i = 0; is_equal && i < valid->level_count; i++) {
-        struct aoi_vec a = extent_of_level(valid, i), b = extent_of_level(other, i);
-        is_equal = a.x == b.x && a.y == b.y && a.z == b.z;
+        const struct aoi_vec *a = &valid->half_extents[i], *b = &other->half_extents[i];
+        is_equal = valid->shape == AOI_CIRCLE ? valid->radii[i] == other->radii[i]
+                                              : a->x == b->x && a->y == b->y && a->z == b->z;
     }
     return is_equal;
 }
@@ -33,6 +34,17 @@ static struct aoi_border border_at(uint32_t shape, struct aoi_vec extent)
     if (shape == AOI_CIRCLE)
         return (struct aoi_border){.radius_squared = aoi_radius_squared(extent.x)};
     return (struct aoi_border){.half_extents = extent};
+}
+
+/* A target may have a level from an earlier view that this one lacks; that counts as the last. */
+static void number_levels(struct aoi_sight *sight)
+{
+    for (uint32_t level = 1; level <= AOI_MAX_LEVELS; level++) {
+        uint32_t kept = level < sight->level_count ? level : sight->level_count;
+        uint32_t depth = sight->level_count + 1 - kept;
+        sight->depth_of_level[level] = (uint8_t)depth;
+        sight->level_of_depth[depth] = (uint8_t)kept;
+    }
 }
 
 bool aoi_sight_from_view(const struct aoi_view *view, uint32_t dimensions, struct aoi_sight *sight)
@@ -53,6 +65,7 @@ bool aoi_sight_from_view(const struct aoi_view *view, uint32_t dimensions, struc
         sight->enter[i] = border_at(view->shape, inner);
         sight->leave[i] = border_at(view->shape, outer);
     }
+    number_levels(sight);
     sight->reach = aoi_flatten(aoi_vec_pad(outer), dimensions);
     return true;
 }

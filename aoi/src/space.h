@@ -16,7 +16,6 @@ struct aoi_entity {
     uint32_t categories, sees;
     uint32_t sight;
     uint32_t next_free;
-    uint32_t interest_count, observer_count;
     struct aoi_links links;
 };
 

@@ -25,7 +25,7 @@ static void links_are_found_after_spilling_and_leave_no_trace(void **state)
 {
     (void)state;
     struct aoi_bucket buckets[BUCKET_COUNT] = {0}, empty[BUCKET_COUNT] = {0};
-    struct aoi_links links = {buckets, BUCKET_COUNT, 0};
+    struct aoi_links links = {.buckets = buckets, .bucket_count = BUCKET_COUNT};
     uint32_t levels[SLOT_COUNT] = {0}, most_spilled = 0;
     struct rng rng = rng_seeded(2, 0);
     for (int round = 0; round < 50000; round++) {

@@ -171,7 +171,8 @@ AOI_API enum aoi_status aoi_update_some(struct aoi_world *world, size_t max_watc
 AOI_API const struct aoi_event *aoi_events(const struct aoi_world *world, size_t *count);
 
 /* ---- Lists and queries ----
- * Each fills at most `capacity` items, in no stated order, and sets `count` to the full number. */
+ * Each fills at most `capacity` items, in no stated order, and sets `count` to the full number.
+ * Items past `count` may be overwritten. */
 
 /* Whom it sees, as of the last update. */
 AOI_API enum aoi_status aoi_interests(const struct aoi_world *world, aoi_handle watcher,

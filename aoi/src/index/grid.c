@@ -107,18 +107,25 @@ struct box_search {
 static void search_blocks(void *context, const uint32_t *blocks, uint32_t count)
 {
     const struct box_search *search = context;
-    search->grid->kernel->visit_in_box(&search->grid->cells, search->box,
-                                       (struct grid_list){blocks, count}, search->visitor);
+    struct aoi_visitor *visitor = search->visitor;
+    for (;;) {
+        uint32_t room = (AOI_VISIT_BATCH - visitor->count) / GRID_LANES;
+        struct grid_list part = {blocks, count < room ? count : room};
+        visitor->count += search->grid->kernel->find_in_box(&search->grid->cells, search->box, part,
+                                                            &visitor->slots[visitor->count]);
+        if (count <= room)
+            return;
+        aoi_visitor_flush(visitor);
+        blocks += room;
+        count -= room;
+    }
 }
 
 static void search(const struct aoi_index *index, const struct aoi_box *box,
                    struct aoi_visitor *visitor)
 {
     struct box_search search = {(const struct grid *)index, box, visitor};
-    struct grid_batch batch;
-    grid_batch_begin(&batch, &search.grid->cells, search_blocks, &search);
-    grid_gather_box(&batch, box);
-    grid_batch_flush(&batch);
+    grid_gather_box(&search.grid->cells, box, search_blocks, &search);
 }
 
 static bool prepare(struct aoi_index *index)

@@ -34,8 +34,7 @@ struct grid {
 /* Along the axis that it is longest on. NaN if it began nowhere. */
 static inline float grid_step(struct aoi_vec from, struct aoi_vec to)
 {
-    struct aoi_vec step = aoi_vec_subtract(to, from);
-    return aoi_max(aoi_max(fabsf(step.y), fabsf(step.z)), fabsf(step.x));
+    return aoi_vec_largest(aoi_vec_abs(aoi_vec_subtract(to, from)));
 }
 
 void aoi_grid_find_pairs(struct aoi_index *index, struct aoi_pairs *pairs);

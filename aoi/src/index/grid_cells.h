@@ -72,7 +72,8 @@ static inline uint32_t grid_column(const struct grid_cells *cells, float coordin
 /* What a column along one axis adds to a cell's number. */
 static inline uint32_t grid_wrap(const struct grid_cells *cells, int axis, uint32_t column)
 {
-    return (column & cells->masks[axis]) << cells->shifts[axis];
+    uint32_t wrapped = column & cells->masks[axis];
+    return axis == 0 ? wrapped : wrapped << cells->shifts[axis];
 }
 
 static inline uint32_t grid_cell_at(const struct grid_cells *cells, struct aoi_vec position)

@@ -8,9 +8,11 @@
 
 #define GRID_BATCH_BLOCKS 128
 
+typedef void grid_taker(void *context, const uint32_t *blocks, uint32_t count);
+
 struct grid_batch {
     const struct grid_cells *cells;
-    void (*take)(void *context, const uint32_t *blocks, uint32_t count);
+    grid_taker *take;
     void *context;
     uint32_t count;
     uint32_t blocks[GRID_BATCH_BLOCKS];
@@ -22,7 +24,7 @@ struct grid_span {
 };
 
 static inline void grid_batch_begin(struct grid_batch *batch, const struct grid_cells *cells,
-                                    void (*take)(void *, const uint32_t *, uint32_t), void *context)
+                                    grid_taker *take, void *context)
 {
     batch->cells = cells;
     batch->take = take;
@@ -32,7 +34,7 @@ static inline void grid_batch_begin(struct grid_batch *batch, const struct grid_
 
 /* Follows the listed chains to their ends, and hands everything on. Going across the chains, not
  * down each, leaves no branch to mispredict. */
-static inline void grid_batch_flush(struct grid_batch *batch)
+static AOI_INLINE void grid_batch_flush(struct grid_batch *batch)
 {
     const struct grid_block *blocks = batch->cells->blocks;
     uint32_t *list = batch->blocks;
@@ -88,11 +90,36 @@ static inline struct grid_span grid_span_between(const struct grid_cells *cells,
     return grid_span_of(cells, axis, grid_column(cells, lower), grid_column(cells, upper));
 }
 
-static inline void grid_gather_box(struct grid_batch *batch, const struct aoi_box *box)
+/* At most two cells each way, into an empty batch. Whether a small box lies across a border is a
+ * coin toss, so this doesn't branch on it. */
+static AOI_INLINE void grid_gather_square(struct grid_batch *batch, struct grid_span x,
+                                          struct grid_span y)
 {
     const struct grid_cells *cells = batch->cells;
-    grid_gather_cells(batch, grid_span_between(cells, 0, box->lower.x, box->upper.x),
-                      grid_span_between(cells, 1, box->lower.y, box->upper.y),
-                      cells->is_flat ? (struct grid_span){0, 1}
-                                     : grid_span_between(cells, 2, box->lower.z, box->upper.z));
+    uint32_t count = 0;
+#pragma GCC unroll 4
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        uint32_t column = corner % 2, row = corner / 2;
+        uint32_t cell = grid_wrap(cells, 0, x.first + column) | grid_wrap(cells, 1, y.first + row);
+        uint32_t block = batch->blocks[count] = cells->first_blocks[cell];
+        count += (block != 0) & (column < x.count) & (row < y.count);
+    }
+    batch->count = count;
+}
+
+/* Hands on the blocks of every cell that the box touches. */
+static AOI_INLINE void grid_gather_box(const struct grid_cells *cells, const struct aoi_box *box,
+                                       grid_taker *take, void *context)
+{
+    struct grid_batch batch;
+    grid_batch_begin(&batch, cells, take, context);
+    struct grid_span x = grid_span_between(cells, 0, box->lower.x, box->upper.x);
+    struct grid_span y = grid_span_between(cells, 1, box->lower.y, box->upper.y);
+    if (!cells->is_flat)
+        grid_gather_cells(&batch, x, y, grid_span_between(cells, 2, box->lower.z, box->upper.z));
+    else if (x.count > 2 || y.count > 2)
+        grid_gather_cells(&batch, x, y, (struct grid_span){0, 1});
+    else
+        grid_gather_square(&batch, x, y);
+    grid_batch_flush(&batch);
 }

@@ -12,8 +12,8 @@ struct grid_list {
 
 struct grid_crossing {
     uint32_t block;
-    uint8_t probe; /* its position in the list of probes */
-    uint8_t lanes; /* a bit for each lane of the block that crossed one of the probe's borders */
+    uint16_t lanes; /* a bit for each lane of the block that crossed one of the probe's borders */
+    uint16_t probe; /* its position in the list of probes */
 };
 
 struct grid_kernel {
@@ -26,8 +26,9 @@ struct grid_kernel {
                                struct grid_list probes, struct grid_list blocks,
                                struct grid_crossing *crossings);
 
-    void (*visit_in_box)(const struct grid_cells *cells, const struct aoi_box *box,
-                         struct grid_list blocks, struct aoi_visitor *visitor);
+    /* `found` needs room for the slot of every lane. */
+    uint32_t (*find_in_box)(const struct grid_cells *cells, const struct aoi_box *box,
+                            struct grid_list blocks, uint32_t *found);
 };
 
 extern const struct grid_kernel aoi_grid_portable_kernel;

@@ -61,10 +61,16 @@ static AVX2_INLINE __m256 inside(struct form form, struct vectors distance, stru
     return form.is_flat ? lanes : _mm256_and_ps(lanes, at_most(distance.z, limits.z));
 }
 
-static AVX2_INLINE __m256 came_inside(struct form form, struct vectors from, struct vectors to,
-                                      struct vectors limits)
+static AVX2_INLINE __m256 crossed_level(struct form form, struct vectors before, struct vectors now,
+                                        struct vectors enter, struct vectors leave)
 {
-    return _mm256_andnot_ps(inside(form, from, limits), inside(form, to, limits));
+    if (form.shape == AOI_BOX)
+        return _mm256_or_ps(_mm256_andnot_ps(inside(form, before, enter), inside(form, now, enter)),
+                            _mm256_andnot_ps(inside(form, now, leave), inside(form, before, leave)));
+
+    /* One distance goes only one way, so only one of the borders need be tested. */
+    __m256 border = _mm256_blendv_ps(enter.x, leave.x, at_most(before.x, now.x));
+    return _mm256_xor_ps(at_most(before.x, border), at_most(now.x, border));
 }
 
 static AVX2_INLINE uint32_t scan(struct form form, const struct grid_cells *cells,
@@ -90,12 +96,11 @@ static AVX2_INLINE uint32_t scan(struct form form, const struct grid_cells *cell
             __m256 crossed = _mm256_setzero_ps();
 #pragma GCC unroll 3
             for (uint32_t level = 0; level < form.level_count; level++) {
-                __m256 either = _mm256_or_ps(came_inside(form, before, now, enter[level]),
-                                             came_inside(form, now, before, leave[level]));
+                __m256 either = crossed_level(form, before, now, enter[level], leave[level]);
                 crossed = level == 0 ? either : _mm256_or_ps(crossed, either);
             }
             uint32_t lanes = (uint32_t)_mm256_movemask_ps(crossed);
-            crossings[count] = (struct grid_crossing){block, (uint8_t)probe, (uint8_t)lanes};
+            crossings[count] = (struct grid_crossing){block, (uint16_t)lanes, (uint16_t)probe};
             count += lanes != 0;
         }
     }
@@ -124,44 +129,40 @@ static AVX2_INLINE __m256 between(__m256 lower, const float *values, __m256 uppe
     return _mm256_and_ps(at_most(lower, value), at_most(value, upper));
 }
 
-/* Writes four slots, the chosen ones first, and gives how many were chosen. */
-static AVX2_INLINE uint32_t pack_four(const uint32_t *slots, uint32_t chosen, uint32_t *packed)
+/* Writes four slots, the chosen ones first, and gives the end of those. */
+static AVX2_INLINE uint32_t *pack_four(const uint32_t *slots, size_t chosen, uint32_t *packed)
 {
     static const uint32_t orders[16][4] = {
         {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
         {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     __m128i order = _mm_loadu_si128((const __m128i *)orders[chosen]);
     _mm_storeu_ps((float *)packed, _mm_permutevar_ps(_mm_loadu_ps((const float *)slots), order));
-    return (uint32_t)__builtin_popcount(chosen);
+    return packed + __builtin_popcountll(chosen);
 }
 
-static AVX2 void visit_in_box(const struct grid_cells *cells, const struct aoi_box *box,
-                              struct grid_list blocks, struct aoi_visitor *visitor)
+static AVX2 uint32_t find_in_box(const struct grid_cells *cells, const struct aoi_box *box,
+                                 struct grid_list blocks, uint32_t *found)
 {
     const struct grid_points points = cells->now;
+    const uint32_t *slots = cells->slots;
     struct vectors lower = broadcast(box->lower), upper = broadcast(box->upper);
-    uint32_t count = visitor->count;
+    uint32_t *end = found;
     for (uint32_t i = 0; i < blocks.count; i++) {
-        if (count > AOI_VISIT_BATCH - GRID_LANES) {
-            visitor->count = count;
-            aoi_visitor_flush(visitor);
-            count = 0;
-        }
         size_t block = blocks.items[i], place = block * GRID_LANES;
         __m256 in_box = _mm256_and_ps(between(lower.x, points.planes[block].x, upper.x),
                                       between(lower.y, points.planes[block].y, upper.y));
         if (points.heights)
             in_box = _mm256_and_ps(in_box, between(lower.z, &points.heights[place], upper.z));
         uint32_t lanes = (uint32_t)_mm256_movemask_ps(in_box);
-        count += pack_four(&cells->slots[place], lanes & 15, &visitor->slots[count]);
-        count += pack_four(&cells->slots[place + 4], lanes >> 4, &visitor->slots[count]);
+        end = pack_four(&slots[place], lanes & 15, end);
+        end = pack_four(&slots[place + 4], lanes >> 4, end);
     }
-    visitor->count = count;
+    return (uint32_t)(end - found);
 }
 
 const struct grid_kernel *aoi_grid_avx2_kernel(void)
 {
-    static const struct grid_kernel kernel = {"avx2", find_crossings, visit_in_box};
+    static const struct grid_kernel kernel = {"avx2", find_crossings, find_in_box};
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") ? &kernel : NULL;
 }
 

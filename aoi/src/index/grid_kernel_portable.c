@@ -65,16 +65,17 @@ static uint32_t find_crossings(const struct grid_cells *cells, const struct aoi_
             uint32_t lanes = sight->shape == AOI_CIRCLE
                                  ? crossed_lanes(sight, AOI_CIRCLE, &now, &before)
                                  : crossed_lanes(sight, AOI_BOX, &now, &before);
-            crossings[count] = (struct grid_crossing){block, (uint8_t)probe, (uint8_t)lanes};
+            crossings[count] = (struct grid_crossing){block, (uint16_t)lanes, (uint16_t)probe};
             count += lanes != 0;
         }
     }
     return count;
 }
 
-static void visit_in_box(const struct grid_cells *cells, const struct aoi_box *box,
-                         struct grid_list blocks, struct aoi_visitor *visitor)
+static uint32_t find_in_box(const struct grid_cells *cells, const struct aoi_box *box,
+                            struct grid_list blocks, uint32_t *found)
 {
+    uint32_t count = 0;
     for (uint32_t i = 0; i < blocks.count; i++) {
         size_t block = blocks.items[i];
         const struct grid_plane *plane = &cells->now.planes[block];
@@ -85,8 +86,9 @@ static void visit_in_box(const struct grid_cells *cells, const struct aoi_box *b
             lanes |= lane_bits[lane] & -(uint32_t)aoi_box_holds(box, position);
         }
         for (; lanes; lanes &= lanes - 1)
-            aoi_visit(visitor, cells->slots[block * GRID_LANES + (size_t)__builtin_ctz(lanes)]);
+            found[count++] = cells->slots[block * GRID_LANES + (size_t)__builtin_ctz(lanes)];
     }
+    return count;
 }
 
-const struct grid_kernel aoi_grid_portable_kernel = {"portable", find_crossings, visit_in_box};
+const struct grid_kernel aoi_grid_portable_kernel = {"portable", find_crossings, find_in_box};

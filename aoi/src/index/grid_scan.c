@@ -58,10 +58,7 @@ static void look_alone(const struct grid_scan *scan, uint32_t slot, const struct
     struct look look = {scan, sight, pairs, false, 1, {scan->cells->places[slot]}};
     struct aoi_box box =
         aoi_box_around(aoi_position_of(scan->space, slot), reach_with_slack(scan, sight));
-    struct grid_batch batch;
-    grid_batch_begin(&batch, scan->cells, look_at, &look);
-    grid_gather_box(&batch, &box);
-    grid_batch_flush(&batch);
+    grid_gather_box(scan->cells, &box, look_at, &look);
 }
 
 /* ---- Cell by cell, with the common sight ---- */
