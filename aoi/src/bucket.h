@@ -1,5 +1,5 @@
-/* One cache line of a link set, searched all at once: with SSE2, which every x86-64 has, or by a
- * plain loop. */
+/* One cache line of a link set, searched all at once: with SSE2, which every x86-64 has, or by
+ * plain loops. A search gives a bit for each lane that matches. */
 #pragma once
 
 #include <stdint.h>
@@ -8,47 +8,54 @@
 #include <emmintrin.h>
 #endif
 
-#define AOI_BUCKET_LINKS 15
-
-/* The last word counts the links that found the bucket full, and went on to the next. */
-#define AOI_SPILL_COUNT AOI_BUCKET_LINKS
-
-struct aoi_bucket {
-    uint32_t words[AOI_BUCKET_LINKS + 1]; /* links, with 0 where there is none */
-};
-
+#define AOI_BUCKET_LINKS 12
 #define AOI_BUCKET_LANES ((1u << AOI_BUCKET_LINKS) - 1)
 
-/* A bit for each link whose `mask` bits equal `wanted`. */
-static inline uint32_t aoi_bucket_match_plainly(const struct aoi_bucket *bucket, uint32_t mask,
-                                                uint32_t wanted)
+/* A free lane is all 0. */
+struct aoi_bucket {
+    _Alignas(16) uint32_t slots[AOI_BUCKET_LINKS];
+    uint8_t levels[AOI_BUCKET_LINKS + 1]; /* the last is always 0: the levels of no link */
+    uint16_t spill_count;                 /* of links that found it full, and went on to the next */
+};
+
+static inline uint32_t aoi_bucket_with_slot_plainly(const struct aoi_bucket *bucket, uint32_t slot)
 {
     uint32_t lanes = 0;
     for (uint32_t i = 0; i < AOI_BUCKET_LINKS; i++)
-        lanes |= (uint32_t)((bucket->words[i] & mask) == wanted) << i;
+        lanes |= (uint32_t)(bucket->slots[i] == slot) << i;
+    return lanes;
+}
+
+static inline uint32_t aoi_bucket_with_level_plainly(const struct aoi_bucket *bucket,
+                                                     uint32_t levels_mask)
+{
+    uint32_t lanes = 0;
+    for (uint32_t i = 0; i < AOI_BUCKET_LINKS; i++)
+        lanes |= (uint32_t)((bucket->levels[i] & levels_mask) != 0) << i;
     return lanes;
 }
 
 #ifdef __SSE2__
 
-static inline __m128i aoi_bucket_match_four(const struct aoi_bucket *bucket, int quarter,
-                                            uint32_t mask, uint32_t wanted)
+static inline uint32_t aoi_bucket_with_slot(const struct aoi_bucket *bucket, uint32_t slot)
 {
-    __m128i links = _mm_loadu_si128((const __m128i *)bucket + quarter);
-    return _mm_cmpeq_epi32(_mm_and_si128(links, _mm_set1_epi32((int)mask)),
-                           _mm_set1_epi32((int)wanted));
+    const __m128i *fours = (const __m128i *)bucket;
+    __m128i wanted = _mm_set1_epi32((int)slot);
+    __m128i low =
+        _mm_packs_epi32(_mm_cmpeq_epi32(wanted, fours[0]), _mm_cmpeq_epi32(wanted, fours[1]));
+    __m128i high = _mm_packs_epi32(_mm_cmpeq_epi32(wanted, fours[2]), _mm_setzero_si128());
+    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(low, high));
 }
 
-static inline uint32_t aoi_bucket_match(const struct aoi_bucket *bucket, uint32_t mask,
-                                        uint32_t wanted)
+static inline uint32_t aoi_bucket_with_level(const struct aoi_bucket *bucket, uint32_t levels_mask)
 {
-    __m128i low = _mm_packs_epi32(aoi_bucket_match_four(bucket, 0, mask, wanted),
-                                  aoi_bucket_match_four(bucket, 1, mask, wanted));
-    __m128i high = _mm_packs_epi32(aoi_bucket_match_four(bucket, 2, mask, wanted),
-                                   aoi_bucket_match_four(bucket, 3, mask, wanted));
-    return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(low, high)) & AOI_BUCKET_LANES;
+    const __m128i *fours = (const __m128i *)bucket;
+    __m128i levels = _mm_and_si128(fours[AOI_BUCKET_LINKS / 4], _mm_set1_epi8((char)levels_mask));
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpgt_epi8(levels, _mm_setzero_si128())) &
+           AOI_BUCKET_LANES;
 }
 
 #else
-#define aoi_bucket_match aoi_bucket_match_plainly
+#define aoi_bucket_with_slot aoi_bucket_with_slot_plainly
+#define aoi_bucket_with_level aoi_bucket_with_level_plainly
 #endif

@@ -15,6 +15,9 @@
 /* A judged pair keeps its old levels in the spare top bits of its key, in case of undoing. */
 #define UNDO_SHIFT (32 + AOI_SLOT_BITS)
 
+/* Compiled apart, each stage has the registers to itself. */
+#define STAGE __attribute__((noinline))
+
 /* Levels are as `a` keeps them. */
 struct verdict {
     uint32_t a, b;
@@ -44,8 +47,8 @@ static uint32_t levels_put_off(const struct aoi_space *space, uint32_t a, uint32
 }
 
 /* Gives a verdict for each pair that changes. */
-static size_t judge(const struct aoi_space *space, const struct aoi_pairs *pairs, size_t start,
-                    size_t end, bool spare_waiting, struct verdict *verdicts)
+static STAGE size_t judge(const struct aoi_space *space, const struct aoi_pairs *pairs,
+                          size_t start, size_t end, bool spare_waiting, struct verdict *verdicts)
 {
     const struct aoi_entity *entities = space->entities;
     const uint64_t *run_end = pairs->keys + end, *keys_end = pairs->keys + pairs->count;
@@ -74,12 +77,12 @@ static AOI_INLINE void relink(struct aoi_entity *entities, struct verdict verdic
                   aoi_levels_mirrored(verdict.levels));
 }
 
-static bool relink_all(struct aoi_world *world, const struct verdict *verdicts, size_t count)
+static STAGE bool relink_all(struct aoi_world *world, const struct verdict *verdicts, size_t count)
 {
     struct aoi_entity *entities = world->space.entities;
     for (const struct verdict *verdict = verdicts; verdict < verdicts + count; verdict++) {
         struct aoi_links *a = &entities[verdict->a].links, *b = &entities[verdict->b].links;
-        if ((aoi_links_are_full(a) || aoi_links_are_full(b)) && verdict->old_levels == 0 &&
+        if ((a->room == 0 || b->room == 0) && verdict->old_levels == 0 &&
             !(aoi_links_make_room(a, &world->link_pool, &world->space.allocator) &&
               aoi_links_make_room(b, &world->link_pool, &world->space.allocator)))
             return false;
@@ -103,8 +106,9 @@ static void undo(struct aoi_world *world, size_t judged_count)
 }
 
 /* Writes an event each way, and keeps those that are real: that is cheaper than a branch. */
-static struct aoi_event *write_events(const struct aoi_space *space, const struct verdict *verdicts,
-                                      size_t count, struct aoi_event *event)
+static STAGE struct aoi_event *write_events(const struct aoi_space *space,
+                                            const struct verdict *verdicts, size_t count,
+                                            struct aoi_event *event)
 {
     const struct aoi_entity *entities = space->entities;
     const uint8_t *marks = space->marks;
@@ -118,7 +122,11 @@ static struct aoi_event *write_events(const struct aoi_space *space, const struc
         *event = (struct aoi_event){
             a, b, a_user, b_user, v.old_levels & AOI_INTEREST_MASK, v.levels & AOI_INTEREST_MASK};
         event += ((changes & AOI_INTEREST_MASK) != 0) & (marks[v.a] & AOI_ALIVE);
-        *event = (struct aoi_event){b, a, b_user, a_user, (uint8_t)(v.old_levels >> AOI_LEVEL_BITS),
+        *event = (struct aoi_event){b,
+                                    a,
+                                    b_user,
+                                    a_user,
+                                    (uint8_t)(v.old_levels >> AOI_LEVEL_BITS),
                                     (uint8_t)(v.levels >> AOI_LEVEL_BITS)};
         event += ((changes & AOI_OBSERVER_MASK) != 0) & (marks[v.b] & AOI_ALIVE);
     }

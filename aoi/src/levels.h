@@ -3,8 +3,9 @@
 
 #include "space.h"
 
-static inline uint32_t aoi_levels_filtered(const struct aoi_space *space, const struct aoi_entity *a,
-                                           const struct aoi_entity *b, uint32_t levels)
+static inline uint32_t aoi_levels_filtered(const struct aoi_space *space,
+                                           const struct aoi_entity *a, const struct aoi_entity *b,
+                                           uint32_t levels)
 {
     if (levels & AOI_INTEREST_MASK && !space->filter(space->filter_context, a->user, b->user))
         levels &= ~AOI_INTEREST_MASK;
@@ -17,15 +18,13 @@ static inline uint32_t aoi_levels_filtered(const struct aoi_space *space, const 
 static AOI_INLINE uint32_t aoi_levels_now(const struct aoi_space *space, const struct aoi_entity *a,
                                           const struct aoi_entity *b, uint32_t old_levels)
 {
-    const struct aoi_sight *a_sight = &space->views.sights[a->sight].sight, *b_sight = a_sight;
+    const struct aoi_shared_sight *sights = space->views.sights;
     struct aoi_vec offset = aoi_vec_subtract(b->position, a->position);
-    struct aoi_depths depths = aoi_sight_depths(a_sight, offset);
-    uint32_t a_level = aoi_sight_level(a_sight, depths, old_levels & AOI_INTEREST_MASK);
-    if (b->sight != a->sight) {
-        b_sight = &space->views.sights[b->sight].sight;
-        depths = aoi_sight_depths(b_sight, offset);
-    }
-    uint32_t b_level = aoi_sight_level(b_sight, depths, old_levels >> AOI_LEVEL_BITS);
+    uint32_t a_old = old_levels & AOI_INTEREST_MASK, b_old = old_levels >> AOI_LEVEL_BITS;
+    uint32_t a_level = aoi_sight_level(&sights[a->sight].sight, offset, a_old);
+    bool are_alike = a->sight == b->sight && a_old == b_old;
+    uint32_t b_level =
+        are_alike ? a_level : aoi_sight_level(&sights[b->sight].sight, offset, b_old);
 
     uint32_t levels = (a->sees & b->categories ? a_level : 0) |
                       (b->sees & a->categories ? b_level : 0) << AOI_LEVEL_BITS;

@@ -17,25 +17,26 @@ static struct aoi_bucket *bucket_after(const struct aoi_links *links, struct aoi
 uint32_t aoi_links_levels_spilled(const struct aoi_links *links, uint32_t slot)
 {
     struct aoi_bucket *bucket = aoi_links_home(links, slot);
-    for (uint32_t left = links->bucket_count; left > 0 && bucket->words[AOI_SPILL_COUNT]; left--) {
+    for (uint32_t left = links->bucket_count; left > 0 && bucket->spill_count; left--) {
         bucket = bucket_after(links, bucket);
         uint32_t lanes = aoi_bucket_with_slot(bucket, slot);
         if (lanes)
-            return bucket->words[__builtin_ctz(lanes)] & AOI_LEVELS_MASK;
+            return bucket->levels[__builtin_ctz(lanes)];
     }
     return 0;
 }
 
-void aoi_links_put_spilled(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
-                           uint32_t link)
+void aoi_links_replace_spilled(struct aoi_links *links, uint32_t slot, bool was_linked,
+                               uint32_t levels)
 {
     struct aoi_bucket *bucket = aoi_links_home(links, slot);
     uint32_t lanes;
-    while (!(lanes = aoi_bucket_with_slot(bucket, old_levels ? slot : 0))) {
-        bucket->words[AOI_SPILL_COUNT] += (uint32_t)((link != 0) - (old_levels != 0));
+    while (!(lanes = aoi_bucket_with_slot(bucket, was_linked ? slot : 0))) {
+        bucket->spill_count = (uint16_t)(bucket->spill_count + (levels != 0) - was_linked);
         bucket = bucket_after(links, bucket);
     }
-    bucket->words[__builtin_ctz(lanes)] = link;
+    bucket->slots[__builtin_ctz(lanes)] = levels ? slot : 0;
+    bucket->levels[__builtin_ctz(lanes)] = (uint8_t)levels;
 }
 
 /* ---- The pool ---- */
@@ -44,7 +45,7 @@ void aoi_links_put_spilled(struct aoi_links *links, uint32_t slot, uint32_t old_
 static void give_back(struct aoi_link_pool *pool, struct aoi_bucket *run, uint32_t length)
 {
     struct aoi_bucket **first = &pool->free_runs[__builtin_ctz(length)];
-    memcpy(run->words, first, sizeof(void *));
+    memcpy(run->slots, first, sizeof(void *));
     *first = run;
 }
 
@@ -53,7 +54,7 @@ static struct aoi_bucket *take_free(struct aoi_link_pool *pool, uint32_t length)
     struct aoi_bucket **first = &pool->free_runs[__builtin_ctz(length)];
     struct aoi_bucket *run = *first;
     if (run)
-        memcpy(first, run->words, sizeof(void *));
+        memcpy(first, run->slots, sizeof(void *));
     return run;
 }
 
@@ -95,7 +96,9 @@ void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocato
 
 static struct aoi_links empty_set(struct aoi_bucket *run, uint32_t length)
 {
-    return (struct aoi_links){.buckets = memset(run, 0, length * sizeof *run), .bucket_count = length};
+    return (struct aoi_links){.buckets = memset(run, 0, length * sizeof *run),
+                              .bucket_count = length,
+                              .room = length * AOI_BUCKET_LOAD};
 }
 
 static void move_to(struct aoi_links *links, struct aoi_link_pool *pool, struct aoi_bucket *run,
@@ -103,8 +106,8 @@ static void move_to(struct aoi_links *links, struct aoi_link_pool *pool, struct 
 {
     struct aoi_links moved = empty_set(run, length);
     struct aoi_link_walk walk = aoi_links_walk(links, AOI_LEVELS_MASK);
-    for (uint32_t link; (link = aoi_links_next(&walk));)
-        aoi_links_put(&moved, link >> AOI_SLOT_SHIFT, 0, link & AOI_LEVELS_MASK);
+    for (uint32_t slot; (slot = aoi_links_next(&walk));)
+        aoi_links_put(&moved, slot, 0, walk.levels);
     give_back(pool, links->buckets, links->bucket_count);
     *links = moved;
 }
@@ -121,7 +124,7 @@ bool aoi_links_init(struct aoi_links *links, struct aoi_link_pool *pool,
 bool aoi_links_make_room(struct aoi_links *links, struct aoi_link_pool *pool,
                          const struct aoi_allocator *allocator)
 {
-    if (!aoi_links_are_full(links))
+    if (links->room > 0)
         return true;
     struct aoi_bucket *run = take(pool, allocator, 2 * links->bucket_count);
     if (run)
@@ -131,7 +134,7 @@ bool aoi_links_make_room(struct aoi_links *links, struct aoi_link_pool *pool,
 
 void aoi_links_trim(struct aoi_links *links, struct aoi_link_pool *pool)
 {
-    if (links->count >= links->bucket_count / TRIM_FACTOR * AOI_BUCKET_LOAD)
+    if (aoi_links_count(links) >= links->bucket_count / TRIM_FACTOR * AOI_BUCKET_LOAD)
         return;
     uint32_t length = links->bucket_count / (TRIM_FACTOR / 2);
     struct aoi_bucket *run = take_free(pool, length);

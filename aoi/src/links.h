@@ -7,23 +7,22 @@
 
 #include "bucket.h"
 
-/* A link is the other's slot, above two levels: the other's for the owner, and the owner's for the
- * other. */
+/* A link has two levels: the one at which its owner sees the other and, above that, the one at
+ * which the other sees its owner. They are never both 0. */
 #define AOI_LEVEL_BITS 2
 #define AOI_INTEREST_MASK 3u
 #define AOI_OBSERVER_MASK (AOI_INTEREST_MASK << AOI_LEVEL_BITS)
 #define AOI_LEVELS_MASK (AOI_INTEREST_MASK | AOI_OBSERVER_MASK)
-#define AOI_SLOT_SHIFT (2 * AOI_LEVEL_BITS)
-#define AOI_SLOT_BITS (32 - AOI_SLOT_SHIFT)
 
+#define AOI_SLOT_BITS 28
 #define AOI_GOLDEN_RATIO 0x9E3779B1u /* 2^32 over it: multiplying by this spreads bits well */
-#define AOI_BUCKET_LOAD 12           /* links for each bucket, at which a set grows */
+#define AOI_BUCKET_LOAD 10           /* links for each bucket, at which a set grows */
 
 struct aoi_links {
     struct aoi_bucket *buckets;
     uint32_t bucket_count; /* a power of two */
-    uint32_t count;
-    uint64_t tally; /* of interests in the low half, and of observers in the high */
+    uint32_t room;         /* for links, before it must grow */
+    uint64_t tally;        /* of interests in the low half, and of observers in the high */
 };
 
 /* Hands out runs of buckets, and keeps those given back. Memory returns only at release. */
@@ -40,7 +39,7 @@ void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocato
 bool aoi_links_init(struct aoi_links *links, struct aoi_link_pool *pool,
                     const struct aoi_allocator *allocator);
 
-/* Doubles the set if one more link would overload it. */
+/* Doubles the set if it has no room. */
 bool aoi_links_make_room(struct aoi_links *links, struct aoi_link_pool *pool,
                          const struct aoi_allocator *allocator);
 
@@ -60,38 +59,9 @@ static inline struct aoi_bucket *aoi_links_home(const struct aoi_links *links, u
     return &links->buckets[(uint64_t)hash * links->bucket_count >> 32];
 }
 
-/* A bit for each link in the bucket that has a level among `levels_mask`. */
-static inline uint32_t aoi_bucket_with_level(const struct aoi_bucket *bucket, uint32_t levels_mask)
+static inline uint32_t aoi_links_count(const struct aoi_links *links)
 {
-    return aoi_bucket_match(bucket, levels_mask, 0) ^ AOI_BUCKET_LANES;
-}
-
-/* A bit for the link to that slot, if the bucket has it; for slot 0, a bit for each free place. */
-static inline uint32_t aoi_bucket_with_slot(const struct aoi_bucket *bucket, uint32_t slot)
-{
-    return aoi_bucket_match(bucket, ~AOI_LEVELS_MASK, slot << AOI_SLOT_SHIFT);
-}
-
-/* The rare halves of the two functions below, for when the home bucket has spilled. */
-uint32_t aoi_links_levels_spilled(const struct aoi_links *links, uint32_t slot);
-void aoi_links_put_spilled(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
-                           uint32_t link);
-
-/* 0 if there is no link. Whether there is one is a coin toss, so nothing here branches on it. */
-static inline uint32_t aoi_links_levels(const struct aoi_links *links, uint32_t slot)
-{
-    const struct aoi_bucket *home = aoi_links_home(links, slot);
-    uint32_t lanes = aoi_bucket_with_slot(home, slot);
-    /* With no match this reads the spill count, which is nearly always the 0 that we want. */
-    uint32_t word = home->words[__builtin_ctz(lanes | 1u << AOI_SPILL_COUNT)];
-    if (__builtin_expect((word != 0) > (lanes != 0), false))
-        return aoi_links_levels_spilled(links, slot);
-    return word & AOI_LEVELS_MASK;
-}
-
-static inline bool aoi_links_are_full(const struct aoi_links *links)
-{
-    return links->count >= links->bucket_count * AOI_BUCKET_LOAD;
+    return links->bucket_count * AOI_BUCKET_LOAD - links->room;
 }
 
 static inline uint32_t aoi_links_interest_count(const struct aoi_links *links)
@@ -113,36 +83,57 @@ static inline uint64_t aoi_levels_tally(uint32_t levels)
     return tallies[levels];
 }
 
-/* Adds, changes or removes a link. One of the two levels is not 0, and the set has room. */
+/* The rare halves of the two functions below, for when the home bucket has spilled. */
+uint32_t aoi_links_levels_spilled(const struct aoi_links *links, uint32_t slot);
+void aoi_links_replace_spilled(struct aoi_links *links, uint32_t slot, bool was_linked,
+                               uint32_t levels);
+
+/* 0 if there is no link. Whether there is one is a coin toss, so nothing here branches on it. */
+static inline uint32_t aoi_links_levels(const struct aoi_links *links, uint32_t slot)
+{
+    const struct aoi_bucket *home = aoi_links_home(links, slot);
+    uint32_t lanes = aoi_bucket_with_slot(home, slot);
+    if (__builtin_expect((home->spill_count != 0) > lanes, false))
+        return aoi_links_levels_spilled(links, slot);
+    return home->levels[(uint32_t)__builtin_ctz(lanes | 1u << AOI_BUCKET_LINKS)];
+}
+
+/* Adds, changes or removes a link. The levels differ, and a new link has room. */
 static inline void aoi_links_put(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
                                  uint32_t levels)
 {
-    uint32_t was_linked = old_levels != 0, is_linked = levels != 0;
-    uint32_t link = (slot << AOI_SLOT_SHIFT | levels) & -is_linked;
-    struct aoi_bucket *home = aoi_links_home(links, slot);
-    uint32_t lanes = aoi_bucket_with_slot(home, slot & -was_linked);
-    links->count += is_linked - was_linked;
+    uint32_t was_linked = -(uint32_t)(old_levels != 0), is_linked = -(uint32_t)(levels != 0);
+    links->room += is_linked - was_linked;
     links->tally += aoi_levels_tally(levels) - aoi_levels_tally(old_levels);
-    if (__builtin_expect(lanes != 0, true))
-        home->words[__builtin_ctz(lanes)] = link;
-    else
-        aoi_links_put_spilled(links, slot, old_levels, link);
+    struct aoi_bucket *home = aoi_links_home(links, slot);
+    /* A new link takes the place of slot 0, which is what a free lane holds. */
+    uint32_t lanes = aoi_bucket_with_slot(home, slot & was_linked);
+    if (__builtin_expect(lanes == 0, false)) {
+        aoi_links_replace_spilled(links, slot, was_linked, levels);
+        return;
+    }
+    uint32_t lane = (uint32_t)__builtin_ctz(lanes);
+    home->slots[lane] = slot & is_linked;
+    home->levels[lane] = (uint8_t)levels;
 }
 
 /* Walks the links that have a level among `levels_mask`. */
 struct aoi_link_walk {
     const struct aoi_bucket *bucket, *last;
     uint32_t lanes, levels_mask;
+    uint32_t levels; /* of the link that it is at */
 };
 
 static inline struct aoi_link_walk aoi_links_walk(const struct aoi_links *links,
                                                   uint32_t levels_mask)
 {
-    return (struct aoi_link_walk){links->buckets, links->buckets + links->bucket_count - 1,
-                                  aoi_bucket_with_level(links->buckets, levels_mask), levels_mask};
+    return (struct aoi_link_walk){.bucket = links->buckets,
+                                  .last = links->buckets + links->bucket_count - 1,
+                                  .lanes = aoi_bucket_with_level(links->buckets, levels_mask),
+                                  .levels_mask = levels_mask};
 }
 
-/* 0 at the end. */
+/* Gives the next link's slot, or 0 at the end. */
 static inline uint32_t aoi_links_next(struct aoi_link_walk *walk)
 {
     while (!walk->lanes) {
@@ -150,7 +141,8 @@ static inline uint32_t aoi_links_next(struct aoi_link_walk *walk)
             return 0;
         walk->lanes = aoi_bucket_with_level(++walk->bucket, walk->levels_mask);
     }
-    uint32_t link = walk->bucket->words[__builtin_ctz(walk->lanes)];
+    uint32_t lane = (uint32_t)__builtin_ctz(walk->lanes);
     walk->lanes &= walk->lanes - 1;
-    return link;
+    walk->levels = walk->bucket->levels[lane];
+    return walk->bucket->slots[lane];
 }

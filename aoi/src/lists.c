@@ -1,8 +1,9 @@
 /* An entity's interests and observers, read from its links. */
 #include "world.h"
 
-static AOI_INLINE enum aoi_status list(const struct aoi_world *world, aoi_handle entity, uint32_t level_mask,
-                            struct aoi_neighbour *items, size_t capacity, size_t *count)
+static AOI_INLINE enum aoi_status list(const struct aoi_world *world, aoi_handle entity,
+                                       uint32_t level_mask, struct aoi_neighbour *items,
+                                       size_t capacity, size_t *count)
 {
     const struct aoi_space *space = &world->space;
     uint32_t slot = aoi_slot_of(world, entity);
@@ -12,7 +13,8 @@ static AOI_INLINE enum aoi_status list(const struct aoi_world *world, aoi_handle
         return AOI_BAD_ARGUMENT;
 
     const struct aoi_entity *owner = &space->entities[slot];
-    *count = level_mask == AOI_INTEREST_MASK ? aoi_links_interest_count(&owner->links) : aoi_links_observer_count(&owner->links);
+    *count = level_mask == AOI_INTEREST_MASK ? aoi_links_interest_count(&owner->links)
+                                             : aoi_links_observer_count(&owner->links);
     size_t wanted = *count < capacity ? *count : capacity;
     if (wanted == 0)
         return AOI_OK;
@@ -21,10 +23,10 @@ static AOI_INLINE enum aoi_status list(const struct aoi_world *world, aoi_handle
     int level_shift = __builtin_ctz(level_mask);
     struct aoi_link_walk walk = aoi_links_walk(&owner->links, level_mask);
     for (struct aoi_neighbour *item = items; item < items + wanted; item++) {
-        uint32_t link = aoi_links_next(&walk), other = link >> AOI_SLOT_SHIFT;
+        uint32_t other = aoi_links_next(&walk);
         item->handle = aoi_handle_from(&entities[other], other);
         item->user = entities[other].user;
-        item->level = (uint8_t)((link & level_mask) >> level_shift);
+        item->level = (uint8_t)((walk.levels & level_mask) >> level_shift);
     }
     return AOI_OK;
 }

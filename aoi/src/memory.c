@@ -73,6 +73,8 @@ bool aoi_grow(const struct aoi_allocator *allocator, void *array_address, size_t
     size_t capacity = count < MIN_ITEMS ? MIN_ITEMS : count + count / 2;
     void *array;
     memcpy(&array, array_address, sizeof array);
+    size_t doubled = 2 * (aoi_allocated_bytes(array) / item_bytes);
+    capacity = doubled > capacity ? doubled : capacity;
     array = enlarge(allocator, array, capacity * item_bytes);
     if (!array)
         return false;

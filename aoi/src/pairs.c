@@ -8,13 +8,14 @@
 void aoi_pairs_add_linked(struct aoi_pairs *pairs, const struct aoi_space *space, uint32_t slot)
 {
     const struct aoi_links *links = &space->entities[slot].links;
-    if (links->count == 0 || !aoi_pairs_make_room(pairs, links->count))
+    uint32_t count = aoi_links_count(links);
+    if (count == 0 || !aoi_pairs_make_room(pairs, count))
         return;
-    uint64_t *key = pairs->keys + pairs->count;
+    uint64_t *keys = pairs->keys + pairs->count;
     struct aoi_link_walk walk = aoi_links_walk(links, AOI_LEVELS_MASK);
-    for (uint32_t link; (link = aoi_links_next(&walk));)
-        *key++ = aoi_pair_key(slot, link >> AOI_SLOT_SHIFT);
-    pairs->count += links->count;
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = aoi_pair_key(slot, aoi_links_next(&walk));
+    pairs->count += count;
 }
 
 /* Puts each key after as many as are smaller, with no branch to mispredict. Repeats land on one

@@ -53,7 +53,8 @@ bool aoi_sight_from_view(const struct aoi_view *view, uint32_t dimensions, struc
         !aoi_is_length(view->margin))
         return false;
 
-    *sight = (struct aoi_sight){.shape = view->shape, .level_count = view->level_count};
+    *sight = (struct aoi_sight){
+        .shape = view->shape, .level_count = view->level_count, .has_margin = view->margin > 0};
     struct aoi_vec margin = aoi_flatten(aoi_vec_all(view->margin), dimensions);
     struct aoi_vec inner = {0}, outer = {0};
     for (uint32_t i = 0; i < view->level_count; i++) {

@@ -54,6 +54,7 @@ void aoi_queue_everyone(struct aoi_world *world)
     const struct aoi_space *space = &world->space;
     for (uint32_t slot = 1; slot < space->slot_count; slot++)
         if ((space->marks[slot] & (AOI_ALIVE | AOI_WAITING)) == AOI_ALIVE &&
-            (aoi_watches(space, slot) || aoi_links_interest_count(&space->entities[slot].links) > 0))
+            (aoi_watches(space, slot) ||
+             aoi_links_interest_count(&space->entities[slot].links) > 0))
             join(world, slot);
 }

@@ -12,12 +12,16 @@ static void simd_matches_what_the_plain_loop_does(void **state)
     (void)state;
     struct rng rng = rng_seeded(1, 0);
     for (int round = 0; round < 2000; round++) {
-        struct aoi_bucket bucket;
-        for (int i = 0; i <= AOI_SPILL_COUNT; i++)
-            bucket.words[i] = rng_below(&rng, 4) << 30 | rng_below(&rng, 4);
-        uint32_t mask = (uint32_t)rng_next(&rng), wanted = bucket.words[round % 15] & mask;
-        assert_int_equal(aoi_bucket_match(&bucket, mask, wanted),
-                         aoi_bucket_match_plainly(&bucket, mask, wanted));
+        struct aoi_bucket bucket = {.spill_count = (uint16_t)rng_next(&rng)};
+        for (int i = 0; i < AOI_BUCKET_LINKS; i++) {
+            bucket.slots[i] = rng_below(&rng, 3) << 26 | rng_below(&rng, 3);
+            bucket.levels[i] = (uint8_t)rng_below(&rng, AOI_LEVELS_MASK + 1);
+        }
+        uint32_t slot = bucket.slots[round % AOI_BUCKET_LINKS], mask = rng_below(&rng, 16);
+        assert_int_equal(aoi_bucket_with_slot(&bucket, slot),
+                         aoi_bucket_with_slot_plainly(&bucket, slot));
+        assert_int_equal(aoi_bucket_with_level(&bucket, mask),
+                         aoi_bucket_with_level_plainly(&bucket, mask));
     }
 }
 
@@ -25,19 +29,20 @@ static void links_are_found_after_spilling_and_leave_no_trace(void **state)
 {
     (void)state;
     struct aoi_bucket buckets[BUCKET_COUNT] = {0}, empty[BUCKET_COUNT] = {0};
-    struct aoi_links links = {.buckets = buckets, .bucket_count = BUCKET_COUNT};
+    struct aoi_links links = {
+        .buckets = buckets, .bucket_count = BUCKET_COUNT, .room = BUCKET_COUNT * AOI_BUCKET_LINKS};
     uint32_t levels[SLOT_COUNT] = {0}, most_spilled = 0;
     struct rng rng = rng_seeded(2, 0);
     for (int round = 0; round < 50000; round++) {
         uint32_t slot = 1 + rng_below(&rng, SLOT_COUNT - 1);
         assert_int_equal(aoi_links_levels(&links, slot), levels[slot]);
         uint32_t fresh = rng_below(&rng, 2) ? 0 : 1 + rng_below(&rng, AOI_LEVELS_MASK);
-        if (levels[slot] || (fresh && links.count < BUCKET_COUNT * AOI_BUCKET_LINKS)) {
+        if (levels[slot] || (fresh && links.room > 0)) {
             aoi_links_put(&links, slot, levels[slot], fresh);
             levels[slot] = fresh;
         }
-        if (buckets[0].words[AOI_SPILL_COUNT] > most_spilled)
-            most_spilled = buckets[0].words[AOI_SPILL_COUNT];
+        if (buckets[0].spill_count > most_spilled)
+            most_spilled = buckets[0].spill_count;
     }
     assert_true(most_spilled > 1);
 

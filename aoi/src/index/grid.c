@@ -1,6 +1,5 @@
 #include "index/grid.h"
 
-#include "index/grid_gather.h"
 #include "index/grid_layout.h"
 
 /* Reviewing reads every entity, so it waits for this many changes for each, or for this much
@@ -104,21 +103,11 @@ struct box_search {
     struct aoi_visitor *visitor;
 };
 
-static void search_blocks(void *context, const uint32_t *blocks, uint32_t count)
+static inline void search_blocks(void *context, uint32_t *blocks, uint32_t count)
 {
     const struct box_search *search = context;
-    struct aoi_visitor *visitor = search->visitor;
-    for (;;) {
-        uint32_t room = (AOI_VISIT_BATCH - visitor->count) / GRID_LANES;
-        struct grid_list part = {blocks, count < room ? count : room};
-        visitor->count += search->grid->kernel->find_in_box(&search->grid->cells, search->box, part,
-                                                            &visitor->slots[visitor->count]);
-        if (count <= room)
-            return;
-        aoi_visitor_flush(visitor);
-        blocks += room;
-        count -= room;
-    }
+    search->grid->kernel->visit_in_box(&search->grid->cells, search->box, blocks, count,
+                                       search->visitor);
 }
 
 static void search(const struct aoi_index *index, const struct aoi_box *box,

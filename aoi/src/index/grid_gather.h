@@ -1,14 +1,15 @@
-/* Lists the blocks of a range of cells, in batches that fit on the stack, so that a kernel can run
- * down one flat list. */
+/* Lists the first blocks of a range of cells, in batches that fit on the stack. */
 #pragma once
-
-#include <string.h>
 
 #include "index/grid_cells.h"
 
-#define GRID_BATCH_BLOCKS 128
+#define GRID_BATCH_CHAINS 64
+#define GRID_BATCH_BLOCKS (2 * GRID_BATCH_CHAINS)
 
-typedef void grid_taker(void *context, const uint32_t *blocks, uint32_t count);
+/* Takes the heads of some chains, in a list with room for GRID_BATCH_BLOCKS. A taker adds each
+ * block's next to the end of that list. So it goes across the chains, not down each, and has no
+ * chain's end to mispredict. */
+typedef void grid_taker(void *context, uint32_t *blocks, uint32_t count);
 
 struct grid_batch {
     const struct grid_cells *cells;
@@ -32,34 +33,18 @@ static inline void grid_batch_begin(struct grid_batch *batch, const struct grid_
     batch->count = 0;
 }
 
-/* Follows the listed chains to their ends, and hands everything on. Going across the chains, not
- * down each, leaves no branch to mispredict. */
 static AOI_INLINE void grid_batch_flush(struct grid_batch *batch)
 {
-    const struct grid_block *blocks = batch->cells->blocks;
-    uint32_t *list = batch->blocks;
-    uint32_t count = batch->count;
-    for (uint32_t followed = 0; followed < count; followed++) {
-        if (count == GRID_BATCH_BLOCKS) {
-            batch->take(batch->context, list, followed);
-            count -= followed;
-            memmove(list, list + followed, count * sizeof *list);
-            followed = 0;
-        }
-        uint32_t next = blocks[list[followed]].next;
-        list[count] = next;
-        count += next != 0;
-    }
-    batch->take(batch->context, list, count);
+    batch->take(batch->context, batch->blocks, batch->count);
     batch->count = 0;
 }
 
-/* Lists a block, which may be 0, and all that follow it in its cell. */
+/* The block may be 0. */
 static inline void grid_gather_chain(struct grid_batch *batch, uint32_t block)
 {
     batch->blocks[batch->count] = block;
     batch->count += block != 0;
-    if (batch->count == GRID_BATCH_BLOCKS / 2)
+    if (batch->count == GRID_BATCH_CHAINS)
         grid_batch_flush(batch);
 }
 
@@ -107,7 +92,7 @@ static AOI_INLINE void grid_gather_square(struct grid_batch *batch, struct grid_
     batch->count = count;
 }
 
-/* Hands on the blocks of every cell that the box touches. */
+/* Hands on the chain of every cell that the box touches. */
 static AOI_INLINE void grid_gather_box(const struct grid_cells *cells, const struct aoi_box *box,
                                        grid_taker *take, void *context)
 {

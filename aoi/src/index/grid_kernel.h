@@ -1,7 +1,7 @@
 /* The grid's two inner loops. Each has a portable version and an AVX2 one, which give the same. */
 #pragma once
 
-#include "index/grid_cells.h"
+#include "index/grid_gather.h"
 #include "index/index.h"
 
 /* Numbers of blocks, or places. */
@@ -26,10 +26,20 @@ struct grid_kernel {
                                struct grid_list probes, struct grid_list blocks,
                                struct grid_crossing *crossings);
 
-    /* `found` needs room for the slot of every lane. */
-    uint32_t (*find_in_box)(const struct grid_cells *cells, const struct aoi_box *box,
-                            struct grid_list blocks, uint32_t *found);
+    /* Follows the chains, as a grid_taker does. */
+    void (*visit_in_box)(const struct grid_cells *cells, const struct aoi_box *box,
+                         uint32_t *blocks, uint32_t count, struct aoi_visitor *visitor);
 };
+
+/* Gives the block at `position`, and lists its next. The list is a ring, so any chain will fit. */
+static AOI_INLINE size_t grid_follow(const struct grid_block *chained, uint32_t *blocks,
+                                     uint32_t position, uint32_t *count)
+{
+    uint32_t block = blocks[position % GRID_BATCH_BLOCKS];
+    uint32_t next = blocks[*count % GRID_BATCH_BLOCKS] = chained[block].next;
+    *count += next != 0;
+    return block;
+}
 
 extern const struct grid_kernel aoi_grid_portable_kernel;
 

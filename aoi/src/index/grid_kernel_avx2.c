@@ -65,8 +65,9 @@ static AVX2_INLINE __m256 crossed_level(struct form form, struct vectors before,
                                         struct vectors enter, struct vectors leave)
 {
     if (form.shape == AOI_BOX)
-        return _mm256_or_ps(_mm256_andnot_ps(inside(form, before, enter), inside(form, now, enter)),
-                            _mm256_andnot_ps(inside(form, now, leave), inside(form, before, leave)));
+        return _mm256_or_ps(
+            _mm256_andnot_ps(inside(form, before, enter), inside(form, now, enter)),
+            _mm256_andnot_ps(inside(form, now, leave), inside(form, before, leave)));
 
     /* One distance goes only one way, so only one of the borders need be tested. */
     __m256 border = _mm256_blendv_ps(enter.x, leave.x, at_most(before.x, now.x));
@@ -140,15 +141,18 @@ static AVX2_INLINE uint32_t *pack_four(const uint32_t *slots, size_t chosen, uin
     return packed + __builtin_popcountll(chosen);
 }
 
-static AVX2 uint32_t find_in_box(const struct grid_cells *cells, const struct aoi_box *box,
-                                 struct grid_list blocks, uint32_t *found)
+/* Stops when the visitor might not hold another block, and gives the position reached. */
+static AVX2_INLINE uint32_t fill_visitor(const struct grid_cells *cells, const struct aoi_box *box,
+                                         uint32_t *blocks, uint32_t position, uint32_t *count,
+                                         struct aoi_visitor *visitor)
 {
     const struct grid_points points = cells->now;
-    const uint32_t *slots = cells->slots;
+    const struct grid_block *chained = cells->blocks;
+    const uint32_t *slots = cells->slots, *full = &visitor->slots[AOI_VISIT_BATCH - GRID_LANES];
     struct vectors lower = broadcast(box->lower), upper = broadcast(box->upper);
-    uint32_t *end = found;
-    for (uint32_t i = 0; i < blocks.count; i++) {
-        size_t block = blocks.items[i], place = block * GRID_LANES;
+    uint32_t *end = &visitor->slots[visitor->count];
+    for (; position < *count && end <= full; position++) {
+        size_t block = grid_follow(chained, blocks, position, count), place = block * GRID_LANES;
         __m256 in_box = _mm256_and_ps(between(lower.x, points.planes[block].x, upper.x),
                                       between(lower.y, points.planes[block].y, upper.y));
         if (points.heights)
@@ -157,12 +161,21 @@ static AVX2 uint32_t find_in_box(const struct grid_cells *cells, const struct ao
         end = pack_four(&slots[place], lanes & 15, end);
         end = pack_four(&slots[place + 4], lanes >> 4, end);
     }
-    return (uint32_t)(end - found);
+    visitor->count = (uint32_t)(end - visitor->slots);
+    return position;
+}
+
+static AVX2 void visit_in_box(const struct grid_cells *cells, const struct aoi_box *box,
+                              uint32_t *blocks, uint32_t count, struct aoi_visitor *visitor)
+{
+    uint32_t position = 0;
+    while ((position = fill_visitor(cells, box, blocks, position, &count, visitor)) < count)
+        aoi_visitor_flush(visitor);
 }
 
 const struct grid_kernel *aoi_grid_avx2_kernel(void)
 {
-    static const struct grid_kernel kernel = {"avx2", find_crossings, find_in_box};
+    static const struct grid_kernel kernel = {"avx2", find_crossings, visit_in_box};
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") ? &kernel : NULL;
 }
 

@@ -72,12 +72,11 @@ static uint32_t find_crossings(const struct grid_cells *cells, const struct aoi_
     return count;
 }
 
-static uint32_t find_in_box(const struct grid_cells *cells, const struct aoi_box *box,
-                            struct grid_list blocks, uint32_t *found)
+static void visit_in_box(const struct grid_cells *cells, const struct aoi_box *box,
+                         uint32_t *blocks, uint32_t count, struct aoi_visitor *visitor)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < blocks.count; i++) {
-        size_t block = blocks.items[i];
+    for (uint32_t i = 0; i < count; i++) {
+        size_t block = grid_follow(cells->blocks, blocks, i, &count);
         const struct grid_plane *plane = &cells->now.planes[block];
         const float *z = heights_of(cells->now, block);
         uint32_t lanes = 0;
@@ -86,9 +85,8 @@ static uint32_t find_in_box(const struct grid_cells *cells, const struct aoi_box
             lanes |= lane_bits[lane] & -(uint32_t)aoi_box_holds(box, position);
         }
         for (; lanes; lanes &= lanes - 1)
-            found[count++] = cells->slots[block * GRID_LANES + (size_t)__builtin_ctz(lanes)];
+            aoi_visit(visitor, cells->slots[block * GRID_LANES + (size_t)__builtin_ctz(lanes)]);
     }
-    return count;
 }
 
-const struct grid_kernel aoi_grid_portable_kernel = {"portable", find_crossings, find_in_box};
+const struct grid_kernel aoi_grid_portable_kernel = {"portable", find_crossings, visit_in_box};

@@ -1,6 +1,6 @@
 #include "index/grid_scan.h"
 
-#include "index/grid_gather.h"
+#include <string.h>
 
 #define CELLS_IN_PIECE 8
 #define MAX_PROBES GRID_LANES
@@ -35,15 +35,31 @@ static void add_pairs(const struct look *look, const struct grid_crossing *cross
     look->pairs->count = (size_t)(key - look->pairs->keys);
 }
 
-static void look_at(void *context, const uint32_t *blocks, uint32_t count)
+static inline void look_at_blocks(const struct look *look, const uint32_t *blocks, uint32_t count)
 {
-    const struct look *look = context;
     struct grid_crossing crossings[MAX_PROBES * GRID_BATCH_BLOCKS];
     uint32_t crossing_count = look->scan->kernel->find_crossings(
         look->scan->cells, look->sight, (struct grid_list){look->probes, look->probe_count},
         (struct grid_list){blocks, count}, crossings);
     if (crossing_count > 0)
         add_pairs(look, crossings, crossing_count);
+}
+
+static void look_at(void *context, uint32_t *blocks, uint32_t count)
+{
+    const struct look *look = context;
+    const struct grid_block *chained = look->scan->cells->blocks;
+    for (uint32_t followed = 0; followed < count; followed++) {
+        if (count == GRID_BATCH_BLOCKS) {
+            look_at_blocks(look, blocks, followed);
+            count -= followed;
+            memmove(blocks, blocks + followed, count * sizeof *blocks);
+            followed = 0;
+        }
+        uint32_t next = blocks[count] = chained[blocks[followed]].next;
+        count += next != 0;
+    }
+    look_at_blocks(look, blocks, count);
 }
 
 /* One that has just left a view is out of it by the slack at most. */

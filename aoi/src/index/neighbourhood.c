@@ -20,6 +20,14 @@ void aoi_pairs_add_if_outdated(struct aoi_pairs *pairs, const struct aoi_space *
         aoi_pairs_add(pairs, a, b);
 }
 
+/* Two that are blind have a link only if one has just lost its view. */
+static inline bool is_candidate(const struct neighbourhood *around, uint32_t other)
+{
+    const struct aoi_entity *entities = around->space->entities;
+    bool may_see = (entities[around->slot].sight | entities[other].sight) != AOI_BLIND;
+    return may_see & aoi_box_holds(&around->box, entities[other].position);
+}
+
 static bool is_left_to_other(const struct neighbourhood *around, uint32_t other)
 {
     return (other < around->slot) & ((around->space->marks[other] & around->searched_mark) != 0);
@@ -31,9 +39,9 @@ static void take_neighbours(struct aoi_visitor *visitor)
     uint32_t count = 0;
     for (uint32_t i = 0; i < visitor->count; i++) {
         uint32_t other = visitor->slots[i];
-        bool is_near = aoi_box_holds(&around->box, aoi_position_of(around->space, other));
+        bool is_mine = !is_left_to_other(around, other);
         visitor->slots[count] = other;
-        count += is_near & !is_left_to_other(around, other);
+        count += is_mine & is_candidate(around, other);
     }
     for (uint32_t i = 0; i < count; i++)
         aoi_pairs_add_if_outdated(around->pairs, around->space, around->slot, visitor->slots[i]);
@@ -44,9 +52,8 @@ static void add_left_behind(const struct neighbourhood *around)
     const struct aoi_space *space = around->space;
     struct aoi_link_walk walk =
         aoi_links_walk(&space->entities[around->slot].links, AOI_LEVELS_MASK);
-    for (uint32_t link; (link = aoi_links_next(&walk));) {
-        uint32_t other = link >> AOI_SLOT_SHIFT;
-        if (!aoi_box_holds(&around->box, aoi_position_of(space, other)))
+    for (uint32_t other; (other = aoi_links_next(&walk));) {
+        if (!is_candidate(around, other))
             aoi_pairs_add_if_outdated(around->pairs, space, around->slot, other);
     }
 }

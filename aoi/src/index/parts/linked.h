@@ -17,8 +17,7 @@ static inline void aoi_pairs_add_departed(struct aoi_pairs *pairs, const struct 
     struct aoi_box view = aoi_view_box(space, slot);
     bool is_blind = !aoi_watches(space, slot);
     struct aoi_link_walk walk = aoi_links_walk(&space->entities[slot].links, AOI_LEVELS_MASK);
-    for (uint32_t link; (link = aoi_links_next(&walk));) {
-        uint32_t other = link >> AOI_SLOT_SHIFT;
+    for (uint32_t other; (other = aoi_links_next(&walk));) {
         if (is_blind || !aoi_box_holds(&view, aoi_position_of(space, other)))
             aoi_pairs_add_if_outdated(pairs, space, slot, other);
     }
