@@ -141,6 +141,8 @@ static bool finish(struct server_process *server, uint8_t **output, struct failu
 
 static bool find_address(const uint8_t *output, const char *words, struct address *address)
 {
+    if (!output)
+        return false;
     const char *end = (const char *)output + arrlenu(output);
     const char *start = memmem(output, arrlenu(output), words, strlen(words));
     const char *line_end = start ? memchr(start, '\n', (size_t)(end - start)) : NULL;

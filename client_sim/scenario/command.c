@@ -6,6 +6,7 @@
 #include <common/figures.h>
 #include <common/memory.h>
 #include <common/paths.h>
+#include <common/process.h>
 
 #include "junit.h"
 
@@ -90,6 +91,7 @@ static enum exit_status play_all(const struct request *request, struct result *r
 int scenario_command(int argc, char **argv)
 {
     struct request request = read_request(argc, argv);
+    process_raise_descriptor_limit();
     char *demo_world = shipped_folder_path("data");
     if (!request.play.data_folder)
         request.play.data_folder = demo_world;

@@ -104,18 +104,18 @@ static void add_wanted(struct alternatives *alternatives, const struct script *s
 
 static bool report_best(struct parser *parser, const struct line *line, const struct fit *fits)
 {
-    const struct fit *best = &fits[0];
+    struct fit best = {0};
     for (size_t i = 0; i < arrlenu(fits); i++)
-        if (is_better(&fits[i], best))
-            best = &fits[i];
+        if (is_better(&fits[i], &best))
+            best = fits[i];
 
     struct alternatives alternatives = {0};
     for (size_t i = 0; i < arrlenu(fits); i++)
-        if (!is_better(best, &fits[i]))
+        if (!is_better(&best, &fits[i]))
             add_wanted(&alternatives, parser->script, &FORMS[i], &fits[i]);
 
-    if (best->word_index < arrlenu(line->words)) {
-        const struct word *word = &line->words[best->word_index];
+    if (best.word_index < arrlenu(line->words)) {
+        const struct word *word = &line->words[best.word_index];
         return report_mismatch(parser, line_place(line, word->column), word->text, &alternatives);
     }
     const struct word *pair = line->pairs;

@@ -65,7 +65,7 @@ static void a_bad_line_is_named_with_what_was_expected(void **state)
         {"view 9 5 margin 1", "3:8: expected a radius above 9", ""},
         {"view 1 2 3 4 margin 1", "3:12: expected margin", ""},
         {"expect ann sees rat bob", "3:21: expected an entity's name", "\"bob\""},
-        {"expect ann sees wolf", "3:17: expected nobody or an entity's name", "\"wolf\""},
+        {"expect ann sees wolf", "3:17: expected an entity's name", "\"wolf\""},
         {"expect ann has", "3:15: expected hp=,", "the line ends"},
         {"expect ann got 1 damag", "3:18: expected enter, leave,", "did you mean damage?"},
         {"expect ann got 0 damage text=x", "3:25: expected of=, amount=,", "\"text=\""},
