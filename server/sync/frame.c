@@ -9,8 +9,8 @@ enum {
     ENVELOPE_BYTES = 4 + (1 + MAX_VARINT_BYTES) + 2 + (1 + 4),
     DIGEST_BYTES = 1 + sizeof(uint32_t),
 
+    USUAL_RECORD_BYTES = 16,
     STATE_SHARE_DIVISOR = 4, /* under pressure, messages leave this part of the room to state */
-    KEPT_SIGHTINGS = 64,     /* a longer list gives back its memory */
 };
 
 /* A frame in the making. */
@@ -68,16 +68,17 @@ static bool fill_with_everything(const struct job *job, size_t room_bytes)
 static bool fill_under_pressure(const struct job *job, size_t room_bytes)
 {
     struct sync_client *client = job->client;
-    const struct draft *draft = &job->sync->draft;
     size_t first_mail_bytes = mailbox_first_bytes(&client->mailbox);
-    bool mail_leads = first_mail_bytes && (client->mail_leads || !draft->least_bits);
-    size_t lead_bytes = mail_leads ? first_mail_bytes : 2 * draft->largest_record_bytes;
+    size_t first_state_bytes = records_line_up(&job->drafting);
+    bool mail_leads = first_mail_bytes && (client->mail_leads || !first_state_bytes);
+    size_t lead_bytes = mail_leads ? first_mail_bytes : first_state_bytes;
     size_t needed_bytes = fixed_bytes(job) + lead_bytes;
     if (needed_bytes > room_bytes && !budget_can_stretch_to(&client->budget, needed_bytes))
         return false;
     room_bytes = larger(room_bytes, needed_bytes) - fixed_bytes(job);
 
-    size_t state_bytes = smaller(room_bytes / STATE_SHARE_DIVISOR, draft->least_bits / 4);
+    size_t state_bytes = smaller(room_bytes / STATE_SHARE_DIVISOR,
+                                 arrlenu(job->sync->review.dues) * USUAL_RECORD_BYTES);
     state_bytes = mail_leads ? smaller(state_bytes, room_bytes - lead_bytes)
                              : larger(state_bytes, lead_bytes);
     take_mail(job, room_bytes - state_bytes);
@@ -96,11 +97,8 @@ static bool fill(const struct job *job, bool may_send)
     size_t room_bytes = may_send ? budget_room(&client->budget, client->behind) : 0;
     post_pick(&sync->post, &client->mailbox, &sync->review, &sync->subjects, client->scene_index,
               room_bytes);
-    if (may_send) {
-        records_measure(&job->drafting);
-        if (fill_with_everything(job, room_bytes))
-            return true;
-    }
+    if (may_send && fill_with_everything(job, room_bytes))
+        return true;
     post_deliver(&sync->post, &client->mailbox, &sync->review, false);
     if (may_send && fill_under_pressure(job, room_bytes))
         return true;
@@ -111,22 +109,21 @@ static bool fill(const struct job *job, bool may_send)
 /* Returns whether any record must wait. A blocked client's wait is its own doing. */
 static bool tally_waiting(struct sync *sync, bool may_send)
 {
-    struct tally *tally = &sync->tally;
-    bool any = false;
-    for (size_t i = 0; i < arrlenu(sync->review.dues); i++) {
-        const struct due *due = &sync->review.dues[i];
-        if (due->chosen)
-            continue;
-        any = true;
-        if (!may_send)
-            break;
-        if (due->waited_ticks == 0)
-            ++*(due->section == SECTION_ENTERS ? &tally->deferred_enters
-                                               : &tally->deferred_corrections);
-        if (due->waited_ticks >= tally->longest_wait_ticks)
-            tally->longest_wait_ticks = due->waited_ticks + 1;
+    const struct due *dues = sync->review.dues;
+    uint32_t longest_ticks = 0, new_counts[2] = {0};
+    for (size_t i = 0, count = arrlenu(dues); i < count; i++) {
+        uint32_t ticks = dues[i].chosen ? 0 : dues[i].waited_ticks + 1;
+        longest_ticks = ticks > longest_ticks ? ticks : longest_ticks;
+        new_counts[dues[i].section == SECTION_ENTERS] += ticks == 1;
     }
-    return any;
+    struct tally *tally = &sync->tally;
+    if (may_send) {
+        tally->deferred_corrections += new_counts[false];
+        tally->deferred_enters += new_counts[true];
+        if (longest_ticks > tally->longest_wait_ticks)
+            tally->longest_wait_ticks = longest_ticks;
+    }
+    return longest_ticks > 0;
 }
 
 /* ---- The bytes ---- */
@@ -188,7 +185,7 @@ static void seal(const struct job *job)
 {
     struct sync *sync = job->sync;
     struct sync_client *client = job->client;
-    bool behind = client->behind || (sync->overloaded && client->roster.gets_baselines);
+    bool behind = client->behind || (sync->subjects.overloaded && client->roster.gets_baselines);
     if (arrlenu(sync->frames) == job->start && behind == client->told_behind)
         return;
     client->told_behind = behind;
@@ -209,11 +206,8 @@ static void seal(const struct job *job)
 
 void serve_client(struct sync *sync, struct sync_client *client, bool may_send)
 {
-    roster_update(&client->roster, client->sightings, arrlenu(client->sightings), &sync->subjects,
+    roster_update(&client->roster, sync->sightings, arrlenu(sync->sightings), &sync->subjects,
                   &sync->review);
-    arrclear(client->sightings);
-    if (arrcap(client->sightings) > KEPT_SIGHTINGS)
-        arrfree(client->sightings);
 
     static const uint8_t space_for_length[MAX_VARINT_BYTES];
     append_bytes(&sync->frames, space_for_length, sizeof space_for_length);

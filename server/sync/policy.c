@@ -60,6 +60,7 @@ struct rules rules_from_options(const struct sync_options *options)
         .quantum_m = choose_quantum_m(options->tolerances_m),
     };
     for (uint32_t track = 0; track < TRACK_COUNT; track++) {
+        assert(track == 0 || options->tolerances_m[track] >= options->tolerances_m[track - 1]);
         float step = options->tolerances_m[track] * TURN_STEP_SHARE / rules.quantum_m;
         bool exact = track < rules.policy->exact_levels || step < 1;
         rules.turn_steps[track] = exact ? 1 : (uint32_t)fminf(step, LARGEST_TURN_STEP);

@@ -8,8 +8,9 @@
 
 enum {
     NO_MOTION_BITS = 2,
-    SHORTEST_GAP_BITS = ORDER_GAP + 1,
+    USUAL_CORRECTION_BITS = 18, /* with its gap */
     USUAL_GAP_BITS = 9,
+    SHORTEST_WHOLE_BITS = 41,
 };
 
 /* What one record is made of. Absent parts are NULL. */
@@ -36,7 +37,7 @@ static struct contents contents_of(const struct drafting *job, const struct due 
 
 static uint32_t kind_of(const struct drafting *job, const struct due *due)
 {
-    return world_entity(job->subjects->world, roster_slot(job->roster, due->place))->kind;
+    return job->subjects->all[roster_slot(job->roster, due->place)].kind;
 }
 
 /* All but the gap, which depends on what else is chosen. */
@@ -64,20 +65,6 @@ static size_t most_count_bits(const struct drafting *job)
 {
     return (size_t)SECTION_COUNT *
            bits_of_number((uint32_t)arrlenu(job->review->dues), ORDER_COUNT);
-}
-
-void records_measure(const struct drafting *job)
-{
-    size_t total_bits = 0, largest_bits = 0;
-    for (size_t i = 0; i < arrlenu(job->review->dues); i++) {
-        struct due *due = &job->review->dues[i];
-        due->body_bits = (uint16_t)measure_record(job, due);
-        total_bits += due->body_bits + (due->section == SECTION_ENTERS ? 0u : SHORTEST_GAP_BITS);
-        largest_bits = due->body_bits > largest_bits ? due->body_bits : largest_bits;
-    }
-    job->draft->least_bits = total_bits;
-    job->draft->largest_record_bytes =
-        total_bits ? (most_count_bits(job) + longest_gap_bits(job) + largest_bits + 7) / 8 : 0;
 }
 
 static void write_optional(const struct drafting *job, const struct snippet *snippet)
@@ -125,73 +112,139 @@ static void write_record(const struct drafting *job, const struct due *due, uint
         draft->health_bits += contents.health->bit_count;
 }
 
-static void write_section(const struct drafting *job, enum change_section section, uint32_t count)
+static void write_section(const struct drafting *job, enum change_section section, uint32_t count,
+                          size_t room_bits)
 {
-    bits_write_number(&job->draft->writer, count, ORDER_COUNT);
-    size_t start = bits_written(&job->draft->writer);
+    struct draft *draft = job->draft;
+    bits_write_number(&draft->writer, count, ORDER_COUNT);
+    size_t start = bits_written(&draft->writer);
     uint32_t next_place = 0;
-    for (const struct due *due = job->review->dues; count > 0; due++) {
-        if (!due->chosen || due->section != section)
+    for (size_t i = 0; count > 0 && bits_written(&draft->writer) <= room_bits; i++) {
+        const struct due *due = &job->review->dues[draft->chosen[i]];
+        if (due->section != section)
             continue;
         write_record(job, due, due->place - next_place);
         next_place = due->place + 1;
         count--;
     }
-    job->draft->record_bits += bits_written(&job->draft->writer) - start;
+    draft->record_bits += bits_written(&draft->writer) - start;
 }
 
-/* Returns how many bytes that took. */
-static size_t write_chosen(const struct drafting *job)
+/* Gives up, and returns false, once it has passed the room. */
+static bool write_chosen(const struct drafting *job, size_t room_bytes)
 {
     struct draft *draft = job->draft;
+    const struct due *dues = job->review->dues;
     bits_clear(&draft->writer);
     draft->record_bits = draft->movement_bits = draft->health_bits = 0;
-    uint32_t counts[SECTION_COUNT] = {0}, total = 0;
-    for (size_t i = 0; i < arrlenu(job->review->dues); i++) {
-        counts[job->review->dues[i].section] += job->review->dues[i].chosen;
-        total += job->review->dues[i].chosen;
+
+    size_t due_count = arrlenu(dues), total = 0;
+    arrsetlen(draft->chosen, due_count);
+    for (uint32_t i = 0; i < due_count; i++) {
+        draft->chosen[total] = i;
+        total += dues[i].chosen;
     }
+    uint32_t counts[SECTION_COUNT] = {0};
+    for (size_t i = 0; i < total; i++)
+        counts[dues[draft->chosen[i]].section]++;
+
     for (enum change_section section = 0; total && section < SECTION_COUNT; section++)
-        write_section(job, section, counts[section]);
+        write_section(job, section, counts[section], room_bytes * 8);
     bits_finish(&draft->writer);
-    return arrlenu(draft->writer.bytes);
+    return arrlenu(draft->writer.bytes) <= room_bytes;
 }
 
-static size_t write_all_or_none(const struct drafting *job, bool all)
+static void choose_every(const struct drafting *job, bool chosen)
 {
-    for (size_t i = 0; i < arrlenu(job->review->dues); i++)
-        job->review->dues[i].chosen = all;
-    return write_chosen(job);
+    struct due *dues = job->review->dues;
+    for (size_t i = 0, count = arrlenu(dues); i < count; i++)
+        dues[i].chosen = chosen;
 }
 
 void records_write_none(const struct drafting *job)
 {
-    write_all_or_none(job, false);
+    choose_every(job, false);
+    write_chosen(job, 0);
 }
 
 bool records_write_all(const struct drafting *job, size_t room_bytes)
 {
-    return job->draft->least_bits <= room_bytes * 8 && write_all_or_none(job, true) <= room_bytes;
+    if (job->review->whole_count * SHORTEST_WHOLE_BITS > room_bytes * 8)
+        return false;
+    choose_every(job, true);
+    return write_chosen(job, room_bytes);
 }
 
-static size_t write_with_gaps_of(const struct drafting *job, size_t room_bytes, uint32_t gap_bits)
+/* ---- When they don't all fit ---- */
+
+size_t records_line_up(const struct drafting *job)
+{
+    const struct due *dues = job->review->dues;
+    line_up(job->roster, dues, job->subjects->rules->tick_hz, &job->draft->line);
+    size_t bits = 0;
+    for (size_t i = 0; i < arrlenu(dues) && i < HEAD_OF_LINE; i++)
+        bits += measure_record(job, &dues[job->draft->line[i]]) + longest_gap_bits(job);
+    return bits ? (most_count_bits(job) + bits + 7) / 8 : 0;
+}
+
+struct room {
+    size_t left_bits;
+    uint32_t gap_bits; /* to allow for each record */
+};
+
+static bool choose_if_it_fits(const struct drafting *job, struct due *due, struct room *room)
+{
+    size_t bits = due->chosen ? 0 : measure_record(job, due) + room->gap_bits;
+    if (bits > room->left_bits)
+        return false;
+    room->left_bits -= bits;
+    return due->chosen = true;
+}
+
+static void choose_from_line(const struct drafting *job, size_t count, struct room *room)
+{
+    for (size_t i = 0; i < count && i < arrlenu(job->review->dues); i++)
+        if (!choose_if_it_fits(job, &job->review->dues[job->draft->line[i]], room))
+            return;
+}
+
+/* A correction that waits must go whole, at several times the size, so a client that once fell
+ * behind could stay there for good. While keeping up is cheap, it gets up to half of the room. */
+static void choose_to_keep_up(const struct drafting *job, struct room *room)
+{
+    size_t half_bits = room->left_bits / 2;
+    if (job->review->correction_count * USUAL_CORRECTION_BITS > half_bits)
+        return;
+    struct room half = {half_bits, room->gap_bits};
+    for (size_t i = 0; i < arrlenu(job->review->dues); i++)
+        if (job->review->dues[i].parts == PART_RELATIVE_MOTION)
+            choose_if_it_fits(job, &job->review->dues[i], &half);
+    room->left_bits -= half_bits - half.left_bits;
+}
+
+static bool write_with_gaps_of(const struct drafting *job, size_t room_bytes, uint32_t gap_bits)
 {
     size_t count_bits = most_count_bits(job);
-    struct choice choice = {
-        .room_bits = room_bytes * 8 > count_bits ? room_bytes * 8 - count_bits : 0,
-        .gap_bits = gap_bits,
-        .tick_hz = job->subjects->rules->tick_hz,
-    };
-    choose_urgent(job->roster, job->review, choice);
-    return write_chosen(job);
+    struct room room = {room_bytes * 8 > count_bits ? room_bytes * 8 - count_bits : 0, gap_bits};
+    choose_every(job, false);
+    choose_from_line(job, HEAD_OF_LINE, &room);
+    choose_to_keep_up(job, &room);
+    choose_from_line(job, SIZE_MAX, &room);
+    return write_chosen(job, room_bytes);
 }
 
 void records_write_urgent(const struct drafting *job, size_t room_bytes)
 {
     uint32_t longest_bits = longest_gap_bits(job);
-    if (longest_bits > USUAL_GAP_BITS &&
-        write_with_gaps_of(job, room_bytes, USUAL_GAP_BITS) <= room_bytes)
-        return;
-    size_t size = write_with_gaps_of(job, room_bytes, longest_bits);
-    assert(size <= room_bytes);
+    bool fits =
+        longest_bits > USUAL_GAP_BITS && write_with_gaps_of(job, room_bytes, USUAL_GAP_BITS);
+    fits = fits || write_with_gaps_of(job, room_bytes, longest_bits);
+    assert(fits);
+}
+
+void draft_free(struct draft *draft)
+{
+    arrfree(draft->writer.bytes);
+    arrfree(draft->line);
+    arrfree(draft->chosen);
 }

@@ -9,9 +9,8 @@ struct draft {
     size_t movement_bits;     /* of those, the ones that aren't presence */
     size_t health_bits;
 
-    /* Set by records_measure(), for all the dues. */
-    size_t least_bits;
-    size_t largest_record_bytes;
+    /* Scratch: growable arrays of places in the review's dues. */
+    uint32_t *line, *chosen;
 };
 
 struct drafting {
@@ -21,12 +20,15 @@ struct drafting {
     struct draft *draft;
 };
 
-void records_measure(const struct drafting *job);
-
 /* Writes every due. False when that takes more than `room_bytes`. */
 bool records_write_all(const struct drafting *job, size_t room_bytes);
 
-/* Writes the most urgent that fit. With room for two of the largest, none can starve. */
+/* Puts the dues in order of urgency, and returns the room that the head of that line needs. */
+size_t records_line_up(const struct drafting *job);
+
+/* After that: writes as much of the line as fits. */
 void records_write_urgent(const struct drafting *job, size_t room_bytes);
 
 void records_write_none(const struct drafting *job);
+
+void draft_free(struct draft *draft);

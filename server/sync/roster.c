@@ -8,11 +8,12 @@ enum {
     ALL_PARTS = PART_WHOLE_MOTION | PART_APPEARANCE | PART_HEALTH,
     MOTION_PARTS = PART_WHOLE_MOTION | PART_RELATIVE_MOTION,
     MAX_SLOTS = 1 << 24,
+    MOST_PREFETCHED = 32,
 };
 
 static uint8_t nearer_of(uint8_t a, uint8_t b)
 {
-    return a == LEVEL_UNSEEN || (b != LEVEL_UNSEEN && b < a) ? b : a;
+    return (uint8_t)(a - 1) < (uint8_t)(b - 1) ? a : b; /* unseen wraps round to the farthest */
 }
 
 static uint32_t motion_news_for(const struct roster *roster, const struct pair *pair)
@@ -59,10 +60,17 @@ static void find_stirred(const struct roster *roster, const uint8_t *news, struc
     const uint32_t *keys = roster->keys;
     uint32_t *stirred = review->stirred;
     for (uint32_t place = 0; place < pair_count; place++) {
+        uint32_t key = keys[place];
         stirred[count] = place;
-        count += (news[keys[place] >> 8] & keys[place]) != 0;
+        count += (news[key >> 8] & key) != 0;
     }
     arrsetlen(review->stirred, count);
+}
+
+static void prefetch_stirred(const struct roster *roster, const struct review *review)
+{
+    for (size_t i = 0; i < arrlenu(review->stirred) && i < MOST_PREFETCHED; i++)
+        __builtin_prefetch(&roster->pairs[review->stirred[i]]);
 }
 
 static void hear(struct review *review, uint32_t slot, uint8_t level)
@@ -81,11 +89,9 @@ static void take_news(struct roster *roster, uint32_t place, struct subjects *su
         subjects->news[slot] &= (uint8_t)~NEWS_SIGHTING;
         pair->level = review->sighted_levels[slot];
     }
-    if (news & motion_news_for(roster, pair)) {
-        pair->owed |= PART_RELATIVE_MOTION;
-        review->upkeep_bits +=
-            subjects->all[slot].tracks[track_of_level(pair->told_level)].relative.bit_count;
-    }
+    bool is_corrected = news & NEWS_ANY_MOTION;
+    review->correction_count += is_corrected;
+    pair->owed |= is_corrected ? PART_RELATIVE_MOTION : 0;
     pair->owed |= news & NEWS_APPEARANCE ? PART_APPEARANCE : 0;
     pair->owed |= news & NEWS_HEALTH ? PART_HEALTH : 0;
     if (news & NEWS_MESSAGES && (pair->told_level || pair->level))
@@ -112,7 +118,7 @@ static void take_arrival(struct roster *roster, uint32_t slot, struct subjects *
                          struct review *review)
 {
     assert(slot < MAX_SLOTS);
-    size_t place = place_for_arrival(roster, world_entity(subjects->world, slot)->id, review);
+    size_t place = place_for_arrival(roster, subjects->all[slot].id, review);
     struct pair *pair = &roster->pairs[place];
     pair->level = review->sighted_levels[slot];
     pair->owed = ALL_PARTS;
@@ -152,11 +158,13 @@ static uint8_t due_parts(const struct roster *roster, const struct pair *pair,
 {
     if (pair->level == LEVEL_UNSEEN)
         return 0;
-    uint8_t parts = roster->gets_baselines ? due_motion(pair, subject) : 0;
-    if (pair->level <= LEVEL_MIDDLE || roster->gets_all_names)
-        parts |= pair->owed & PART_APPEARANCE;
-    if (pair->level == LEVEL_NEAR)
-        parts |= pair->owed & PART_HEALTH;
+    static const uint8_t details[] = {[LEVEL_NEAR] = PART_APPEARANCE | PART_HEALTH,
+                                      [LEVEL_MIDDLE] = PART_APPEARANCE,
+                                      [LEVEL_OVERVIEW] = 0};
+    uint8_t parts =
+        pair->owed & (details[pair->level] | (roster->gets_all_names ? PART_APPEARANCE : 0));
+    if (roster->gets_baselines)
+        parts |= due_motion(pair, subject);
     return parts;
 }
 
@@ -183,6 +191,7 @@ static void note_if_due(struct roster *roster, uint32_t place, const struct subj
     }
     if (!pair->due_since_tick)
         pair->due_since_tick = subjects->tick;
+    review->whole_count += parts & PART_WHOLE_MOTION;
     *arraddnptr(review->dues, 1) = (struct due){
         .place = place,
         .waited_ticks = subjects->tick - pair->due_since_tick,
@@ -198,7 +207,7 @@ void roster_update(struct roster *roster, const struct sighting *sightings, size
     arrclear(review->dues);
     arrclear(review->heard);
     arrclear(review->departed);
-    review->upkeep_bits = 0;
+    review->correction_count = review->whole_count = 0;
     COVER_SLOTS(review->sighted_levels, subjects->world);
 
     /* Sightings pose as news, so one pass finds their pairs too. Those left over are arrivals. */
@@ -207,6 +216,7 @@ void roster_update(struct roster *roster, const struct sighting *sightings, size
         review->sighted_levels[sightings[i].slot] = sightings[i].level;
     }
     find_stirred(roster, subjects->news, review);
+    prefetch_stirred(roster, review);
     for (size_t i = 0; i < arrlenu(review->stirred); i++)
         take_news(roster, review->stirred[i], subjects, review);
     for (size_t i = 0; i < count; i++) {
@@ -236,6 +246,9 @@ static void settle_pair(struct roster *roster, const struct due *due,
         pair->owed &= (uint8_t) ~(due->parts | MOTION_PARTS);
         if (due->parts & MOTION_PARTS)
             pair->fingerprint = subjects->all[slot].tracks[track_of_level(pair->level)].fingerprint;
+    } else if (due->waited_ticks && due->parts & PART_WHOLE_MOTION &&
+               pair->owed & PART_WHOLE_MOTION) {
+        return; /* a long line is mostly these, whose keys are already right */
     } else if (pair->owed & PART_RELATIVE_MOTION) {
         pair->owed |= PART_WHOLE_MOTION;
     }

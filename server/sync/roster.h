@@ -44,20 +44,19 @@ struct sighting {
 struct due {
     uint32_t place;
     uint32_t waited_ticks;
-    uint16_t body_bits;
     uint8_t section;
     uint8_t parts;
     uint8_t level; /* the nearer of the told and the true */
-    uint8_t urgency;
     bool chosen;
 };
 
 /* What roster_update() found, for one client after another. All the arrays are growable. */
 struct review {
-    struct due *dues;       /* in the order of their places */
-    struct sighting *heard; /* subjects of messages, at the nearer of the old and the new level */
-    size_t upkeep_bits;     /* the relative corrections of this tick, had the client kept up */
-    uint32_t *stirred;      /* the rest is scratch */
+    struct due *dues;        /* in the order of their places */
+    struct sighting *heard;  /* subjects of messages, at the nearer of the old and the new level */
+    size_t whole_count;      /* of the dues, those with a whole baseline */
+    size_t correction_count; /* of this tick alone, had the client kept up */
+    uint32_t *stirred;       /* the rest is scratch */
     uint32_t *departed;
     uint8_t *sighted_levels; /* by slot */
 };

@@ -21,19 +21,18 @@ static size_t list_neighbours(struct sync *sync, const struct entity_state *enti
     return count;
 }
 
-static void sight(struct sync_client *client, uint64_t slot, uint8_t level)
+static void sight(struct sync *sync, uint64_t slot, uint8_t level)
 {
-    arrput(client->sightings, ((struct sighting){(uint32_t)slot, level}));
+    arrput(sync->sightings, ((struct sighting){(uint32_t)slot, level}));
 }
 
 /* The entity itself, and all that it sees. */
-static void sight_view_of(struct sync *sync, struct sync_client *client,
-                          const struct entity_state *entity)
+static void sight_view_of(struct sync *sync, const struct entity_state *entity)
 {
-    sight(client, entity->slot, LEVEL_NEAR);
+    sight(sync, entity->slot, LEVEL_NEAR);
     size_t count = list_neighbours(sync, entity, aoi_interests);
     for (size_t i = 0; i < count; i++)
-        sight(client, sync->neighbours[i].user, sync->neighbours[i].level);
+        sight(sync, sync->neighbours[i].user, sync->neighbours[i].level);
 }
 
 static void enter_scene(struct sync *sync, struct sync_client *client, uint32_t scene_index,
@@ -79,11 +78,35 @@ static void set_view(struct sync_client *client, const struct entity_state *enti
 
 /* ---- Players ---- */
 
-void forget_viewpoint(struct sync *sync, struct sync_client *client)
+struct routed_event {
+    struct sighting sighting;
+    uint32_t next; /* of the same watcher, counting from 1; 0 ends the list */
+};
+
+void route_aoi_events(struct sync *sync)
 {
-    if (client->own_serial && sync->watchers[client->own_slot] == client)
-        sync->watchers[client->own_slot] = NULL;
-    client->own_serial = 0;
+    COVER_SLOTS(sync->first_events, sync->world);
+    memset(sync->first_events, 0, arrlenu(sync->first_events) * sizeof *sync->first_events);
+    arrclear(sync->events);
+    for (size_t index = 0; index < world_content(sync->world)->scene_count; index++) {
+        size_t count;
+        const struct aoi_event *events = aoi_events(world_scene(sync->world, index).aoi, &count);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t *first = &sync->first_events[events[i].watcher_user];
+            struct sighting sighting = {(uint32_t)events[i].target_user, events[i].new_level};
+            arrput(sync->events, ((struct routed_event){sighting, *first}));
+            *first = (uint32_t)arrlenu(sync->events);
+        }
+    }
+}
+
+static void sight_events_of(struct sync *sync, uint32_t slot)
+{
+    for (uint32_t next = sync->first_events[slot]; next; next = sync->events[next - 1].next) {
+        struct sighting sighting = sync->events[next - 1].sighting;
+        subjects_prefetch(&sync->subjects, sighting.slot);
+        arrput(sync->sightings, sighting);
+    }
 }
 
 static bool is_same_view(const struct view_radii *a, const struct view_radii *b)
@@ -97,8 +120,7 @@ static bool is_same_view(const struct view_radii *a, const struct view_radii *b)
 /* After a login or a portal. The AOI's list already holds what this tick's events would add. */
 static void find_player(struct sync *sync, struct sync_client *client)
 {
-    forget_viewpoint(sync, client);
-    arrclear(client->sightings);
+    client->own_serial = 0;
     const struct entity_state *entity = world_find_player(sync->world, client->player_id);
     if (!entity || entity->removed) {
         if (client->scene_index != NO_SCENE)
@@ -108,14 +130,15 @@ static void find_player(struct sync *sync, struct sync_client *client)
     client->own_slot = entity->slot;
     client->own_serial = entity->serial;
     client->own_view = (struct view_radii){0};
-    sync->watchers[entity->slot] = client;
     enter_scene(sync, client, entity->scene_index, entity->id);
-    sight_view_of(sync, client, entity);
+    sight_view_of(sync, entity);
 }
 
 static void follow_player(struct sync *sync, struct sync_client *client)
 {
-    if (!client->own_serial || sync->subjects.all[client->own_slot].serial != client->own_serial)
+    if (client->own_serial && sync->subjects.all[client->own_slot].serial == client->own_serial)
+        sight_events_of(sync, client->own_slot);
+    else
         find_player(sync, client);
     if (!client->own_serial)
         return;
@@ -123,17 +146,6 @@ static void follow_player(struct sync *sync, struct sync_client *client)
     if (!is_same_view(&client->own_view, &entity->view)) {
         client->own_view = entity->view;
         set_view(client, entity, NULL);
-    }
-}
-
-static void route_aoi_events(struct sync *sync, const struct aoi_world *aoi)
-{
-    size_t count;
-    const struct aoi_event *events = aoi_events(aoi, &count);
-    for (size_t i = 0; i < count; i++) {
-        struct sync_client *client = sync->watchers[events[i].watcher_user];
-        if (client)
-            sight(client, events[i].target_user, events[i].new_level);
     }
 }
 
@@ -145,17 +157,17 @@ static void sight_whole_scene(struct sync *sync, struct sync_client *client)
     if (client->scene_index != client->watched_scene_index) {
         enter_scene(sync, client, client->watched_scene_index, 0);
         for (size_t i = 0; i < scene.entities.count; i++)
-            sight(client, scene.entities.slots[i], LEVEL_OVERVIEW);
+            sight(sync, scene.entities.slots[i], LEVEL_OVERVIEW);
         return;
     }
     for (size_t i = 0; i < arrlenu(client->focus_slots); i++)
-        sight(client, client->focus_slots[i], LEVEL_OVERVIEW);
+        sight(sync, client->focus_slots[i], LEVEL_OVERVIEW);
     for (size_t i = 0; i < scene.changed.count; i++) {
         const struct subject *subject = &sync->subjects.all[scene.changed.slots[i]];
         if (!subject->serial)
-            sight(client, scene.changed.slots[i], LEVEL_UNSEEN);
+            sight(sync, scene.changed.slots[i], LEVEL_UNSEEN);
         else if (subject->born_tick == sync->subjects.tick)
-            sight(client, scene.changed.slots[i], LEVEL_OVERVIEW);
+            sight(sync, scene.changed.slots[i], LEVEL_OVERVIEW);
     }
 }
 
@@ -175,10 +187,10 @@ static void sight_focus(struct sync *sync, struct sync_client *client)
         set_view(client, NULL, NULL);
         return;
     }
-    size_t first = arrlenu(client->sightings);
-    sight_view_of(sync, client, focus);
-    for (size_t i = first; i < arrlenu(client->sightings); i++)
-        arrput(client->focus_slots, client->sightings[i].slot);
+    size_t first = arrlenu(sync->sightings);
+    sight_view_of(sync, focus);
+    for (size_t i = first; i < arrlenu(sync->sightings); i++)
+        arrput(client->focus_slots, sync->sightings[i].slot);
 
     uint32_t *observer_ids = NULL;
     size_t count = list_neighbours(sync, focus, aoi_observers);
@@ -190,18 +202,13 @@ static void sight_focus(struct sync *sync, struct sync_client *client)
     arrfree(observer_ids);
 }
 
-void gather_sightings(struct sync *sync)
+void gather_sightings(struct sync *sync, struct sync_client *client)
 {
-    COVER_SLOTS(sync->watchers, sync->world);
-    for (size_t index = 0; index < world_content(sync->world)->scene_count; index++)
-        route_aoi_events(sync, world_scene(sync->world, index).aoi);
-    for (size_t i = 0; i < arrlenu(sync->clients); i++) {
-        struct sync_client *client = sync->clients[i];
-        if (is_spectator(client)) {
-            sight_whole_scene(sync, client);
-            sight_focus(sync, client);
-        } else {
-            follow_player(sync, client);
-        }
+    arrclear(sync->sightings);
+    if (is_spectator(client)) {
+        sight_whole_scene(sync, client);
+        sight_focus(sync, client);
+    } else {
+        follow_player(sync, client);
     }
 }

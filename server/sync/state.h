@@ -20,7 +20,6 @@ struct sync_client {
     uint32_t watched_scene_index, focus_id;
     uint32_t *focus_slots; /* what a spectator's focus saw in the last tick */
 
-    struct sighting *sightings; /* this tick's */
     struct roster roster;
     struct mailbox mailbox;
     struct budget budget;
@@ -57,16 +56,17 @@ struct sync {
         uint32_t key; /* the player's id */
         struct sync_client *value;
     } * players;
-    struct sync_client **watchers; /* by slot */
 
     /* Of this tick, for all clients. */
     struct subjects subjects;
     struct post post;
     struct full_states full_states;
-    bool overloaded;
+    struct routed_event *events; /* the AOI's, in a list for each watcher */
+    uint32_t *first_events;      /* by slot */
     uint8_t *frames;
 
     /* Scratch, for the client at hand. */
+    struct sighting *sightings;
     struct review review;
     struct draft draft;
     struct aoi_neighbour *neighbours;
@@ -82,9 +82,10 @@ static inline bool is_spectator(const struct sync_client *client)
 /* welcome.c: returns a growable array. */
 uint8_t *encode_welcome_field(const struct sync *sync, bool spectator);
 
-/* sight.c: gives every client its scene, its view and this tick's sightings. */
-void gather_sightings(struct sync *sync);
-void forget_viewpoint(struct sync *sync, struct sync_client *client);
+/* sight.c: the first once a tick; the second follows one client's scene and view, and fills
+ * `sync->sightings`. */
+void route_aoi_events(struct sync *sync);
+void gather_sightings(struct sync *sync, struct sync_client *client);
 
 /* frame.c: updates what the client is owed, and if it `may_send`, builds its frame. */
 void serve_client(struct sync *sync, struct sync_client *client, bool may_send);

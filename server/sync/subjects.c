@@ -6,9 +6,9 @@
 /* What an overloaded server multiplies each level's tolerance by. */
 static const float OVERLOAD_SLACK[TRACK_COUNT] = {1, 2, 4};
 
-/* An entity counts as steering for this long after its heading changed. */
 enum {
-    STEERING_TICKS = 2
+    STEERING_TICKS = 2, /* an entity counts as steering for this long after its heading changed */
+    PREFETCH_DISTANCE = 8,
 };
 
 /* Makes a snippet of what was written to the pool since `offset_bytes`. */
@@ -31,13 +31,6 @@ static struct fitting fitting_for(const struct subjects *subjects,
     };
 }
 
-static void make_restless(struct subjects *subjects, uint32_t slot)
-{
-    if (!subjects->all[slot].restless)
-        arrput(subjects->restless, slot);
-    subjects->all[slot].restless = true;
-}
-
 static void start_tracks(struct subjects *subjects, const struct entity_state *entity)
 {
     struct fitting fitting = fitting_for(subjects, entity, 0);
@@ -45,7 +38,31 @@ static void start_tracks(struct subjects *subjects, const struct entity_state *e
     for (uint32_t track = 0; track < TRACK_COUNT; track++)
         subjects->all[entity->slot].tracks[track] =
             (struct track){.motion = motion, .fingerprint = motion_fingerprint(&motion)};
-    make_restless(subjects, entity->slot);
+    subjects->all[entity->slot].tracks_agree = true;
+}
+
+/* A longer name is cut between two characters. */
+static uint8_t sendable_size(const char *name)
+{
+    uint8_t size = (uint8_t)strnlen(name, MAX_ENTITY_NAME_BYTES);
+    while (size > 0 && ((uint8_t)name[size] & 0xc0) == 0x80)
+        size--;
+    return size;
+}
+
+static void introduce(struct subjects *subjects, const struct entity_state *entity)
+{
+    struct subject *subject = &subjects->all[entity->slot];
+    *subject = (struct subject){
+        .serial = entity->serial,
+        .id = entity->id,
+        .kind = (uint8_t)entity->kind,
+        .heading = entity->heading,
+        .born_tick = subjects->tick,
+        .name_size = sendable_size(entity->name),
+    };
+    memcpy(subject->name, entity->name, subject->name_size);
+    start_tracks(subjects, entity);
 }
 
 static void notice(struct subjects *subjects, const struct entity_state *entity)
@@ -55,11 +72,8 @@ static void notice(struct subjects *subjects, const struct entity_state *entity)
         subject->serial = 0;
         return;
     }
-    if (subject->serial != entity->serial) {
-        subject->serial = entity->serial;
-        subject->born_tick = subjects->tick;
-        start_tracks(subjects, entity);
-    }
+    if (subject->serial != entity->serial)
+        introduce(subjects, entity);
     if (subject->look != entity->look)
         subjects->news[entity->slot] |= NEWS_APPEARANCE;
     if (subject->hp != entity->hp || subject->max_hp != entity->max_hp)
@@ -70,7 +84,6 @@ static void notice(struct subjects *subjects, const struct entity_state *entity)
     subject->hp = entity->hp;
     subject->max_hp = entity->max_hp;
     subject->heading = entity->heading;
-    make_restless(subjects, entity->slot);
 }
 
 static void correct(struct subjects *subjects, const struct fitting *fitting)
@@ -93,62 +106,102 @@ static void correct(struct subjects *subjects, const struct fitting *fitting)
 }
 
 /* Returns whether its baselines will stay good until the entity next changes. */
-static bool revise_tracks(struct subjects *subjects, uint32_t slot, bool overloaded)
+static bool revise_tracks(struct subjects *subjects, const struct entity_state *entity)
 {
-    const struct entity_state *entity = world_entity(subjects->world, slot);
-    bool settled = !overloaded && entity->speed_m_s == 0;
+    struct subject *subject = &subjects->all[entity->slot];
+    const struct track *tracks = subject->tracks;
+    bool settled = !subjects->overloaded && entity->speed_m_s == 0;
     for (uint32_t track = 0; track < TRACK_COUNT; track++) {
         struct fitting fitting = fitting_for(subjects, entity, track);
-        const struct motion *held = &subjects->all[slot].tracks[track].motion;
-        if (!baseline_is_good(&fitting, held, overloaded ? OVERLOAD_SLACK[track] : 1))
+        float slack = subjects->overloaded ? OVERLOAD_SLACK[track] : 1;
+        if (!baseline_is_good(&fitting, &tracks[track].motion, slack)) {
             correct(subjects, &fitting);
-        settled = settled && motion_is_at_rest(held, subjects->tick);
+            subject->tracks_agree = motion_equals(&tracks[0].motion, &tracks[1].motion) &&
+                                    motion_equals(&tracks[0].motion, &tracks[2].motion);
+        }
+        settled = settled && motion_is_at_rest(&tracks[track].motion, subjects->tick);
+        if (subject->tracks_agree)
+            break; /* what is good for one level is good for those farther */
     }
     return settled;
 }
 
-static void revise_restless(struct subjects *subjects, bool overloaded)
+static void revise(struct subjects *subjects, const struct entity_state *entity)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < arrlenu(subjects->restless); i++) {
-        uint32_t slot = subjects->restless[i];
-        struct subject *subject = &subjects->all[slot];
-        subject->restless =
-            subjects->tracking && subject->serial && !revise_tracks(subjects, slot, overloaded);
-        if (subject->restless)
-            subjects->restless[kept++] = slot;
+    subjects->revised[entity->slot] = true;
+    if (subjects->tracking && !entity->removed && !revise_tracks(subjects, entity))
+        arrput(subjects->restless, entity->slot);
+}
+
+static void take_changes(struct subjects *subjects, struct slot_list changed)
+{
+    for (size_t i = 0; i < changed.count; i++) {
+        if (i + PREFETCH_DISTANCE < changed.count) {
+            uint32_t ahead = changed.slots[i + PREFETCH_DISTANCE];
+            const struct entity_state *entity = world_entity(subjects->world, ahead);
+            __builtin_prefetch(entity);
+            __builtin_prefetch(&entity->destination);
+            __builtin_prefetch(&subjects->all[ahead]);
+            __builtin_prefetch(&subjects->all[ahead].tracks[0].fingerprint);
+        }
+        const struct entity_state *entity = world_entity(subjects->world, changed.slots[i]);
+        notice(subjects, entity);
+        revise(subjects, entity);
     }
-    arrsetlen(subjects->restless, kept);
+}
+
+/* For entities that were there before anyone looked. */
+static void take_stock(struct subjects *subjects, struct slot_list entities)
+{
+    for (size_t i = 0; i < entities.count; i++) {
+        const struct entity_state *entity = world_entity(subjects->world, entities.slots[i]);
+        notice(subjects, entity);
+        start_tracks(subjects, entity);
+        arrput(subjects->were_restless, entity->slot);
+    }
+}
+
+static void begin_tick(struct subjects *subjects)
+{
+    subjects->tick = world_tick(subjects->world);
+    bits_clear(&subjects->pool);
+    COVER_SLOTS(subjects->all, subjects->world);
+    COVER_SLOTS(subjects->news, subjects->world);
+    COVER_SLOTS(subjects->revised, subjects->world);
+    memset(subjects->news, NEWS_ALWAYS, arrlenu(subjects->news));
+    memset(subjects->revised, false, arrlenu(subjects->revised));
+
+    uint32_t *spare = subjects->were_restless;
+    subjects->were_restless = subjects->restless;
+    subjects->restless = spare;
+    arrclear(subjects->restless);
 }
 
 void subjects_update(struct subjects *subjects, bool tracking, bool overloaded)
 {
     const struct world *world = subjects->world;
-    bool first = subjects->tick == 0, resuming = tracking && !subjects->tracking;
-    subjects->tick = world_tick(world);
+    bool is_fresh_start = subjects->tick == 0 || (tracking && !subjects->tracking);
     subjects->tracking = tracking;
-    bits_clear(&subjects->pool);
-    COVER_SLOTS(subjects->all, world);
-    COVER_SLOTS(subjects->news, world);
-    memset(subjects->news, NEWS_ALWAYS, arrlenu(subjects->news));
+    subjects->overloaded = overloaded;
+    begin_tick(subjects);
 
     for (size_t index = 0; index < world_content(world)->scene_count; index++) {
-        struct scene_view scene = world_scene(world, index);
-        for (size_t i = 0; i < scene.changed.count; i++)
-            notice(subjects, world_entity(world, scene.changed.slots[i]));
-        for (size_t i = 0; (first || resuming) && i < scene.entities.count; i++) {
-            notice(subjects, world_entity(world, scene.entities.slots[i]));
-            start_tracks(subjects, world_entity(world, scene.entities.slots[i]));
-        }
+        if (is_fresh_start)
+            take_stock(subjects, world_scene(world, index).entities);
+        take_changes(subjects, world_scene(world, index).changed);
     }
-    revise_restless(subjects, overloaded);
+    for (size_t i = 0; i < arrlenu(subjects->were_restless); i++)
+        if (!subjects->revised[subjects->were_restless[i]])
+            revise(subjects, world_entity(world, subjects->were_restless[i]));
 }
 
 void subjects_free(struct subjects *subjects)
 {
     arrfree(subjects->all);
     arrfree(subjects->news);
+    arrfree(subjects->revised);
     arrfree(subjects->restless);
+    arrfree(subjects->were_restless);
     arrfree(subjects->pool.bytes);
 }
 
@@ -165,24 +218,13 @@ const struct snippet *subjects_whole_motion(struct subjects *subjects, uint32_t 
     return &current->whole;
 }
 
-/* A longer name is cut between two characters. */
-static uint32_t sendable_size(const char *name)
-{
-    uint32_t size = (uint32_t)strnlen(name, MAX_ENTITY_NAME_BYTES);
-    while (size > 0 && ((uint8_t)name[size] & 0xc0) == 0x80)
-        size--;
-    return size;
-}
-
 const struct snippet *subjects_appearance(struct subjects *subjects, uint32_t slot)
 {
     struct subject *subject = &subjects->all[slot];
     if (subject->appearance.tick != subjects->tick) {
         size_t offset_bytes = arrlenu(subjects->pool.bytes);
-        const char *name = world_entity(subjects->world, slot)->name;
-        uint32_t size = sendable_size(name);
-        bits_write_number(&subjects->pool, size, ORDER_NAME_SIZE);
-        bits_append(&subjects->pool, (const uint8_t *)name, size * 8);
+        bits_write_number(&subjects->pool, subject->name_size, ORDER_NAME_SIZE);
+        bits_append(&subjects->pool, subject->name, subject->name_size * 8U);
         bits_write_number(&subjects->pool, subject->look, ORDER_LOOK);
         subject->appearance = end_snippet(subjects, offset_bytes);
     }

@@ -29,13 +29,15 @@ void sync_destroy(struct sync *sync)
     arrfree(sync->welcome_fields[true]);
     arrfree(sync->clients);
     hmfree(sync->players);
-    arrfree(sync->watchers);
+    arrfree(sync->events);
+    arrfree(sync->first_events);
+    arrfree(sync->sightings);
     subjects_free(&sync->subjects);
     post_free(&sync->post);
     full_states_free(&sync->full_states);
     arrfree(sync->frames);
     review_free(&sync->review);
-    arrfree(sync->draft.writer.bytes);
+    draft_free(&sync->draft);
     arrfree(sync->neighbours);
     free(sync);
 }
@@ -78,12 +80,10 @@ void sync_remove_client(struct sync *sync, struct sync_client *client)
         sync->spectator_count--;
     else
         (void)hmdel(sync->players, client->player_id);
-    forget_viewpoint(sync, client);
     arrlast(sync->clients)->place = client->place;
     arrdelswap(sync->clients, client->place);
 
     arrfree(client->focus_slots);
-    arrfree(client->sightings);
     roster_clear(&client->roster);
     mailbox_free(&client->mailbox);
     budget_free(&client->budget);
@@ -120,12 +120,35 @@ static void address_messages(struct sync *sync)
     }
 }
 
+static void prefetch_bytes(const void *memory, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)memory + offset);
+}
+
+/* In two steps, since one client's own fields say where the rest of it is. */
+static void prefetch_clients(const struct sync *sync, const struct sync_client *next,
+                             const struct sync_client *after_next)
+{
+    prefetch_bytes(after_next, sizeof *after_next);
+    if (!next->own_serial)
+        return;
+    prefetch_bytes(stbds_header(next->roster.keys), next->roster.told_count * sizeof(uint32_t));
+    __builtin_prefetch(stbds_header(next->roster.pairs));
+    __builtin_prefetch(next->budget.recent_bytes);
+    __builtin_prefetch(&sync->subjects.all[next->own_slot]);
+    __builtin_prefetch(world_entity(sync->world, next->own_slot));
+}
+
 static void serve_clients(struct sync *sync)
 {
     arrclear(sync->frames);
     size_t count = arrlenu(sync->clients), first_place = sync->first_place;
     for (size_t i = 0; i < count; i++) {
         struct sync_client *client = sync->clients[(first_place + i) % count];
+        prefetch_clients(sync, sync->clients[(first_place + i + 1) % count],
+                         sync->clients[(first_place + i + 2) % count]);
+        gather_sightings(sync, client);
         bool has_room = arrlenu(sync->frames) < MAX_BUILD_BYTES;
         serve_client(sync, client, has_room && !client->blocked);
         if (has_room)
@@ -136,14 +159,12 @@ static void serve_clients(struct sync *sync)
 void sync_build_frames(struct sync *sync, bool overloaded)
 {
     bool sends_full_states = movement_is_full(sync->rules.policy->movement);
-    sync->overloaded = overloaded;
-
     subjects_update(&sync->subjects, !sends_full_states || sync->spectator_count > 0, overloaded);
     if (sends_full_states)
         full_states_encode(&sync->full_states, sync->world);
     post_open(&sync->post, &sync->subjects);
     address_messages(sync);
-    gather_sightings(sync);
+    route_aoi_events(sync);
     serve_clients(sync);
 }
 

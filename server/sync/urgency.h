@@ -3,11 +3,10 @@
 
 #include "roster.h"
 
-struct choice {
-    size_t room_bits;
-    uint32_t gap_bits; /* to allow for each record, beside its body */
-    uint32_t tick_hz;
+enum {
+    HEAD_OF_LINE = 2 /* the client's own entity, and the most urgent other */
 };
 
-/* Sets `chosen` in each of the review's dues. */
-void choose_urgent(const struct roster *roster, struct review *review, struct choice choice);
+/* Fills a growable array with the places of all the dues, the most urgent first. */
+void line_up(const struct roster *roster, const struct due *dues, uint32_t tick_hz,
+             uint32_t **line);

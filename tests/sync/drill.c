@@ -102,7 +102,8 @@ static void walk_on(struct drill *drill, const struct entity_state *player)
 static void steer(struct drill *drill, const struct entity_state *player)
 {
     float degrees = heading_to_degrees(player->heading) + rng_between(&drill->rng, -20, 20);
-    struct vec2 ahead = vec2_add(player->position, heading_direction(heading_from_degrees(degrees)));
+    struct vec2 ahead =
+        vec2_add(player->position, heading_direction(heading_from_degrees(degrees)));
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_WALK_DEG;
     intent.walk_deg = ground_is_free(&drill->scene.ground, ahead) ? degrees : degrees + 180;

@@ -98,10 +98,9 @@ static void expect_message(struct viewer *viewer, const uint8_t *levels,
     bool may_have_lagged = ticks > 0 && viewer->frame_sizes[ticks - 1] == 0;
     bool is_gone = !levels[message->subject_slot];
     bool has_budget = viewer->player_id && viewer->audience->options.budget_bytes_s;
-    bool may_collapse =
-        (is_others_combat && has_budget) ||
-        (!addressed && message->onlookers == ONLOOKERS_OBSERVERS && is_gone &&
-         (has_budget || may_have_lagged));
+    bool may_collapse = (is_others_combat && has_budget) ||
+                        (!addressed && message->onlookers == ONLOOKERS_OBSERVERS && is_gone &&
+                         (has_budget || may_have_lagged));
     arrput(viewer->expected, ((struct expected_message){hash_of(message->encoded), may_collapse}));
 }
 

@@ -16,7 +16,7 @@ struct sync_options {
     const char *mode; /* one of sync_mode_name() */
     uint32_t tick_hz;
     uint32_t budget_bytes_s; /* for each client; 0 for none */
-    float tolerances_m[MAX_VIEW_LEVELS];
+    float tolerances_m[MAX_VIEW_LEVELS]; /* nearest first, and none below the one before */
 };
 
 enum {
