@@ -198,6 +198,7 @@ struct spot rooms_nearest_reachable(const struct rooms *rooms, struct spot start
     int32_t x = (int32_t)(goal.x / block_m), y = (int32_t)(goal.y / block_m);
     search_block(rooms, x, y, &nearest);
     for (int32_t ring = 1; (float)(ring - 1) * block_m < nearest.best_m; ring++) {
+        nearest.steps += (uint32_t)ring; /* even an empty block costs something */
         for (int32_t along = -ring; along < ring; along++) {
             search_block(rooms, x + along, y - ring, &nearest);
             search_block(rooms, x + ring, y + along, &nearest);
