@@ -10,6 +10,7 @@
 
 #include "file_testing.h"
 #include "intents.h"
+#include "raw_logins.h"
 
 #define DATABASE "players.db"
 #define REASON(name) SL__REASON__REASON_##name

@@ -122,12 +122,10 @@ static void another_form_of_the_name_replaces_the_player(void **state)
 {
     (void)state;
     struct player *first = connect_player(), *second = connect_player();
-    client_send_raw(first->client, bytes_of_text("\x1b\x0a\x19\x08\x01\x12\x03Tom\x1a\x10"
-                                                 "0123456789abcdef"));
+    client_send_raw(first->client, bytes_of_text(RAW_LOGIN("Tom")));
     await_messages(first, 1);
     teleport("Tom", AWAY.x, AWAY.y);
-    client_send_raw(second->client, bytes_of_text("\x1b\x0a\x19\x08\x01\x12\x03tOM\x1a\x10"
-                                                  "0123456789abcdef"));
+    client_send_raw(second->client, bytes_of_text(RAW_LOGIN("tOM")));
     await_messages(second, 1);
     run_ticks(1);
     assert_dropped(first, REASON(REPLACED));

@@ -1,7 +1,6 @@
 /* Bad bytes end their own connection, with a reason, and nobody else's. */
 #include "stage.h"
 
-#define KEY_16 "0123456789abcdef"
 #define RAW(literal) (const uint8_t *)(literal), sizeof(literal) - 1
 
 struct bad_bytes {
@@ -127,7 +126,7 @@ static void message_of_the_largest_size_with_unknown_fields_is_taken(void **stat
 static void dribbled_login_works_and_delays_nobody(void **state)
 {
     (void)state;
-    static const uint8_t LOGIN[] = "\x1b\x0a\x19\x08\x01\x12\x03Tom\x1a\x10" KEY_16;
+    static const uint8_t LOGIN[] = RAW_LOGIN("Tom");
     struct player *witness = join("Witness"), *dribbler = connect_player();
     for (size_t i = 0; i < sizeof LOGIN - 1; i++) {
         run_ticks(1);

@@ -208,7 +208,7 @@ static void connections_without_a_login_are_limited(void **state)
 static struct player *spectate(void)
 {
     struct player *spectator = connect_player();
-    client_send_raw(spectator->client, bytes_of_text("\x06\x0a\x04\x08\x01\x20\x01"));
+    client_send_raw(spectator->client, bytes_of_text(SPECTATOR_LOGIN));
     await_messages(spectator, 1);
     return spectator;
 }

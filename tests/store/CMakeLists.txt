@@ -1,14 +1,17 @@
+# These three also serve the tests of the running server.
 add_library(store_testing STATIC store_testing.c)
 target_link_libraries(store_testing PUBLIC store file_testing PkgConfig::sqlite)
 
-sightline_test(test_store THREADS LINKS store_testing)
-sightline_test(test_store_files LINKS store_testing)
-sightline_test(test_store_faults THREADS SOURCES fake_disk.c LINKS store_testing Threads::Threads)
-sightline_test(test_journal THREADS LINKS store file_testing PkgConfig::xxhash)
-sightline_fuzzer(fuzz_journal LINKS store world PkgConfig::xxhash)
-target_compile_definitions(fuzz_journal PRIVATE WORLD="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/world")
-
-# Shared with the tests of the running server.
 add_library(file_testing STATIC file_testing.c)
 target_include_directories(file_testing PUBLIC .)
 target_link_libraries(file_testing PUBLIC test_support harness PRIVATE PkgConfig::sqlite)
+
+add_library(fake_disk OBJECT fake_disk.c)
+target_link_libraries(fake_disk PRIVATE common Threads::Threads)
+
+sightline_test(test_store THREADS LINKS store_testing)
+sightline_test(test_store_files LINKS store_testing)
+sightline_test(test_store_faults THREADS LINKS store_testing fake_disk)
+sightline_test(test_journal THREADS LINKS store file_testing PkgConfig::xxhash)
+sightline_fuzzer(fuzz_journal LINKS store world PkgConfig::xxhash)
+target_compile_definitions(fuzz_journal PRIVATE WORLD="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/world")
