@@ -39,8 +39,9 @@ static struct bytes take_tick(struct bytes *input)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct world_options options = {.content = sample_content(), .tick_hz = 10};
-    sample_add_wall(20, 0, 21, 60);
-    sample_add_wall(40, 40, 60, 45);
+    sample_shrink_maze(24); /* every run cuts it into rooms again */
+    sample_add_wall(20, 0, 21, 15);
+    sample_add_wall(0, 18, 24, 19);
     struct failure failure;
     struct world *world = world_create(&options, &failure);
 

@@ -36,7 +36,7 @@ static const struct camp camp = {monsters, {{0, 0}, {MAZE_SIDE_M, MAZE_SIDE_M}},
 static const struct area spawn = {{50, 50}, {50, 50}};
 static const struct portal portal = {{{190, 0}, {194, 4}}, TOWN, {20, 20}};
 
-static uint8_t walls[MAZE_CELLS][MAZE_CELLS];
+static uint8_t walls[MAZE_CELLS * MAZE_CELLS];
 static struct scene_plan scenes[SAMPLE_SCENE_COUNT];
 
 static const struct content content = {
@@ -72,17 +72,23 @@ const struct content *sample_content(void)
     scenes[TOWN].pvp = false;
     scenes[TOWN].view = (struct view_radii){{10}, 1, 2};
     scenes[MAZE] = open_scene("maze", MAZE_SIDE_M);
-    scenes[MAZE].ground.blocked = &walls[0][0];
+    scenes[MAZE].ground.blocked = walls;
     memset(walls, 0, sizeof walls);
     return &content;
 }
 
+void sample_shrink_maze(uint32_t side_m)
+{
+    scenes[MAZE].ground = open_scene("maze", side_m).ground;
+    scenes[MAZE].ground.blocked = walls;
+}
+
 void sample_add_wall(float left_m, float top_m, float right_m, float bottom_m)
 {
-    for (int row = (int)(top_m * 2); row < (int)(bottom_m * 2) && row < MAZE_CELLS; row++)
-        for (int column = (int)(left_m * 2); column < (int)(right_m * 2) && column < MAZE_CELLS;
-             column++)
-            walls[row][column] = 1;
+    int cells = (int)sample_maze()->columns;
+    for (int y = (int)(top_m * 2); y < (int)(bottom_m * 2) && y < cells; y++)
+        for (int x = (int)(left_m * 2); x < (int)(right_m * 2) && x < cells; x++)
+            walls[y * cells + x] = 1;
 }
 
 /* Long thin walls, which enclose some ground, and single cells, which touch at corners. */

@@ -38,6 +38,7 @@ enum {
 const struct content *sample_content(void);
 
 /* Each changes the maze, before a world is made of it. */
+void sample_shrink_maze(uint32_t side_m); /* before any wall */
 void sample_add_wall(float left_m, float top_m, float right_m, float bottom_m);
 void sample_add_random_walls(uint64_t seed);
 void sample_add_inhabitants(void);
