@@ -49,6 +49,8 @@ static struct request read_request(int argc, char **argv)
         .least_operands = 1,
         .most_operands = SIZE_MAX};
     request.files = cli_parse(&command, argc, argv);
+    if (request.junit_path && strcmp(request.junit_path, "-") == 0)
+        cli_reject("--junit needs the name of a file");
     protect_scenarios("junit", request.junit_path);
     protect_scenarios("json", request.json_path);
     return request;
