@@ -10,3 +10,6 @@ target_compile_definitions(common PRIVATE
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin/${bin_to_share}/sightline)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/bin/${bin_to_share}/sightline/data
      SYMBOLIC)
+
+# stb_ds hashes keys by shifting bytes into an int's sign bit, which GCC and Clang both define.
+set_source_files_properties(array.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=shift-base)

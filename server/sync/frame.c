@@ -107,7 +107,7 @@ static bool fill(const struct job *job, bool may_send)
 }
 
 /* Returns whether any record must wait. A blocked client's wait is its own doing. */
-static bool tally_waiting(struct sync *sync, bool may_send)
+static bool tally_waiting(struct sync *sync, const struct sync_client *client)
 {
     const struct due *dues = sync->review.dues;
     uint32_t longest_ticks = 0, new_counts[2] = {0};
@@ -117,11 +117,11 @@ static bool tally_waiting(struct sync *sync, bool may_send)
         new_counts[dues[i].section == SECTION_ENTERS] += ticks == 1;
     }
     struct tally *tally = &sync->tally;
-    if (may_send) {
+    if (client->unblocked_ticks > 0) {
         tally->deferred_corrections += new_counts[false];
         tally->deferred_enters += new_counts[true];
-        if (longest_ticks > tally->longest_wait_ticks)
-            tally->longest_wait_ticks = longest_ticks;
+        tally->longest_wait_ticks =
+            larger(tally->longest_wait_ticks, smaller(longest_ticks, client->unblocked_ticks));
     }
     return longest_ticks > 0;
 }
@@ -220,7 +220,8 @@ void serve_client(struct sync *sync, struct sync_client *client, bool may_send)
             sync->subjects.tick - client->digest_tick >= SYNC_HEARTBEAT_S * sync->rules.tick_hz,
     };
     bool sends = fill(&job, may_send);
-    client->behind = tally_waiting(sync, may_send) || client->mailbox.queued_count > 0;
+    client->unblocked_ticks = may_send ? client->unblocked_ticks + 1 : 0;
+    client->behind = tally_waiting(sync, client) || client->mailbox.queued_count > 0;
     roster_settle(&client->roster, &sync->subjects, &sync->review);
 
     client->frame_bytes = 0;

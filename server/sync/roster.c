@@ -9,6 +9,7 @@ enum {
     MOTION_PARTS = PART_WHOLE_MOTION | PART_RELATIVE_MOTION,
     MAX_SLOTS = 1 << 24,
     MOST_PREFETCHED = 32,
+    SPARE_PAIRS = 16,
 };
 
 static uint8_t nearer_of(uint8_t a, uint8_t b)
@@ -44,10 +45,15 @@ static void move_pair(struct roster *roster, size_t to, size_t from)
     roster->pairs[to] = roster->pairs[from];
 }
 
+/* Rosters are most of sync's memory, so they keep closer to their size than doubling would. */
 static void set_length(struct roster *roster, size_t count)
 {
-    arrsetlen(roster->keys, count);
-    arrsetlen(roster->pairs, count);
+    roster->count = count;
+    if (count <= roster->capacity && count + SPARE_PAIRS >= roster->capacity / 2)
+        return;
+    roster->capacity = count + count / 8 + SPARE_PAIRS;
+    roster->keys = reallocate(roster->keys, roster->capacity * sizeof *roster->keys);
+    roster->pairs = reallocate(roster->pairs, roster->capacity * sizeof *roster->pairs);
 }
 
 /* ---- Taking in a tick ---- */
@@ -55,7 +61,7 @@ static void set_length(struct roster *roster, size_t count)
 /* The one loop that visits every pair. */
 static void find_stirred(const struct roster *roster, const uint8_t *news, struct review *review)
 {
-    size_t pair_count = arrlenu(roster->keys), count = 0;
+    size_t pair_count = roster->count, count = 0;
     arrsetlen(review->stirred, pair_count);
     const uint32_t *keys = roster->keys;
     uint32_t *stirred = review->stirred;
@@ -108,7 +114,7 @@ static size_t place_for_arrival(struct roster *roster, uint32_t id, const struct
     for (size_t i = 0; i < arrlenu(review->departed); i++)
         if (roster->pairs[review->departed[i]].id == id)
             return review->departed[i];
-    size_t place = arrlenu(roster->pairs);
+    size_t place = roster->count;
     set_length(roster, place + 1);
     roster->pairs[place] = (struct pair){.id = id};
     return place;
@@ -132,7 +138,7 @@ static void take_arrival(struct roster *roster, uint32_t slot, struct subjects *
 static void drop_cancelled_enters(struct roster *roster)
 {
     size_t kept = roster->told_count;
-    for (size_t place = kept; place < arrlenu(roster->pairs); place++)
+    for (size_t place = kept; place < roster->count; place++)
         if (roster->pairs[place].level != LEVEL_UNSEEN)
             move_pair(roster, kept++, place);
     set_length(roster, kept);
@@ -229,7 +235,7 @@ void roster_update(struct roster *roster, const struct sighting *sightings, size
 
     for (size_t i = 0; i < arrlenu(review->stirred) && review->stirred[i] < roster->told_count; i++)
         note_if_due(roster, review->stirred[i], subjects, review);
-    for (uint32_t place = roster->told_count; place < arrlenu(roster->pairs); place++)
+    for (uint32_t place = roster->told_count; place < roster->count; place++)
         note_if_due(roster, place, subjects, review);
 }
 
@@ -266,7 +272,7 @@ static void append_to_told(struct roster *roster, uint32_t place)
 
 static void remove_told(struct roster *roster, uint32_t place)
 {
-    size_t last = arrlenu(roster->pairs) - 1;
+    size_t last = roster->count - 1;
     move_pair(roster, place, --roster->told_count);
     move_pair(roster, roster->told_count, last);
     set_length(roster, last);
@@ -298,8 +304,11 @@ uint32_t roster_digest(const struct roster *roster)
 
 void roster_clear(struct roster *roster)
 {
-    arrfree(roster->keys);
-    arrfree(roster->pairs);
+    free(roster->keys);
+    free(roster->pairs);
+    roster->keys = NULL;
+    roster->pairs = NULL;
+    roster->count = roster->capacity = 0;
     roster->told_count = roster->seen_count = 0;
 }
 

@@ -22,10 +22,11 @@ struct pair {
 
 /* The told pairs come first, in the order of the client's own table. Then those yet to enter. */
 struct roster {
-    /* Two growable arrays in step. A key is the slot above a byte of the news that matters to the
+    /* Two arrays in step. A key is the slot above a byte of the news that matters to the
      * pair, so that finding the few pairs with news reads four bytes for each. */
     uint32_t *keys;
     struct pair *pairs;
+    size_t count, capacity;
     uint32_t told_count;
     uint32_t seen_count;
 

@@ -12,6 +12,7 @@ struct sync_client {
     size_t place;       /* in `sync.clients` */
     uint32_t player_id; /* 0 for a spectator */
     bool blocked;
+    uint32_t unblocked_ticks; /* in a row, up to now */
 
     /* Where it looks from. A player's is the stay of its entity. */
     uint32_t scene_index; /* NO_SCENE for none */
@@ -41,7 +42,7 @@ struct tally {
     uint64_t movement_bits, presence_bits, health_bits;
     uint64_t message_bytes[TOPIC_COUNT];
     uint64_t deferred_enters, deferred_corrections;
-    uint32_t longest_wait_ticks;
+    size_t longest_wait_ticks;
 };
 
 struct sync {

@@ -133,8 +133,7 @@ static void prefetch_clients(const struct sync *sync, const struct sync_client *
     prefetch_bytes(after_next, sizeof *after_next);
     if (!next->own_serial)
         return;
-    prefetch_bytes(stbds_header(next->roster.keys), next->roster.told_count * sizeof(uint32_t));
-    __builtin_prefetch(stbds_header(next->roster.pairs));
+    prefetch_bytes(next->roster.keys, next->roster.count * sizeof(uint32_t));
     __builtin_prefetch(next->budget.recent_bytes);
     __builtin_prefetch(&sync->subjects.all[next->own_slot]);
     __builtin_prefetch(world_entity(sync->world, next->own_slot));

@@ -9,6 +9,7 @@
 
 struct viewer {
     uint32_t player_id; /* 0 for a spectator */
+    uint32_t entity_id; /* at its login, for tests that need it */
     struct sync_client *client;
     struct mirror *mirror;
     bool blocked;

@@ -45,13 +45,13 @@ static void connect_players(struct audience *audience, struct rng *rng)
 {
     for (uint32_t id = 1; id <= PLAYER_COUNT; id++) {
         struct viewer *viewer = audience_find(audience, id);
-        bool is_present = world_find_player(the_world(), id) != NULL;
-        if (viewer && (!is_present || one_in(rng, 150))) {
+        const struct entity_state *player = world_find_player(the_world(), id);
+        if (viewer && (!player || player->id != viewer->entity_id || one_in(rng, 150))) {
             audience_remove(audience, viewer);
             viewer = NULL;
         }
-        if (is_present && !viewer)
-            audience_add(audience, id);
+        if (player && !viewer)
+            audience_add(audience, id)->entity_id = player->id;
     }
 }
 
