@@ -74,46 +74,55 @@ bool gauges_start(struct gauges *gauges, struct failure *failure)
     return true;
 }
 
-/* Spreads the player's lapses out by id. Those of the player before are told apart by `mark`. */
-static void recall_lapses(struct gauges *gauges, struct player *player, uint32_t mark)
+/* Spreads the player's lapses out by id. Those of the player before are told apart by a new mark.
+ */
+static void recall_lapses(struct gauges *gauges, struct player *player)
 {
+    gauges->mark++;
     while (arrlenu(gauges->lapse_of_id) < arrlenu(gauges->venue->place_of_id))
         arrput(gauges->lapse_of_id, (struct lapse_mark){0});
     for (size_t i = 0; i < arrlenu(player->lapses); i++)
         gauges->lapse_of_id[player->lapses[i].id] =
-            (struct lapse_mark){mark, player->lapses[i].since_tick};
+            (struct lapse_mark){gauges->mark, player->lapses[i].since_tick};
     arrclear(player->lapses);
 }
 
-static void note_lapse(struct gauges *gauges, struct player *player, uint32_t id, uint32_t mark)
+static void note_lapse(struct gauges *gauges, struct player *player, uint32_t id)
 {
     uint32_t tick = gauges->venue->tick;
     struct lapse_mark earlier = gauges->lapse_of_id[id];
-    struct lapse lapse = {id, earlier.mark == mark ? earlier.since_tick : tick};
+    struct lapse lapse = {id, earlier.mark == gauges->mark ? earlier.since_tick : tick};
     arrput(player->lapses, lapse);
     if (tick - lapse.since_tick >= gauges->longest_lapse_ticks)
         gauges->longest_lapse_ticks = tick - lapse.since_tick + 1;
 }
 
-static void measure_errors(struct gauges *gauges, struct player *player)
+static void add_error(struct level_error *error, double error_m)
+{
+    error->sample_count++;
+    error->sum_m += error_m;
+    error->max_m = error_m > error->max_m ? error_m : error->max_m;
+}
+
+static void compare_with_truth(struct gauges *gauges, struct player *player, bool is_measuring)
 {
     const struct mirror *mirror = client_mirror(player->client);
     size_t count = mirror_entity_count(mirror);
-    uint32_t mark = (uint32_t)++gauges->mirror_ticks;
-    gauges->visible_sum += count ? count - 1 : 0;
-    recall_lapses(gauges, player, mark);
+    if (is_measuring && count) {
+        gauges->mirror_ticks++;
+        gauges->visible_sum += count - 1;
+    }
+    recall_lapses(gauges, player);
     for (size_t i = 0; i < count; i++) {
         struct mirrored_entity shown = mirror_entity_at(mirror, i, gauges->venue->tick);
         const struct sighting *truth = venue_find(gauges->venue, shown.id);
         if (!truth)
             continue;
         float error_m = vec2_distance(shown.position, truth->position);
-        struct level_error *error = &gauges->outcome->errors[shown.level - 1];
-        error->sample_count++;
-        error->sum_m += error_m;
-        error->max_m = error_m > error->max_m ? error_m : error->max_m;
+        if (is_measuring)
+            add_error(&gauges->outcome->errors[shown.level - 1], error_m);
         if (error_m > mirror_tolerance_m(mirror, shown.level) + audit_slack_m(truth->position))
-            note_lapse(gauges, player, shown.id, mark);
+            note_lapse(gauges, player, shown.id);
     }
 }
 
@@ -139,12 +148,12 @@ bool gauges_read(struct gauges *gauges, bool is_measuring, struct failure *failu
 {
     const struct venue *venue = gauges->venue;
     watch_pressure(gauges);
+    for (size_t i = 0; i < arrlenu(venue->players); i++)
+        if (venue->players[i]->decodes && (is_measuring || venue->study->budget_bytes_s))
+            compare_with_truth(gauges, venue->players[i], is_measuring);
     if (!is_measuring)
         return true;
     gauges->client_ticks += arrlenu(venue->players);
-    for (size_t i = 0; i < arrlenu(venue->players); i++)
-        if (venue->players[i]->decodes)
-            measure_errors(gauges, venue->players[i]);
     return audit_next_players(gauges, failure);
 }
 

@@ -17,6 +17,7 @@ struct gauges {
     uint64_t client_ticks, mirror_ticks, visible_sum; /* while measuring */
     uint32_t first_tick, longest_lapse_ticks;
     struct lapse_mark *lapse_of_id; /* growable scratch, for one client at a time */
+    uint32_t mark;                  /* of that client's entries */
 };
 
 /* Once everyone is in place: notes whom each mirror has yet to learn of. */

@@ -118,10 +118,10 @@ static void write_finding(FILE *out, const struct study *study, const struct run
             study->modes[last]->name, cell_of_amount(best->down.payload).text,
             cell_of_amount(best->down.wire).text);
     for (size_t m = 0; m < last && study->modes[m]->sends_full_state; m++)
-        fprintf(out, "%s %s and %s less than <code>%s</code>", m ? "," : ". That is",
+        fprintf(out, "%s %s less than <code>%s</code> (%s on the wire)", m ? ", and" : ". That is",
                 cell_of_saving(run->outcomes[m].down.payload, best->down.payload).text,
-                cell_of_saving(run->outcomes[m].down.wire, best->down.wire).text,
-                study->modes[m]->name);
+                study->modes[m]->name,
+                cell_of_saving(run->outcomes[m].down.wire, best->down.wire).text);
     fputs(".\n", out);
 }
 

@@ -71,10 +71,12 @@ void chart_ladder(FILE *out, const struct study *study, const struct run *run)
         .right_margin = 240,
         .x = main_runs_bytes_axis(study, "bytes a second that each client receives")};
     plot_open(&plot);
+    if (study->mode_count > 1 && study->modes[0]->sends_full_state)
+        plot_text(&plot, AOI_COLUMN_X, PLOT_TOP_MARGIN - 22, "end", "times fewer bytes");
     if (outcome_named(study, run, "broadcast"))
-        plot_text(&plot, BROADCAST_COLUMN_X, PLOT_TOP_MARGIN - 6, "note end", "saving: broadcast");
+        plot_text(&plot, BROADCAST_COLUMN_X, PLOT_TOP_MARGIN - 6, "note end", "vs broadcast");
     if (outcome_named(study, run, "aoi"))
-        plot_text(&plot, AOI_COLUMN_X, PLOT_TOP_MARGIN - 6, "note end", "saving: aoi");
+        plot_text(&plot, AOI_COLUMN_X, PLOT_TOP_MARGIN - 6, "note end", "vs aoi");
     for (size_t place = 0; place < study->mode_count; place++) {
         draw_rung_bar(&plot, study, run, place, false);
         draw_rung_bar(&plot, study, run, place, true);

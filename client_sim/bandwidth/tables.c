@@ -63,8 +63,10 @@ static void add_ladder_row(struct figure_table *table, struct source row)
     if (row.aoi && row.study->mode_count > 1)
         add_cell(table, "vs aoi",
                  row.own == row.broadcast ? cell_of("-") : savings(row.aoi, row.own));
-    add_cell(table, "up payload", cell_of_amount(row.own->up.payload));
-    add_cell(table, "up wire", cell_of_amount(row.own->up.wire));
+    if (!row.study->trace) { /* which moves by orders, so that its clients send nothing */
+        add_cell(table, "up payload", cell_of_amount(row.own->up.payload));
+        add_cell(table, "up wire", cell_of_amount(row.own->up.wire));
+    }
     add_cell(table, "server MB/s",
              cell_of("%.3f", row.own->down.payload * row.own->mean_clients / 1e6));
 }

@@ -1,0 +1,11 @@
+sightline_test(test_behaviours LINKS bots)
+sightline_test(test_audit LINKS bots testbed)
+sightline_test(test_hit_ledger LINKS capacity proto)
+target_include_directories(test_hit_ledger PRIVATE ${PROJECT_SOURCE_DIR}/client_sim/capacity)
+sightline_test(test_lab_commands LINKS harness)
+add_dependencies(test_audit scene_server)
+add_dependencies(test_lab_commands scene_server client_sim)
+
+# The testbed looks for the server beside the program that uses it.
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/bin/scene_server ${CMAKE_CURRENT_BINARY_DIR}/scene_server
+     SYMBOLIC)
