@@ -74,7 +74,7 @@ static void relogin_in_the_next_tick_keeps_the_state(void **state)
 }
 
 /* Awaiting a login would finish it at once. This one takes its usual two ticks, and the first
- * connection closes before, during and after its load. */
+ * connection closes before its load, in the tick of its join, and after that. */
 static void logout_around_a_load_rolls_nothing_back(void **state)
 {
     (void)state;
