@@ -12,7 +12,7 @@ page_packages=(nodejs npm)
 check_packages=(
     clang clang-format clang-tidy libclang-rt-dev shellcheck git curl jq sqlite3
     chromium fonts-dejavu-core tiled gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-    dpkg-dev file make prometheus
+    dpkg-dev file make
 )
 
 is_installed() {
