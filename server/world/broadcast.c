@@ -74,6 +74,21 @@ void also_tell(const struct entity *listener)
     last->addressee_count++;
 }
 
+void message_log_withhold_combat(struct message_log *log, uint32_t player_id)
+{
+    size_t read = 0, kept = 0;
+    for (size_t i = 0; i < arrlenu(log->messages); i++) {
+        struct world_message *message = &log->messages[i];
+        for (size_t end = read + message->addressee_count; read < end; read++) {
+            if (message->topic == TOPIC_COMBAT && log->addressee_ids[read] == player_id)
+                message->addressee_count--;
+            else
+                log->addressee_ids[kept++] = log->addressee_ids[read];
+        }
+    }
+    arrsetlen(log->addressee_ids, kept);
+}
+
 void message_log_clear(struct message_log *log)
 {
     arrclear(log->messages);

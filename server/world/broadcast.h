@@ -33,6 +33,9 @@ void call_chosen(const struct entity *entity, const Sl__Message *message);
 /* Sends the last message to this one too, wherever it is. Only a player can be told. */
 void also_tell(const struct entity *listener);
 
+/* Takes a player off the addressees of the combat so far. */
+void message_log_withhold_combat(struct message_log *log, uint32_t player_id);
+
 void message_log_clear(struct message_log *log);
 void message_log_finish(struct message_log *log);
 void message_log_free(struct message_log *log);

@@ -2,6 +2,7 @@
 
 #include <proto/text.h>
 
+#include "broadcast.h"
 #include "combat.h"
 #include "movement.h"
 #include "realm.h"
@@ -101,6 +102,8 @@ static void rejoin(struct player *player)
         realm_send_roster(player);
         return;
     }
+    /* Its new client never knew the id that it fought under. */
+    message_log_withhold_combat(&world_of(entity)->log, player->id);
     entity_renew_id(entity);
     come_online(player, entity->state.position);
 }

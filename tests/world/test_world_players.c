@@ -48,6 +48,22 @@ static void stale_record_never_rolls_a_player_back(void **state)
     assert_near(counter_value("entities"), 1, 0);
 }
 
+static void player_back_within_a_tick_hears_no_combat_about_its_old_id(void **state)
+{
+    (void)state;
+    join("ann", "plain", 10, 10);
+    join("bob", "plain", 11, 10);
+    tick(1);
+    cast("bob", SLASH, "ann");
+    leave("ann");
+    join("ann", "plain", 10, 10);
+    cast("bob", SLASH, "ann");
+    tick(1);
+    assert_int_equal(HEARD("bob", DAMAGE), 2);
+    assert_int_equal(HEARD("ann", DAMAGE), 1);
+    assert_int_equal(LAST("ann", DAMAGE)->damage->subject_id, the("ann")->id);
+}
+
 static void saves_are_spread_over_three_seconds_and_skip_the_unchanged(void **state)
 {
     (void)state;
@@ -114,6 +130,7 @@ int main(void)
         stage_test(new_player_starts_whole_at_the_first_scenes_spawn),
         stage_test(leaver_is_saved_as_it_was_without_its_disguise),
         stage_test(stale_record_never_rolls_a_player_back),
+        stage_test(player_back_within_a_tick_hears_no_combat_about_its_old_id),
         stage_test(saves_are_spread_over_three_seconds_and_skip_the_unchanged),
         stage_test(one_who_logged_out_dead_comes_back_dead_and_respawns),
         stage_test(bad_order_says_why_and_changes_nothing),
