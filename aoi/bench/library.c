@@ -52,6 +52,7 @@ static void *create(const struct contender *contender, const struct arena *arena
     options.portable = contender->portable;
     options.lower = arena->lower;
     options.upper = arena->upper;
+    options.expected_entities = arena->id_count;
     options.allocator = (struct aoi_allocator){resize_and_count, world};
     require(aoi_create(&options, &world->aoi));
     return world;

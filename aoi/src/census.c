@@ -12,8 +12,11 @@ static uint32_t offer_as_unusual(struct aoi_space *space, uint32_t slot)
     struct aoi_census *census = &space->views.census;
     if (census->unusual_count < AOI_MAX_UNUSUAL) {
         census->unusual[census->unusual_count++] = slot;
+        census->unusual_width = 0;
         return 0;
     }
+    if (width_of(space, slot) <= census->unusual_width)
+        return slot;
     /* They are kept in no order, and the narrowest is passed along until it falls out. */
     for (uint32_t i = 0; i < AOI_MAX_UNUSUAL; i++) {
         uint32_t other = census->unusual[i];
@@ -22,6 +25,7 @@ static uint32_t offer_as_unusual(struct aoi_space *space, uint32_t slot)
             slot = other;
         }
     }
+    census->unusual_width = width_of(space, slot);
     return slot;
 }
 

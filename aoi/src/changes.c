@@ -1,8 +1,9 @@
 /* Adding, changing and removing entities. Each change reaches the index at once, and is noted for
  * the next update. */
+#include <string.h>
+
 #include "world.h"
 
-#define MAX_SLOTS (1u << AOI_SLOT_BITS)
 #define FIRST_CATEGORY 1
 
 static void note_change(struct aoi_space *space, uint32_t slot, uint8_t marks)
@@ -12,22 +13,37 @@ static void note_change(struct aoi_space *space, uint32_t slot, uint8_t marks)
     space->marks[slot] |= marks | AOI_CHANGED;
 }
 
+static inline bool reserve_slots(struct aoi_space *space, size_t count)
+{
+    return AOI_RESERVE(&space->allocator, space->entities, count) &&
+           AOI_RESERVE(&space->allocator, space->marks, count) &&
+           AOI_RESERVE(&space->allocator, space->changed, count);
+}
+
+bool aoi_expect_entities(struct aoi_world *world, uint32_t count)
+{
+    struct aoi_space *space = &world->space;
+    if (!reserve_slots(space, (size_t)count + 1) ||
+        !aoi_link_pool_expect(&world->link_pool, &space->allocator, count))
+        return false;
+    /* Writing makes the system supply the pages now, and not one by one in the middle of a tick. */
+    memset(space->entities + 1, 0, count * sizeof *space->entities);
+    return true;
+}
+
 /* All that a slot will ever need is reserved here, so that noting a change cannot fail. */
 static enum aoi_status make_free_slot(struct aoi_world *world)
 {
     struct aoi_space *space = &world->space;
-    const struct aoi_allocator *allocator = &space->allocator;
     uint32_t slot = space->slot_count;
-    if (slot == MAX_SLOTS)
+    if (slot == AOI_MAX_SLOTS)
         return AOI_LIMIT_REACHED;
-    if (!AOI_RESERVE(allocator, space->entities, slot + 1) ||
-        !AOI_RESERVE(allocator, space->marks, slot + 1) ||
-        !AOI_RESERVE(allocator, space->changed, slot))
+    if (!reserve_slots(space, slot + 1))
         return AOI_NO_MEMORY;
 
     space->entities[slot] = (struct aoi_entity){.generation = 1};
     space->marks[slot] = 0;
-    if (!aoi_links_init(&space->entities[slot].links, &world->link_pool, allocator))
+    if (!aoi_links_init(&space->entities[slot].links, &world->link_pool, &space->allocator))
         return AOI_NO_MEMORY;
     world->first_free_slot = space->slot_count++;
     return AOI_OK;

@@ -1,5 +1,6 @@
 #include "links.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "memory.h"
@@ -65,6 +66,7 @@ static bool add_slab(struct aoi_link_pool *pool, const struct aoi_allocator *all
     if (!AOI_RESERVE(allocator, pool->slabs, pool->slab_count + 1) ||
         !AOI_RESERVE(allocator, slab, MIN_SLAB_BUCKETS + length + pool->total_buckets / 8))
         return false;
+    assert(slab);
     pool->slabs[pool->slab_count++] = slab;
     pool->unused = slab;
     pool->unused_count = AOI_CAPACITY(slab);
@@ -83,6 +85,15 @@ static struct aoi_bucket *take(struct aoi_link_pool *pool, const struct aoi_allo
     pool->unused_count -= length;
     pool->unused += length;
     return pool->unused - length;
+}
+
+bool aoi_link_pool_expect(struct aoi_link_pool *pool, const struct aoi_allocator *allocator,
+                          uint32_t set_count)
+{
+    if (!add_slab(pool, allocator, set_count))
+        return false;
+    memset(pool->unused, 0, set_count * sizeof *pool->unused);
+    return true;
 }
 
 void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocator *allocator)

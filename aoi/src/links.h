@@ -34,6 +34,9 @@ struct aoi_link_pool {
     size_t unused_count;
 };
 
+/* Makes ready the first bucket of each of so many sets. */
+bool aoi_link_pool_expect(struct aoi_link_pool *pool, const struct aoi_allocator *allocator,
+                          uint32_t set_count);
 void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocator *allocator);
 
 bool aoi_links_init(struct aoi_links *links, struct aoi_link_pool *pool,

@@ -8,6 +8,8 @@
 #include "memory.h"
 #include "views.h"
 
+#define AOI_MAX_SLOTS (1u << AOI_SLOT_BITS)
+
 /* One cache line. */
 struct aoi_entity {
     struct aoi_vec position; /* the latest */

@@ -21,6 +21,7 @@ struct aoi_census {
     uint32_t common_sight;
     uint32_t unusual[AOI_MAX_UNUSUAL]; /* slots of the widest watchers with another sight */
     uint32_t unusual_count;
+    float unusual_width;     /* none of them is narrower */
     uint32_t assorted_count; /* the others with another sight */
     struct aoi_vec reach;    /* covers every watcher but the unusual */
     float typical_reach;     /* 0 until there has been a watcher */

@@ -45,9 +45,9 @@ static bool read_options(const struct aoi_options *given, struct aoi_options *op
     struct aoi_vec lower = options->lower = aoi_flatten(options->lower, options->dimensions);
     struct aoi_vec upper = options->upper = aoi_flatten(options->upper, options->dimensions);
     return (options->dimensions == 2 || options->dimensions == 3) && options->thread_count >= 1 &&
-           options->thread_count <= AOI_MAX_THREADS && aoi_vec_is_finite(lower) &&
-           aoi_vec_is_finite(upper) && lower.x <= upper.x && lower.y <= upper.y &&
-           lower.z <= upper.z;
+           options->thread_count <= AOI_MAX_THREADS && options->expected_entities < AOI_MAX_SLOTS &&
+           aoi_vec_is_finite(lower) && aoi_vec_is_finite(upper) && lower.x <= upper.x &&
+           lower.y <= upper.y && lower.z <= upper.z;
 }
 
 static bool init_space(struct aoi_space *space, const struct aoi_options *options)
@@ -87,7 +87,8 @@ enum aoi_status aoi_create(const struct aoi_options *options, struct aoi_world *
     if (!made)
         return AOI_NO_MEMORY;
     made->pairs.allocator = &made->space.allocator;
-    if (!init_space(&made->space, &chosen) || !init_index(made, type)) {
+    if (!init_space(&made->space, &chosen) || !init_index(made, type) ||
+        (chosen.expected_entities > 0 && !aoi_expect_entities(made, chosen.expected_entities))) {
         aoi_destroy(made);
         return AOI_NO_MEMORY;
     }

@@ -35,7 +35,9 @@ static inline uint32_t aoi_slot_of(const struct aoi_world *world, aoi_handle han
     return is_valid ? slot : 0;
 }
 
-/* changes.c. The entity must have no links left. */
+/* changes.c */
+bool aoi_expect_entities(struct aoi_world *world, uint32_t count);
+/* The entity must have no links left. */
 void aoi_free_slot(struct aoi_world *world, uint32_t slot);
 
 /* events.c. Brings the links of the ordered pairs up to date, and writes the events. With

@@ -56,7 +56,7 @@ static struct aoi_vec along_y(struct rng *rng)
 static struct aoi_vec in_far_towns(struct rng *rng)
 {
     static const float towns[] = {0, -4096, 1e6f, -3e7f, 5e9f, 1e25f, FLT_MAX, -FLT_MAX};
-    uint32_t town = rng_below(rng, COUNT_OF(towns));
+    size_t town = rng_below(rng, COUNT_OF(towns));
     struct aoi_vec at = anywhere_within(rng, 20, 5);
     return (struct aoi_vec){at.x + towns[town], at.y + towns[town * 3 % COUNT_OF(towns)],
                             at.z + (town % 3 == 2 ? towns[town] : 0)};

@@ -86,6 +86,29 @@ static void a_world_that_is_never_updated_does_not_grow(void **state)
     walkers_end(&walkers);
 }
 
+static void a_burst_gives_its_memory_back_but_regular_ones_stop_allocating(void **state)
+{
+    (void)state;
+    struct walkers walkers;
+    walkers_begin(&walkers,
+                  (struct walkers_plan){.thread_count = 1, .count = 2000, .one_watches_in = 1});
+    size_t released_count = 0, late_request_count = 0;
+    for (uint32_t burst = 0; burst < 8; burst++) {
+        size_t request_count = walkers.meter.request_count;
+        for (size_t id = 0; id < walkers.plan.count; id++)
+            assert_int_equal(aoi_refresh(walkers.world, walkers.handles[id]), AOI_OK);
+        assert_int_equal(aoi_update(walkers.world), AOI_OK);
+        size_t burst_bytes = walkers.meter.live_bytes;
+        for (int quiet = 0; quiet < 10; quiet++)
+            assert_int_equal(aoi_update(walkers.world), AOI_OK);
+        released_count += walkers.meter.live_bytes < burst_bytes - 1000000;
+        late_request_count += burst >= 2 ? walkers.meter.request_count - request_count : 0;
+    }
+    walkers_end(&walkers);
+    assert_int_equal(released_count, 1);
+    assert_int_equal(late_request_count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +117,7 @@ int main(void)
         cmocka_unit_test(no_index_allocates_in_steady_state),
         cmocka_unit_test(grid_on_threads_does_not_allocate_in_steady_state),
         cmocka_unit_test(a_world_that_is_never_updated_does_not_grow),
+        cmocka_unit_test(a_burst_gives_its_memory_back_but_regular_ones_stop_allocating),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -201,7 +201,7 @@ static void a_budget_goes_only_to_the_watchers_that_a_small_change_affects(void 
 static void bad_options_are_refused(void **state)
 {
     (void)state;
-    struct aoi_options options[6];
+    struct aoi_options options[7];
     for (size_t i = 0; i < COUNT_OF(options); i++)
         aoi_options_init(&options[i]);
     options[0].size = 0;
@@ -209,12 +209,13 @@ static void bad_options_are_refused(void **state)
     options[2].thread_count = 0;
     options[3].thread_count = AOI_MAX_THREADS + 1;
     options[4].lower.x = 1;
-    options[5].index = "kd-tree";
+    options[5].expected_entities = UINT32_MAX;
+    options[6].index = "kd-tree";
 
     struct aoi_world *world = NULL;
     for (size_t i = 0; i < COUNT_OF(options); i++)
         assert_int_equal(aoi_create(&options[i], &world),
-                         i < 5 ? AOI_BAD_ARGUMENT : AOI_UNKNOWN_INDEX);
+                         i < 6 ? AOI_BAD_ARGUMENT : AOI_UNKNOWN_INDEX);
     assert_null(world);
 }
 

@@ -9,10 +9,9 @@
 struct walkers_plan {
     const char *index;
     uint32_t thread_count;
-    bool portable;
+    bool portable, has_unlike_views;
     size_t count;
     size_t one_moves_in, one_watches_in;
-    bool has_unlike_views;
     size_t request_to_refuse;
 };
 

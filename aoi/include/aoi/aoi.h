@@ -75,13 +75,14 @@ typedef bool (*aoi_filter)(void *context, uint64_t watcher_user, uint64_t target
 /* Fill with aoi_options_init(), then set what you need. Later versions add fields at the end. */
 struct aoi_options {
     size_t size;
-    const char *index;     /* see aoi_index_name(); "grid" by default */
-    uint32_t dimensions;   /* 2 (default) or 3 */
-    uint32_t thread_count; /* that share an update, the caller's included; 1 by default */
-    struct aoi_vec lower;  /* a hint of the map's corners; entities may lie outside */
-    struct aoi_vec upper;  /* equal to `lower` (default) when unknown */
-    bool portable;         /* use no AVX2, even where the processor has it */
-    aoi_filter filter;     /* NULL by default */
+    const char *index;          /* see aoi_index_name(); "grid" by default */
+    uint32_t dimensions;        /* 2 (default) or 3 */
+    uint32_t thread_count;      /* that share an update, the caller's included; 1 by default */
+    struct aoi_vec lower;       /* a hint of the map's corners; entities may lie outside */
+    struct aoi_vec upper;       /* equal to `lower` (default) when unknown */
+    uint32_t expected_entities; /* a hint: room for so many is made at once; 0 by default */
+    bool portable;              /* use no AVX2, even where the processor has it */
+    aoi_filter filter;          /* NULL by default */
     void *filter_context;
     struct aoi_allocator allocator;
 };

@@ -1,5 +1,6 @@
 /* Plans an update: sets apart the entities that did not merely take a step, picks the cheapest
  * scan, and shares it among the threads. */
+#include <assert.h>
 #include <string.h>
 
 #include "index/grid.h"
@@ -14,6 +15,7 @@
 #define COST_TOGETHER 10
 #define COST_FORWARDS 5
 #define COST_ALONE 16
+#define COST_OF_PAIR 5
 #define COST_TO_PASS_OVER 1
 #define COST_TO_SEARCH_AROUND 120
 #define COST_TO_WAKE_WORKERS 10000
@@ -41,7 +43,7 @@ static struct plan choose_plan(const struct aoi_space *space)
 
     struct plan forwards = {aoi_grid_scan_forwards, everyone * COST_FORWARDS};
     struct plan from_changed = {aoi_grid_scan_from_changed,
-                                changed * (COST_ALONE + 2 * (uint64_t)census->unusual_count)};
+                                changed * (COST_ALONE + COST_OF_PAIR * census->unusual_count)};
     return cheaper(from_changed, cheaper(forwards, from_watchers));
 }
 
@@ -151,6 +153,7 @@ static void scan_on_workers(struct grid *grid, const struct grid_scan *scan, gri
             scan_share(&shared, share, pairs->allocator);
         pairs->out_of_memory |= found->out_of_memory;
         if (found->count > 0 && aoi_pairs_make_room(pairs, found->count)) {
+            assert(pairs->keys);
             memcpy(pairs->keys + pairs->count, found->keys, found->count * sizeof *found->keys);
             pairs->count += found->count;
         }

@@ -113,7 +113,8 @@ static inline float aoi_typical_reach(const struct aoi_space *space)
  * cells at +-AOI_MAX_CELL. `cells_per_unit` is finite and above 0. */
 static inline int32_t aoi_cell_of(float coordinate, float cells_per_unit)
 {
-    float cell = aoi_min(aoi_max(coordinate * cells_per_unit, -AOI_MAX_CELL), AOI_MAX_CELL);
+    const float farthest = (float)AOI_MAX_CELL;
+    float cell = aoi_min(aoi_max(coordinate * cells_per_unit, -farthest), farthest);
     int32_t truncated = (int32_t)cell;
     return truncated - ((float)truncated > cell);
 }
