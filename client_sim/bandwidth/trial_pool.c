@@ -89,9 +89,9 @@ static void show_progress(struct pool *pool)
     const struct study *study = pool->study;
     double done = 0, total = 0;
     for (size_t i = 0; i < pool->trial_count; i++) {
-        double bots = study->runs[i / study->mode_count].bots;
-        done += bots * pool->outcomes[i].ticks_done;
-        total += bots * (study->warm_up_ticks + study->ticks);
+        const struct run *run = &study->runs[i / study->mode_count];
+        done += (double)run->bots * pool->outcomes[i].ticks_done;
+        total += (double)run->bots * (study->warm_up_ticks + study->ticks);
     }
     fprintf(stderr, "Measuring: %3.0f%%, %zu of %zu trials done%c", 100 * done / total,
             pool->started_count - pool->running_count, pool->trial_count,
