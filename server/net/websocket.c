@@ -14,7 +14,8 @@
 
 enum {
     KEY_CHARACTERS = 24,
-    MAX_UNSENT_CONTROL_FRAMES = 16
+    MAX_UNSENT_CONTROL_FRAMES = 16,
+    MAX_HOLLOW_FRAMES = 256 /* in a row that carry none of the stream, which no other limit sees */
 };
 
 struct websocket {
@@ -24,6 +25,8 @@ struct websocket {
     const uint8_t *unread;
     size_t unread_bytes;
     uint8_t *unsent; /* gathers a header and its payload into one write */
+    bool in_control_frame;
+    uint32_t hollow_frame_count;
 };
 
 static ssize_t give_input(wslay_event_context_ptr wslay, uint8_t *buffer, size_t capacity,
@@ -52,13 +55,24 @@ static ssize_t take_output(wslay_event_context_ptr wslay, const uint8_t *bytes, 
     return (ssize_t)size;
 }
 
-static void take_message(wslay_event_context_ptr wslay,
-                         const struct wslay_event_on_msg_recv_arg *message, void *state)
+static void start_frame(wslay_event_context_ptr wslay,
+                        const struct wslay_event_on_frame_recv_start_arg *frame, void *state)
 {
     (void)wslay;
     struct websocket *websocket = state;
-    if (!wslay_is_ctrl_frame(message->opcode))
-        connection_deliver(websocket->connection, message->msg, message->msg_length);
+    websocket->in_control_frame = wslay_is_ctrl_frame(frame->opcode);
+    bool is_hollow = websocket->in_control_frame || frame->payload_length == 0;
+    websocket->hollow_frame_count = is_hollow ? websocket->hollow_frame_count + 1 : 0;
+}
+
+/* Bytes go on as they come, so a message of any size meets just the limits that it would on TCP. */
+static void take_chunk(wslay_event_context_ptr wslay,
+                       const struct wslay_event_on_frame_recv_chunk_arg *chunk, void *state)
+{
+    (void)wslay;
+    struct websocket *websocket = state;
+    if (!websocket->in_control_frame)
+        connection_deliver(websocket->connection, chunk->data, chunk->data_length);
 }
 
 static void flush(struct websocket *websocket)
@@ -76,6 +90,7 @@ static bool unwrap(void *state, const uint8_t *bytes, size_t size)
     websocket->unread_bytes = size;
     /* Pongs wait for the next write, so a peer can't make us write faster than the tick. */
     return wslay_event_recv(websocket->wslay) == 0 && wslay_event_want_read(websocket->wslay) &&
+           websocket->hollow_frame_count <= MAX_HOLLOW_FRAMES &&
            wslay_event_get_queued_msg_count(websocket->wslay) <= MAX_UNSENT_CONTROL_FRAMES;
 }
 
@@ -109,8 +124,9 @@ static const char *handshake_key(struct evhttp_request *request)
     const char *upgrade = evhttp_find_header(headers, "Upgrade");
     const char *version = evhttp_find_header(headers, "Sec-WebSocket-Version");
     const char *key = evhttp_find_header(headers, "Sec-WebSocket-Key");
-    bool sound = upgrade && strcasecmp(upgrade, "websocket") == 0 && version &&
-                 strcmp(version, "13") == 0 && key && strlen(key) == KEY_CHARACTERS;
+    bool sound = evhttp_request_get_command(request) == EVHTTP_REQ_GET && upgrade &&
+                 strcasecmp(upgrade, "websocket") == 0 && version && strcmp(version, "13") == 0 &&
+                 key && strlen(key) == KEY_CHARACTERS;
     return sound ? key : NULL;
 }
 
@@ -136,9 +152,12 @@ static void answer_handshake(struct connection *connection, const char *key)
 struct connection *websocket_accept(struct connection_pool *pool, struct evhttp_request *request)
 {
     static const struct wrapping wrapping = {unwrap, wrap, finish, release};
-    static const struct wslay_event_callbacks callbacks = {.recv_callback = give_input,
-                                                           .send_callback = take_output,
-                                                           .on_msg_recv_callback = take_message};
+    static const struct wslay_event_callbacks callbacks = {
+        .recv_callback = give_input,
+        .send_callback = take_output,
+        .on_frame_recv_start_callback = start_frame,
+        .on_frame_recv_chunk_callback = take_chunk,
+    };
     const char *key = handshake_key(request);
     if (!key)
         return NULL;
@@ -147,7 +166,7 @@ struct connection *websocket_accept(struct connection_pool *pool, struct evhttp_
         free(websocket);
         return NULL;
     }
-    wslay_event_config_set_max_recv_msg_length(websocket->wslay, pool->max_input_bytes);
+    wslay_event_config_set_no_buffering(websocket->wslay, 1);
 
     websocket->http = evhttp_request_get_connection(request);
     struct bufferevent *buffered = evhttp_connection_get_bufferevent(websocket->http);

@@ -7,6 +7,7 @@
 #include <common/memory.h>
 
 #include "routes.h"
+#include "visitors.h"
 
 enum {
     HTTP_FORBIDDEN = 403
@@ -41,13 +42,17 @@ static bool is_our_own(const struct web_options *options, struct evhttp_request 
            needs_no_lookup(evhttp_request_get_host(request));
 }
 
-void serve_game_socket(const struct web_options *options, struct evhttp_request *request)
+void serve_game_socket(struct web *web, struct evhttp_request *request)
 {
+    const struct web_options *options = &web->options;
+    const struct evhttp_connection *connection = evhttp_request_get_connection(request);
     /* Only browsers send an origin, and only they need protecting from the pages that they run. */
     const char *origin = evhttp_find_header(evhttp_request_get_input_headers(request), "Origin");
     if (origin && !is_our_own(options, request, origin) &&
         !is_listed(origin, options->allowed_origins))
         web_reply_text(request, HTTP_FORBIDDEN, "this origin is not allowed: see --allow-origin");
-    else if (!sessions_accept_websocket(options->sessions, request))
+    else if (sessions_accept_websocket(options->sessions, request))
+        visitors_forget(web->visitors, connection);
+    else
         web_reply_text(request, HTTP_BADREQUEST, "this route needs a WebSocket handshake");
 }

@@ -1,4 +1,4 @@
-/* /metrics in Prometheus's text format, and /healthz. */
+/* /metrics in Prometheus's text format, the same as JSON, and /healthz. */
 #include <common/array.h>
 
 #include "routes.h"
@@ -23,10 +23,10 @@ static void write_label(struct evbuffer *page, const struct counter *counter)
     evbuffer_add_printf(page, "\"}");
 }
 
-void serve_metrics(const struct web_options *options, struct evhttp_request *request)
+void serve_metrics(struct web *web, struct evhttp_request *request)
 {
     struct counter *counters = NULL;
-    options->report(options->context, &counters);
+    web->options.report(web->options.context, &counters);
     struct evbuffer *page = evhttp_request_get_output_buffer(request);
     for (size_t i = 0; i < arrlenu(counters); i++) {
         if (i == 0 || strcmp(counters[i].name, counters[i - 1].name) != 0)
@@ -40,10 +40,23 @@ void serve_metrics(const struct web_options *options, struct evhttp_request *req
     web_reply(request, HTTP_OK, "text/plain; version=0.0.4; charset=utf-8");
 }
 
-void serve_health(const struct web_options *options, struct evhttp_request *request)
+void serve_metrics_json(struct web *web, struct evhttp_request *request)
+{
+    struct counter *counters = NULL;
+    web->options.report(web->options.context, &counters);
+    json_t *figures = json_pack("{so}", "counters", counters_json(counters));
+    char *text = json_dumps(figures, JSON_COMPACT);
+    evbuffer_add(evhttp_request_get_output_buffer(request), text, strlen(text));
+    free(text);
+    json_decref(figures);
+    arrfree(counters);
+    web_reply(request, HTTP_OK, "application/json");
+}
+
+void serve_health(struct web *web, struct evhttp_request *request)
 {
     struct failure failure;
-    if (options->is_healthy(options->context, &failure))
+    if (web->options.is_healthy(web->options.context, &failure))
         web_reply_text(request, HTTP_OK, "ok");
     else
         web_reply_text(request, HTTP_SERVUNAVAIL, failure.text);

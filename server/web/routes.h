@@ -6,13 +6,23 @@
 
 #include <web/web.h>
 
+struct web {
+    struct web_options options;
+    struct evhttp *http;
+    struct evconnlistener *listener; /* owned by `http` */
+    struct visitors *visitors;
+    struct document *documents;
+    bool stopped;
+};
+
 /* web.c: sends what is in the request's output buffer. */
 void web_reply(struct evhttp_request *request, int status, const char *content_type);
 void web_reply_text(struct evhttp_request *request, int status, const char *line);
 
 /* metrics.c */
-void serve_metrics(const struct web_options *options, struct evhttp_request *request);
-void serve_health(const struct web_options *options, struct evhttp_request *request);
+void serve_metrics(struct web *web, struct evhttp_request *request);
+void serve_metrics_json(struct web *web, struct evhttp_request *request);
+void serve_health(struct web *web, struct evhttp_request *request);
 
 /* game_socket.c */
-void serve_game_socket(const struct web_options *options, struct evhttp_request *request);
+void serve_game_socket(struct web *web, struct evhttp_request *request);

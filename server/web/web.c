@@ -1,32 +1,40 @@
 /* The HTTP server, its limits and its routes. */
-#include <stdlib.h>
-#include <string.h>
-
-#include <common/memory.h>
+#include <common/array.h>
+#include <common/paths.h>
 #include <net/listener.h>
 
+#include "documents.h"
 #include "routes.h"
+#include "visitors.h"
 
-struct web {
-    struct web_options options;
-    struct evhttp *http;
-    struct evconnlistener *listener; /* owned by `http` */
-    bool stopped;
-};
+/* The page may use its own files and talk to this server, and may never turn text into markup. */
+static const char security_policy[] =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'";
 
+static void explain_missing_page(struct web *web, struct evhttp_request *request)
+{
+    (void)web;
+    web_reply_text(request, HTTP_NOTFOUND,
+                   "This server is running, but its page has not been built.\n"
+                   "Stop it and run ./run play, which builds the page and starts it again.");
+}
+
+/* For the paths that no document has. */
 static const struct {
     const char *path;
-    void (*serve)(const struct web_options *, struct evhttp_request *);
+    void (*serve)(struct web *, struct evhttp_request *);
 } routes[] = {
-    {"/metrics", serve_metrics},
-    {"/healthz", serve_health},
-    {"/ws", serve_game_socket},
+    {"/metrics", serve_metrics}, {"/metrics.json", serve_metrics_json}, {"/healthz", serve_health},
+    {"/ws", serve_game_socket},  {"/", explain_missing_page},
 };
 
 void web_reply(struct evhttp_request *request, int status, const char *content_type)
 {
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     evhttp_add_header(headers, "Content-Type", content_type);
+    evhttp_add_header(headers, "Content-Security-Policy", security_policy);
     evhttp_add_header(headers, "X-Content-Type-Options", "nosniff");
     evhttp_add_header(headers, "Cache-Control", "no-cache");
     /* evhttp would send the body of a HEAD reply too. */
@@ -41,21 +49,50 @@ void web_reply_text(struct evhttp_request *request, int status, const char *line
     web_reply(request, status, "text/plain; charset=utf-8");
 }
 
-static void route(struct evhttp_request *request, void *context)
+static bool serve_document(const struct web *web, struct evhttp_request *request, const char *path)
 {
-    const struct web *web = context;
-    if (web->stopped) {
-        web_reply_text(request, HTTP_SERVUNAVAIL, "the server is stopping");
-        return;
-    }
-    const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
-    for (size_t i = 0; path && i < COUNT_OF(routes); i++) {
-        if (strcmp(path, routes[i].path) == 0) {
-            routes[i].serve(&web->options, request);
-            return;
+    for (size_t i = 0; i < arrlenu(web->documents); i++) {
+        const struct document *document = &web->documents[i];
+        if (strcmp(path, document->path) == 0) {
+            evbuffer_add_reference(evhttp_request_get_output_buffer(request), document->text,
+                                   document->size, NULL, NULL);
+            web_reply(request, HTTP_OK, document->content_type);
+            return true;
         }
     }
-    web_reply_text(request, HTTP_NOTFOUND, "not found");
+    return false;
+}
+
+static bool serve_route(struct web *web, struct evhttp_request *request, const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(routes); i++) {
+        if (strcmp(path, routes[i].path) == 0) {
+            routes[i].serve(web, request);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void on_request(struct evhttp_request *request, void *context)
+{
+    struct web *web = context;
+    visitors_note(web->visitors, evhttp_request_get_connection(request));
+    const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
+    if (web->stopped)
+        web_reply_text(request, HTTP_SERVUNAVAIL, "the server is stopping");
+    else if (!path || !(serve_document(web, request, path) || serve_route(web, request, path)))
+        web_reply_text(request, HTTP_NOTFOUND, "not found");
+}
+
+static struct document *make_documents(const struct content *content)
+{
+    struct document *documents = NULL;
+    add_maps(&documents, content);
+    char *folder = shipped_folder_path("page");
+    add_page_files(&documents, folder);
+    free(folder);
+    return documents;
 }
 
 struct web *web_open(const struct web_options *options, struct failure *failure)
@@ -65,12 +102,16 @@ struct web *web_open(const struct web_options *options, struct failure *failure)
     if (!listener)
         return NULL;
     struct web *web = allocate_zeroed(1, sizeof *web);
-    *web = (struct web){*options, evhttp_new(options->events), listener, false};
+    *web = (struct web){.options = *options,
+                        .http = evhttp_new(options->events),
+                        .listener = listener,
+                        .documents = make_documents(options->content)};
+    web->visitors = visitors_create(options->events, web->http);
     evhttp_set_allowed_methods(web->http, EVHTTP_REQ_GET | EVHTTP_REQ_HEAD);
     evhttp_set_max_headers_size(web->http, MAX_HTTP_HEADER_BYTES);
     evhttp_set_max_body_size(web->http, 0);
     evhttp_set_timeout(web->http, HTTP_TIMEOUT_S);
-    evhttp_set_gencb(web->http, route, web);
+    evhttp_set_gencb(web->http, on_request, web);
     evhttp_bind_listener(web->http, listener);
     return web;
 }
@@ -83,6 +124,12 @@ void web_stop(struct web *web)
 void web_free(struct web *web)
 {
     evhttp_free(web->http);
+    visitors_destroy(web->visitors);
+    for (size_t i = 0; i < arrlenu(web->documents); i++) {
+        free(web->documents[i].path);
+        free(web->documents[i].text);
+    }
+    arrfree(web->documents);
     free(web);
 }
 

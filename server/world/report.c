@@ -38,6 +38,10 @@ void world_report(const struct world *world, struct counter **counters)
     const struct world_totals *totals = &world->totals;
     struct census census = take_census(world);
     add_by_kind(counters, "entities", "Entities in all scenes.", census.of_kind);
+    for (size_t i = 0; i < world->content->scene_count; i++)
+        counter_add_labelled(counters, "scene_entities", "Entities in each scene.", "scene",
+                             world->content->scenes[i].name,
+                             (double)world_scene(world, i).entities.count);
     add_by_kind(counters, "hits_dealt_total", "Blows, by who struck.", totals->hits_dealt);
     add_by_kind(counters, "hits_taken_total", "Blows, by who was hit.", totals->hits_taken);
 

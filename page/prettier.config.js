@@ -1,0 +1,1 @@
+export default { tabWidth: 4, printWidth: 100, singleQuote: true };

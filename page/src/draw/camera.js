@@ -1,0 +1,85 @@
+/** Which part of a scene is on the screen. It glides toward where it is told to be. */
+
+/** @import { Point } from '../generated/protocol.js' */
+
+const GLIDE_MS = 120;
+const LEAST_PIXELS_PER_M = 0.02;
+const MOST_PIXELS_PER_M = 40;
+
+export class Camera {
+    width = 1;
+    height = 1;
+    /** @type {Point} */
+    centre = { x: 0, y: 0 };
+    pixelsPerM = 1;
+    #goal = { x: 0, y: 0, pixelsPerM: 1 };
+
+    /** @param {Point} point in metres */
+    toScreen({ x, y }) {
+        return {
+            x: (x - this.centre.x) * this.pixelsPerM + this.width / 2,
+            y: (y - this.centre.y) * this.pixelsPerM + this.height / 2,
+        };
+    }
+
+    /** @param {Point} pixel */
+    toScene({ x, y }) {
+        return {
+            x: (x - this.width / 2) / this.pixelsPerM + this.centre.x,
+            y: (y - this.height / 2) / this.pixelsPerM + this.centre.y,
+        };
+    }
+
+    /**
+     * @param {Point} pixel
+     * @param {number} margin in pixels
+     */
+    shows({ x, y }, margin) {
+        return x > -margin && y > -margin && x < this.width + margin && y < this.height + margin;
+    }
+
+    /** @param {Point} point */
+    lookAt({ x, y }) {
+        Object.assign(this.#goal, { x, y });
+    }
+
+    /**
+     * @param {number} widthM
+     * @param {number} heightM
+     */
+    fit(widthM, heightM) {
+        this.#goal.pixelsPerM = Math.min(this.width / widthM, this.height / heightM);
+    }
+
+    /**
+     * @param {number} factor
+     * @param {Point} pixel stays over the same ground
+     */
+    zoom(factor, pixel) {
+        const held = this.toScene(pixel);
+        const wanted = this.pixelsPerM * factor;
+        this.pixelsPerM = Math.min(Math.max(wanted, LEAST_PIXELS_PER_M), MOST_PIXELS_PER_M);
+        this.drag(held, pixel);
+    }
+
+    /**
+     * @param {Point} held ground that is to be at
+     * @param {Point} pixel
+     */
+    drag(held, pixel) {
+        const under = this.toScene(pixel);
+        this.centre = { x: this.centre.x + held.x - under.x, y: this.centre.y + held.y - under.y };
+        this.#goal = { ...this.centre, pixelsPerM: this.pixelsPerM };
+    }
+
+    /** @param {number} elapsedMs Infinity arrives at once */
+    glide(elapsedMs) {
+        const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
+        // Arriving exactly lets the ground stop being redrawn.
+        const toward = (/** @type {number} */ value, /** @type {number} */ goal) =>
+            Math.abs(goal - value) < 1e-3 ? goal : value + (goal - value) * share;
+        const goal = this.#goal;
+        this.centre = { x: toward(this.centre.x, goal.x), y: toward(this.centre.y, goal.y) };
+        this.pixelsPerM = toward(this.pixelsPerM, goal.pixelsPerM);
+    }
+}
