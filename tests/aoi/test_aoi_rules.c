@@ -167,17 +167,17 @@ static void a_short_buffer_is_not_overrun_and_the_count_is_whole(void **state)
 {
     struct aoi_view view = aoi_circle_view(10, 0);
     aoi_handle entity = 0;
-    for (int i = 0; i < 300; i++)
-        entity = add_at(*state, 0, 0, &view);
+    for (int i = 0; i < 3000; i++)
+        entity = add_at(*state, 0, 0, i < 20 ? &view : NULL);
     update(*state);
 
     struct aoi_neighbour neighbours[3] = {0};
     struct aoi_hit hits[3] = {0};
     size_t count;
     assert_int_equal(aoi_observers(*state, entity, neighbours, 2, &count), AOI_OK);
-    assert_true(count == 299 && neighbours[1].handle != 0 && neighbours[2].handle == 0);
+    assert_true(count == 20 && neighbours[1].handle != 0 && neighbours[2].handle == 0);
     assert_int_equal(aoi_query_circle(*state, origin, 0, 1, hits, 2, &count), AOI_OK);
-    assert_true(count == 300 && hits[1].handle != 0 && hits[2].handle == 0);
+    assert_true(count == 3000 && hits[1].handle != 0 && hits[2].handle == 0);
 }
 
 static void a_budget_goes_only_to_the_watchers_that_a_small_change_affects(void **state)

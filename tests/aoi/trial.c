@@ -62,11 +62,23 @@ static void move_to(struct trial *trial, size_t id, struct aoi_vec position)
     trial->oracle.entities[id].position = position;
 }
 
+static void take_steps(struct trial *trial, size_t id, int count)
+{
+    struct aoi_vec by = trial->plan->terrain->step(&trial->rng);
+    while (count-- > 0) {
+        struct aoi_vec at = trial->oracle.entities[id].position;
+        move_to(trial, id, (struct aoi_vec){at.x + by.x, at.y + by.y, at.z + by.z});
+    }
+}
+
 static void step(struct trial *trial, size_t id)
 {
-    struct aoi_vec at = trial->oracle.entities[id].position;
-    struct aoi_vec by = trial->plan->terrain->step(&trial->rng);
-    move_to(trial, id, (struct aoi_vec){at.x + by.x, at.y + by.y, at.z + by.z});
+    take_steps(trial, id, 1);
+}
+
+static void walk_far_in_small_steps(struct trial *trial, size_t id)
+{
+    take_steps(trial, id, 60);
 }
 
 static void jump(struct trial *trial, size_t id)
@@ -139,6 +151,11 @@ static void a_few_step(struct trial *trial)
         apply(trial, step, anyone(trial));
 }
 
+static void one_walks_far(struct trial *trial)
+{
+    apply(trial, walk_far_in_small_steps, anyone(trial));
+}
+
 static void a_few_change(struct trial *trial)
 {
     static change *const changes[] = {step,        jump,        jump_and_return, remove_entity,
@@ -172,9 +189,9 @@ static void most_leave_or_get_a_new_view(struct trial *trial)
 
 static void play_round(struct trial *trial, size_t round)
 {
-    static void (*const rounds[])(struct trial *) = {everyone_steps,     everyone_steps,
-                                                     a_few_step,         a_few_change,
-                                                     everything_happens, only_the_filter_changes};
+    static void (*const rounds[])(struct trial *) = {
+        everyone_steps,     everyone_steps,         a_few_step, one_walks_far, a_few_change,
+        everything_happens, only_the_filter_changes};
     if (round == 0)
         everyone_steps(trial);
     else if (round % 16 == 10)

@@ -7,6 +7,7 @@
 #include <testing.h>
 
 #define AREA_EACH 40.0f
+#define CROWDED_AREA_EACH 0.3f
 #define FNV_PRIME 0x100000001B3u
 
 #define UNTIL_DONE(walkers, call)                                                                  \
@@ -16,7 +17,8 @@
 static struct aoi_vec position_of(const struct walkers *walkers, size_t id)
 {
     struct rng rng = rng_seeded(1, id);
-    float side = sqrtf(AREA_EACH * (float)walkers->plan.count);
+    float side = sqrtf((walkers->plan.is_crowded ? CROWDED_AREA_EACH : AREA_EACH) *
+                       (float)walkers->plan.count);
     float x = rng_between(&rng, 0, side), y = rng_between(&rng, 0, side);
     float angle = 6.2831853f * (float)((walkers->tick + id) % WALKERS_PERIOD) / WALKERS_PERIOD;
     return (struct aoi_vec){x + cosf(angle), y + sinf(angle), 0};

@@ -9,7 +9,7 @@
 struct walkers_plan {
     const char *index;
     uint32_t thread_count;
-    bool portable, has_unlike_views;
+    bool portable, has_unlike_views, is_crowded;
     size_t count;
     size_t one_moves_in, one_watches_in;
     size_t request_to_refuse;
