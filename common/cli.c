@@ -1,5 +1,6 @@
 #include <common/cli.h>
 
+#include <assert.h>
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
@@ -18,10 +19,10 @@ enum {
     HELP_COLUMN = 26
 };
 
-/* getopt_long's answers, clear of the characters that it also returns. */
+/* getopt's answers, clear of the characters that it also returns. */
 enum {
-    OPTION_HELP = 'h',
-    OPTION_VERSION = 256,
+    OPTION_HELP = 256,
+    OPTION_VERSION,
     OPTION_FIRST
 };
 
@@ -102,19 +103,35 @@ static void set_option(const struct cli_option *option, const char *text)
         *option->number = parse_number(option, text);
 }
 
-/* getopt_long accepts any unique prefix, which a later option could make ambiguous. */
-static void reject_abbreviation(const char *name, char **argv)
+/* Returns the next option, or -1. getopt is laxer than we want: it takes any unique prefix, which a
+ * later option could make ambiguous, and takes the next option for a value that was forgotten. */
+static int next_option(int argc, char **argv, const struct option *table)
 {
-    const char *typed = argv[optind - (optarg == argv[optind - 1] ? 2 : 1)];
-    if (strcspn(typed + 2, "=") != strlen(name))
-        cli_reject("unknown option %s; did you mean --%s?", typed, name);
+    int row = 0;
+    int found = getopt_long_only(argc, argv, ":h", table, &row);
+    if (found == -1 || found == 'h')
+        return found == 'h' ? OPTION_HELP : -1;
+
+    bool value_stands_apart = optarg && optarg == argv[optind - 1];
+    const char *typed = argv[optind - 1 - value_stands_apart];
+    int typed_length = (int)strcspn(typed, "=");
+    if (found == '?' && optopt >= OPTION_HELP)
+        cli_reject("%.*s takes no value", typed_length, typed);
+    if (found == '?')
+        cli_reject("unknown option %s", typed);
+    if (found == ':' || (value_stands_apart && strncmp(optarg, "--", 2) == 0))
+        cli_reject("%s needs a value", typed);
+    if (typed[1] != '-' || (size_t)typed_length != 2 + strlen(table[row].name))
+        cli_reject("unknown option %s; did you mean --%s?", typed, table[row].name);
+    return found;
 }
 
 static void parse_options(const struct cli_command *command, int argc, char **argv)
 {
+    assert(command->option_count <= MAX_OPTIONS);
     struct option table[MAX_OPTIONS + 3] = {{"help", no_argument, NULL, OPTION_HELP},
                                             {"version", no_argument, NULL, OPTION_VERSION}};
-    for (size_t i = 0; i < command->option_count && i < MAX_OPTIONS; i++) {
+    for (size_t i = 0; i < command->option_count; i++) {
         const struct cli_option *option = &command->options[i];
         table[i + 2] = (struct option){option->name, option->flag ? no_argument : required_argument,
                                        NULL, OPTION_FIRST + (int)i};
@@ -122,19 +139,14 @@ static void parse_options(const struct cli_command *command, int argc, char **ar
     /* Values are set afterwards, so that --help shows the defaults wherever it stands. */
     const char *values[MAX_OPTIONS] = {0};
     optind = 0;
-    for (int found; (found = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+    for (int found; (found = next_option(argc, argv, table)) != -1;) {
         if (found == OPTION_HELP)
             show_help(command);
         if (found == OPTION_VERSION)
             show_version();
-        if (found == ':')
-            cli_reject("%s needs a value", argv[optind - 1]);
-        if (found < OPTION_FIRST)
-            cli_reject("unknown option %s", argv[optind - 1]);
-        reject_abbreviation(command->options[found - OPTION_FIRST].name, argv);
         values[found - OPTION_FIRST] = optarg ? optarg : "";
     }
-    for (size_t i = 0; i < command->option_count && i < MAX_OPTIONS; i++)
+    for (size_t i = 0; i < command->option_count; i++)
         if (values[i])
             set_option(&command->options[i], values[i]);
 }

@@ -1,1 +1,2 @@
 sightline_test(test_numbers)
+sightline_test(test_cli)
