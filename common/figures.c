@@ -26,10 +26,31 @@ FILE *figures_table_stream(const char *json_path)
     return is_standard_output(json_path) ? stderr : stdout;
 }
 
+/* All that we write this way is text, so this one was named by mistake. */
+static bool is_binary_file(const char *path)
+{
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    char start[64];
+    size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return memchr(start, '\0', size);
+}
+
 bool figures_can_write(const char *path)
 {
     if (!path || is_standard_output(path))
         return true;
+    if (!*path)
+        return report_unwritable("a file with no name", ENOENT);
+    if (is_binary_file(path)) {
+        log_error(
+            "cannot write %s: it exists and is not text, so it may be a database or a journal",
+            path);
+        return false;
+    }
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (exists && S_ISDIR(status.st_mode))
@@ -48,8 +69,8 @@ static bool write_to(FILE *file, const json_t *figures)
 
 bool figures_write_json(const char *json_path, json_t *figures)
 {
-    bool written = true;
-    if (json_path) {
+    bool written = figures_can_write(json_path); /* the run itself may have created that file */
+    if (json_path && written) {
         FILE *file = is_standard_output(json_path) ? stdout : fopen(json_path, "w");
         written = (file && write_to(file, figures)) || report_unwritable(json_path, errno);
         if (file && file != stdout)

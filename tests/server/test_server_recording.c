@@ -130,6 +130,20 @@ static void database_is_not_recorded_over_or_replayed(void **state)
     assert_files_equal(DATABASE, "before");
 }
 
+static void figures_are_not_written_over_a_database_or_a_journal(void **state)
+{
+    (void)state;
+    const char *const paths[] = {DATABASE, JOURNAL};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        copy_file(paths[i], "before");
+        assert_run(run_server(REPLAY JOURNAL " --json %s", paths[i]), EXIT_BAD_INPUT, "not text");
+        assert_files_equal(paths[i], "before");
+    }
+    for (int run = 0; run < 2; run++)
+        assert_run(run_server(REPLAY JOURNAL " --json figures"), EXIT_OK, "replayed");
+    assert_run(run_server(REPLAY JOURNAL " --json ''"), EXIT_BAD_INPUT, "cannot write");
+}
+
 #define recording_test(test)                                                                       \
     cmocka_unit_test_setup_teardown(test, set_up_recording, tear_down_stage)
 
@@ -143,6 +157,7 @@ int main(void)
         recording_test(other_content_is_reported),
         recording_test(different_state_is_reported_at_its_tick),
         recording_test(database_is_not_recorded_over_or_replayed),
+        recording_test(figures_are_not_written_over_a_database_or_a_journal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

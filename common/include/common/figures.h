@@ -10,7 +10,8 @@
 /* Standard output, or standard error when `--json -` has taken that. `json_path` may be NULL. */
 FILE *figures_table_stream(const char *json_path);
 
-/* Checks before a long run that its result can be written, and logs why not. Changes no file. */
+/* Checks before a long run that its result can be written, and logs why not. Changes no file,
+ * and refuses to replace one that is not text. */
 bool figures_can_write(const char *path);
 
 /* Takes over `figures`. Does nothing with a NULL path; logs the cause of a failure. */
