@@ -7,7 +7,7 @@
 
 #include <common/memory.h>
 
-bool text_is_printable(struct bytes text)
+static bool is_printable(struct bytes text, bool allow_unassigned)
 {
     for (size_t at = 0; at < text.size;) {
         utf8proc_int32_t character;
@@ -17,16 +17,24 @@ bool text_is_printable(struct bytes text)
             return false;
         utf8proc_category_t category = utf8proc_category(character);
         if (category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
-            category == UTF8PROC_CATEGORY_ZP)
+            category == UTF8PROC_CATEGORY_ZP ||
+            (category == UTF8PROC_CATEGORY_CN && !allow_unassigned))
             return false;
         at += (size_t)size;
     }
     return true;
 }
 
+bool text_is_printable(struct bytes text)
+{
+    return is_printable(text, true);
+}
+
+/* Unicode keeps the folding of assigned characters only. A name with any other could fold
+ * differently after an upgrade, and would then no longer find its account. */
 bool name_is_valid(struct bytes name)
 {
-    if (name.size > MAX_NAME_BYTES || !text_is_printable(name))
+    if (name.size > MAX_NAME_BYTES || !is_printable(name, false))
         return false;
     char *folded = name_fold(name);
     bool valid = folded && *folded && *folded != ' ' && folded[strlen(folded) - 1] != ' ';

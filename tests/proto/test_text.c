@@ -40,6 +40,14 @@ static void names_that_cannot_be_seen_or_told_apart_are_refused(void **state)
     assert_false(name_is_valid((struct bytes){(const uint8_t *)"a\0b", 3}));
 }
 
+static void unassigned_character_is_for_chat_and_not_for_names(void **state)
+{
+    (void)state;
+    struct bytes text = bytes_of_text("ann\U00050000");
+    assert_true(text_is_printable(text));
+    assert_false(name_is_valid(text));
+}
+
 static void a_name_may_fill_its_limit(void **state)
 {
     (void)state;
@@ -55,6 +63,7 @@ int main(void)
         cmocka_unit_test(case_form_and_invisible_characters_make_no_new_name),
         cmocka_unit_test(names_may_be_in_any_script),
         cmocka_unit_test(names_that_cannot_be_seen_or_told_apart_are_refused),
+        cmocka_unit_test(unassigned_character_is_for_chat_and_not_for_names),
         cmocka_unit_test(a_name_may_fill_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

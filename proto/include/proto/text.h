@@ -15,7 +15,8 @@ enum {
 /* UTF-8 with no control characters. */
 bool text_is_printable(struct bytes text);
 
-/* Printable, within the length, with something to see and no space at either end. */
+/* Printable characters that Unicode has assigned, within the length, with something to see and no
+ * space at either end. */
 bool name_is_valid(struct bytes name);
 
 /* What is left of a name without its case, Unicode form and invisible characters: two names are
