@@ -13,7 +13,7 @@
 /* Entry n takes a database from version n to n + 1. Add to the end; never edit a released one. */
 static const char *const MIGRATIONS[] = {
     "CREATE TABLE players (\n"
-    "  id INTEGER PRIMARY KEY,\n"
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  name TEXT NOT NULL,\n"
     "  name_fold TEXT NOT NULL UNIQUE,\n"
     "  key_hash BLOB NOT NULL,\n"

@@ -54,6 +54,23 @@ static void version_1_database_opens(void **state)
     assert_true(store_close(store));
 }
 
+/* The sqlite3 shell leaves foreign keys off, so the friendship stays behind. */
+static void newcomer_inherits_nothing_from_a_deleted_player(void **state)
+{
+    (void)state;
+    struct store *store = open_store(DATABASE);
+    log_in(store, "Ada");
+    log_in(store, "Bo");
+    save_friendship(store, 1, 1, 2, false);
+    assert_true(store_close(store));
+    run_sql(DATABASE, "DELETE FROM players WHERE name = 'Bo'");
+
+    store = open_store(DATABASE);
+    assert_int_equal(log_in(store, "Newcomer")->n_friends, 0);
+    assert_int_equal(log_in(store, "Ada")->n_friends, 0);
+    assert_true(store_close(store));
+}
+
 static void empty_file_becomes_a_database(void **state)
 {
     (void)state;
@@ -152,6 +169,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(version_1_database_opens),
+        scratch_test(newcomer_inherits_nothing_from_a_deleted_player),
         scratch_test(empty_file_becomes_a_database),
         scratch_test(odd_file_names_are_taken_literally),
         scratch_test(file_in_use_is_refused_by_any_name),
