@@ -7,9 +7,10 @@ enum {
     MAX_CHOICES = 32
 };
 
-/* The flags that are still text after the table has read them. */
+/* The flags that need more work after the table has read them. */
 struct raw_flags {
     const char *listen, *http, *control, *tolerances;
+    bool allow_spectators, no_spectators;
 };
 
 static void read_flags(struct settings *to, struct raw_flags *raw, int argc, char **argv)
@@ -37,7 +38,8 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
         {"allow-origin", "URL,...", "Other sites whose pages may connect, or *",
          .text = &to->allowed_origins},
         {"allow-spectators", NULL, "Even when listening beyond loopback",
-         .flag = &to->allow_spectators},
+         .flag = &raw->allow_spectators},
+        {"no-spectators", NULL, "Even on loopback, as behind a proxy", .flag = &raw->no_spectators},
         {"control", "HOST:PORT", "Open the test channel, on loopback", .text = &raw->control},
         {"lock-step", NULL, "Tick only when the test channel says so", .flag = &to->lock_step},
         {"record", "FILE", "Write a journal of this run", .text = &to->record_path},
@@ -91,9 +93,6 @@ static void read_addresses(struct settings *settings, const struct raw_flags *ra
 {
     settings->game_address = read_address("listen", raw->listen);
     settings->http_address = read_address("http", raw->http);
-    if (address_is_loopback(&settings->game_address) &&
-        address_is_loopback(&settings->http_address))
-        settings->allow_spectators = true;
 
     settings->has_control = raw->control;
     if (raw->control) {
@@ -105,6 +104,15 @@ static void read_addresses(struct settings *settings, const struct raw_flags *ra
     }
 }
 
+static bool allows_spectators(const struct settings *settings, const struct raw_flags *raw)
+{
+    if (raw->allow_spectators && raw->no_spectators)
+        cli_reject("--allow-spectators and --no-spectators exclude one another");
+    bool is_local = address_is_loopback(&settings->game_address) &&
+                    address_is_loopback(&settings->http_address);
+    return raw->allow_spectators || (is_local && !raw->no_spectators);
+}
+
 struct settings settings_from_arguments(int argc, char **argv)
 {
     struct settings settings = {
@@ -112,13 +120,15 @@ struct settings settings_from_arguments(int argc, char **argv)
         .world = {.tick_hz = 10, .seed = 1, .aoi_threads = 1},
         .sync = {.mode = "predict", .budget_bytes_s = 32000},
     };
-    struct raw_flags raw = {"127.0.0.1:7777", "127.0.0.1:7780", NULL, "0.1,0.5,2"};
+    struct raw_flags raw = {
+        .listen = "127.0.0.1:7777", .http = "127.0.0.1:7780", .tolerances = "0.1,0.5,2"};
     read_flags(&settings, &raw, argc, argv);
 
     check_choice("aoi", settings.world.aoi_index, aoi_index_name);
     check_choice("sync", settings.sync.mode, sync_mode_name);
     read_tolerances(raw.tolerances, settings.sync.tolerances_m);
     read_addresses(&settings, &raw);
+    settings.allow_spectators = allows_spectators(&settings, &raw);
     settings.sync.tick_hz = settings.world.tick_hz;
     if (settings.check_only + !!settings.record_path + !!settings.replay_path > 1)
         cli_reject("--check, --record and --replay exclude one another");

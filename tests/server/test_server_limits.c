@@ -228,6 +228,14 @@ static void spectators_are_limited_and_cannot_act(void **state)
     assert_dropped(second, REASON(BAD_VALUE));
 }
 
+static void spectators_can_be_kept_out_on_loopback(void **state)
+{
+    (void)state;
+    start_server(FLAGS("--no-spectators"));
+    assert_dropped(spectate(), REASON(NOT_ALLOWED));
+    assert_playing(join("Ada"));
+}
+
 static void logins_are_paced(void **state)
 {
     (void)state;
@@ -265,6 +273,7 @@ int main(void)
         folder_test(full_server_says_so_until_someone_leaves),
         folder_test(connections_without_a_login_are_limited),
         stage_test(spectators_are_limited_and_cannot_act),
+        folder_test(spectators_can_be_kept_out_on_loopback),
         stage_test(logins_are_paced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
