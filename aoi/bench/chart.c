@@ -81,6 +81,15 @@ static void draw_row_name(FILE *svg, size_t y, const char *name, const char *not
             name, note);
 }
 
+static void draw_warning(FILE *svg, const struct heat *heats, size_t heat_count)
+{
+    bool was_busy = false;
+    for (size_t i = 0; i < heat_count; i++)
+        was_busy |= machine_was_busy(heats[i].results, heats[i].count);
+    if (was_busy)
+        fprintf(svg, "<text x='%d' y='48' fill='#b00'>%s</text>\n", MARGIN, BUSY_MACHINE_WARNING);
+}
+
 static void draw(FILE *svg, const struct heat *heats, size_t heat_count)
 {
     size_t width = column_x(heat_count > LEAST_COLUMNS ? heat_count : LEAST_COLUMNS) + MARGIN;
@@ -104,6 +113,7 @@ static void draw(FILE *svg, const struct heat *heats, size_t heat_count)
     draw_row_name(svg, legend_y, "Within a column", ":");
     for (size_t i = 0; i < COUNT_OF(shades); i++)
         draw_cell(svg, column_x(i), legend_y, &shades[i], shades[i].label);
+    draw_warning(svg, heats, heat_count);
     fputs("</svg>\n", svg);
 }
 

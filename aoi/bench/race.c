@@ -76,13 +76,16 @@ static void run_lap(struct runner *runner)
     }
 
     alarm(runner->rules->timeout_s);
+    uint64_t start_cpu_ns = process_cpu_ns();
     uint64_t start_ns = monotonic_ns();
     struct tally tally = contender->calls->play(runner->world, &step);
     double ms = ns_to_ms(monotonic_ns() - start_ns);
     alarm(0);
 
-    if (card->lap_count >= runner->script->warm_up_count)
+    if (card->lap_count >= runner->script->warm_up_count) {
         card->result.total_ms += ms;
+        card->result.cpu_ms += ns_to_ms(process_cpu_ns() - start_cpu_ns);
+    }
     card->laps[card->lap_count++] = (struct lap){ms, tally};
 }
 

@@ -26,6 +26,7 @@ struct result {
     enum outcome outcome;
     size_t step_count;
     double median_ms, p99_ms, total_ms;
+    double cpu_ms; /* of the same steps, on every thread */
     double mean_events;
     size_t bytes; /* held after the last step */
     char instruction_set[16];

@@ -1,8 +1,10 @@
 #include "report.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char TUNED_INDEX[] = "grid";
+static const double MOST_WAITING_SHARE = 0.1;
 
 const char *outcome_text(enum outcome outcome)
 {
@@ -21,6 +23,16 @@ bool results_are_sound(const struct result *results, size_t count)
         if (results[i].outcome == OUTCOME_WRONG || results[i].outcome == OUTCOME_CRASHED)
             return false;
     return true;
+}
+
+bool machine_was_busy(const struct result *results, size_t count)
+{
+    double waited_ms = 0, total_ms = 0;
+    for (size_t i = 0; i < count; i++) {
+        waited_ms += fmax(0, results[i].total_ms - results[i].cpu_ms);
+        total_ms += results[i].total_ms;
+    }
+    return waited_ms > total_ms * MOST_WAITING_SHARE;
 }
 
 /* The faster peer's time over this one's, or 0 where either is missing. */
@@ -59,6 +71,7 @@ json_t *result_json(const struct result *result, const char *workload_name)
     json_object_set_new(json, "ms", if_measured(result, json_real(result->median_ms)));
     json_object_set_new(json, "ms_p99", if_measured(result, json_real(result->p99_ms)));
     json_object_set_new(json, "ms_total", if_measured(result, json_real(result->total_ms)));
+    json_object_set_new(json, "cpu_ms_total", if_measured(result, json_real(result->cpu_ms)));
     json_object_set_new(json, "events", if_measured(result, json_real(result->mean_events)));
     json_object_set_new(json, "bytes",
                         if_measured(result, json_integer((json_int_t)result->bytes)));
@@ -124,5 +137,7 @@ void print_heat(FILE *stream, const struct heat *heat)
                     ratio >= workload->target_ratio ? "met" : "MISSED");
         fputc('\n', stream);
     }
+    if (machine_was_busy(heat->results, heat->count))
+        fputs("  " BUSY_MACHINE_WARNING "\n", stream);
     fflush(stream);
 }

@@ -20,6 +20,12 @@ const char *outcome_text(enum outcome outcome);
 /* A time-out is a finding. A wrong answer or a crash fails the run. */
 bool results_are_sound(const struct result *results, size_t count);
 
+/* Whether the contenders waited for a processor for much of their time. That distorts ratios: a
+ * short step often fits between two interruptions, and a long one never does. */
+bool machine_was_busy(const struct result *results, size_t count);
+
+#define BUSY_MACHINE_WARNING "The machine was busy, so these times and their ratios are unreliable."
+
 json_t *result_json(const struct result *result, const char *workload_name);
 
 /* The columns that `run` and `trace` share. Neither ends the line. */

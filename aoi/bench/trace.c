@@ -95,6 +95,8 @@ static void print_ranking(FILE *stream, const struct result *results, size_t tic
                     results[i].step_count < tick_count ? "  ran out of --seconds" : "");
         fputc('\n', stream);
     }
+    if (machine_was_busy(results, arrlenu(results)))
+        fputs(BUSY_MACHINE_WARNING "\n", stream);
 }
 
 static bool rank(struct script *script, const struct trials *trials, struct result *results)

@@ -111,6 +111,15 @@ static void the_ratio_is_to_the_faster_peer_that_finished(void **state)
     json_decref(targets);
 }
 
+static void waiting_for_a_processor_shows_a_busy_machine(void **state)
+{
+    (void)state;
+    struct result results[] = {{.total_ms = 100, .cpu_ms = 190}, {.total_ms = 100, .cpu_ms = 99}};
+    assert_false(machine_was_busy(results, COUNT_OF(results)));
+    results[1].cpu_ms = 50;
+    assert_true(machine_was_busy(results, COUNT_OF(results)));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +127,7 @@ int main(void)
         cmocka_unit_test(a_contender_that_goes_astray_is_named_for_it),
         cmocka_unit_test(a_spent_budget_still_leaves_one_step),
         cmocka_unit_test(the_ratio_is_to_the_faster_peer_that_finished),
+        cmocka_unit_test(waiting_for_a_processor_shows_a_busy_machine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
