@@ -42,8 +42,8 @@ float heading_to_degrees(uint16_t heading)
 
 struct vec2 heading_direction(uint16_t heading)
 {
-    return (struct vec2){(float)heading_cosine(heading) / HEADING_SINE_ONE,
-                         (float)heading_sine(heading) / HEADING_SINE_ONE};
+    return (struct vec2){(float)heading_cosine(heading) / (float)HEADING_SINE_ONE,
+                         (float)heading_sine(heading) / (float)HEADING_SINE_ONE};
 }
 
 /* In turns, for a slope from 0 to 1. */

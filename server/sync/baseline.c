@@ -13,6 +13,9 @@ static const float TOLERANCE_USED = 0.999f;
 /* A speed within this fraction of the held one is not worth a longer correction. */
 static const float SAME_SPEED_FRACTION = 1.0f / 16;
 
+/* Leaves room for a turn to round outward. */
+static const float FARTHEST_QUANTA = (float)MOTION_MAX_COORDINATE / 2;
+
 static int32_t round_within(float value, float limit)
 {
     return (int32_t)lrintf(value < -limit ? -limit : value > limit ? limit : value);
@@ -20,8 +23,8 @@ static int32_t round_within(float value, float limit)
 
 static struct spot spot_of(const struct rules *rules, struct vec2 position)
 {
-    return (struct spot){round_within(position.x / rules->quantum_m, MOTION_MAX_COORDINATE / 2.0f),
-                         round_within(position.y / rules->quantum_m, MOTION_MAX_COORDINATE / 2.0f)};
+    return (struct spot){round_within(position.x / rules->quantum_m, FARTHEST_QUANTA),
+                         round_within(position.y / rules->quantum_m, FARTHEST_QUANTA)};
 }
 
 static uint32_t speed_of(const struct rules *rules, float speed_m_s)

@@ -1,5 +1,7 @@
 #include "urgency.h"
 
+#include <assert.h>
+
 #include <common/array.h>
 
 enum {
@@ -16,6 +18,8 @@ static uint32_t claim_ticks(const struct due *due, uint32_t tick_hz)
 void line_up(const struct roster *roster, const struct due *dues, uint32_t tick_hz, uint32_t **line)
 {
     size_t count = arrlenu(dues);
+    if (count == 0)
+        return;
     uint32_t longest_ticks = 0, shift = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t ticks = claim_ticks(&dues[i], tick_hz);
@@ -26,6 +30,7 @@ void line_up(const struct roster *roster, const struct due *dues, uint32_t tick_
 
     /* The second half of the array holds each due's rank for a moment. */
     arrsetlen(*line, 2 * count);
+    assert(*line);
     uint32_t starts[RANK_COUNT + 1] = {0};
     for (size_t i = 0; i < count; i++) {
         bool is_own = roster->pairs[dues[i].place].id == roster->own_id;

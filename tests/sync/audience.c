@@ -60,6 +60,7 @@ struct viewer *audience_add(struct audience *audience, uint32_t player_id)
         player_id ? sync_add_player(audience->sync, player_id) : sync_add_spectator(audience->sync);
     viewer->mirror =
         mirror_create(&(struct mirror_listener){viewer, on_enter, on_leave, on_message});
+    arrput(viewer->readings, 0);
     arrput(audience->viewers, viewer);
     return viewer;
 }
@@ -76,6 +77,7 @@ void audience_remove(struct audience *audience, struct viewer *viewer)
     mirror_destroy(viewer->mirror);
     arrfree(viewer->frame_sizes);
     arrfree(viewer->expected);
+    arrfree(viewer->readings);
     arrfree(viewer->levels);
     free(viewer);
 }

@@ -23,9 +23,9 @@ struct viewer {
     /* For the checks. */
     struct audience *audience;
     struct expected_message *expected;
-    size_t next_expected;
-    uint8_t *levels; /* the truth of the last tick, by slot */
-    uint32_t stay;   /* to which that truth belongs */
+    size_t *readings; /* how far into those the messages so far may have come, in rising order */
+    uint8_t *levels;  /* the truth of the last tick, by slot */
+    uint32_t stay;    /* to which that truth belongs */
 };
 
 struct audience {

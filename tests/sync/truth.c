@@ -125,20 +125,27 @@ void check_message_was_expected(struct viewer *viewer, const Sl__Message *messag
     uint8_t *packed = allocate_zeroed(sl__message__get_packed_size(message), 1);
     uint64_t hash = hash_of((struct bytes){packed, sl__message__pack(message, packed)});
     free(packed);
-    while (viewer->next_expected < arrlenu(viewer->expected)) {
-        struct expected_message expected = viewer->expected[viewer->next_expected++];
-        if (expected.hash == hash)
-            return;
-        if (!expected.may_collapse)
-            break;
+
+    /* Equal messages recur and some may be left out, so several readings can be open at once. */
+    size_t *readings = NULL;
+    for (size_t i = 0; i < arrlenu(viewer->readings); i++) {
+        for (size_t at = viewer->readings[i]; at < arrlenu(viewer->expected); at++) {
+            if (viewer->expected[at].hash == hash && (!readings || arrlast(readings) <= at))
+                arrput(readings, at + 1);
+            if (!viewer->expected[at].may_collapse)
+                break;
+        }
     }
-    fail_msg("tick %u: player %u got a message of kind %d out of turn", mirror_tick(viewer->mirror),
-             viewer->player_id, message->body_case);
+    if (!readings)
+        fail_msg("tick %u: player %u got a message of kind %d out of turn",
+                 mirror_tick(viewer->mirror), viewer->player_id, message->body_case);
+    arrfree(viewer->readings);
+    viewer->readings = readings;
 }
 
 void check_no_message_is_owed(const struct viewer *viewer)
 {
-    for (size_t i = viewer->next_expected; i < arrlenu(viewer->expected); i++)
+    for (size_t i = arrlast(viewer->readings); i < arrlenu(viewer->expected); i++)
         assert_true(viewer->expected[i].may_collapse);
 }
 

@@ -15,7 +15,7 @@ struct sync_client;
 struct sync_options {
     const char *mode; /* one of sync_mode_name() */
     uint32_t tick_hz;
-    uint32_t budget_bytes_s; /* for each client; 0 for none */
+    uint32_t budget_bytes_s;             /* for each client; 0 for none */
     float tolerances_m[MAX_VIEW_LEVELS]; /* nearest first, and none below the one before */
 };
 
