@@ -51,7 +51,7 @@ static void cast(struct mind *mind, const struct senses *senses, uint32_t skill_
     casting.skill_id = skill_id;
     if (is_aimed(skill) || skill->shape == SL__SKILL_INFO__SHAPE__SINGLE) {
         casting.aim_case = SL__CAST_INTENT__AIM_TARGET_ID;
-        casting.target_id = skill->heal > 0 && skill->damage == 0 ? senses->self.id : target->id;
+        casting.target_id = skill->damage > 0 ? target->id : senses->self.id;
     }
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_CAST;
