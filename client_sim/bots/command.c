@@ -14,6 +14,8 @@
 #include <common/memory.h>
 #include <proto/text.h>
 
+#include "scatter.h"
+
 enum {
     MAX_STRETCH_MS = 100 /* between looks at the clock and the signal */
 };
@@ -22,7 +24,7 @@ struct request {
     struct swarm_options swarm;
     double seconds;
     bool quiet;
-    const char *control, *log_path, *log_scene, *json_path;
+    const char *control, *scenes, *log_path, *log_scene, *json_path;
 };
 
 struct outing {
@@ -71,6 +73,10 @@ static void check_request(const struct request *request)
                    MAX_NAME_BYTES);
     if (request->log_path && !request->control)
         cli_reject("--write-trace reads the server's truth, so it needs --control");
+    if (request->scenes && !request->control)
+        cli_reject("--scenes teleports the bots, so it needs --control");
+    if (request->scenes && !text_is_printable(bytes_of_text(request->scenes)))
+        cli_reject("--scenes needs printable names, in UTF-8");
     if (request->log_scene && !request->log_path)
         cli_reject("--trace-scene needs --write-trace");
     if (request->control)
@@ -101,6 +107,8 @@ static struct request parse_request(int argc, char **argv)
          .most = 1e6},
         {"control", "HOST:PORT", "Audit mirrors and walls through the server's control channel",
          .text = &request.control},
+        {"scenes", "NAME,...", "Share the bots out among these scenes; needs --control",
+         .text = &request.scenes},
         {"write-trace", "FILE", "Write the run's movement log; needs --control",
          .text = &request.log_path},
         {"trace-scene", "NAME", "The scene for that log (default: the first with a player in it)",
@@ -182,6 +190,9 @@ static bool play(struct outing *outing, struct failure *failure)
     while (!is_interrupted && !swarm_has_ramped_up(outing->swarm))
         if (!play_a_stretch(outing, failure))
             return false;
+    if (outing->request->scenes &&
+        !scatter_bots(outing->swarm, outing->link, outing->request->scenes, failure))
+        return false;
     if (!is_interrupted)
         outing->ramped_up = swarm_tally(outing->swarm);
 

@@ -57,6 +57,7 @@ wait $!
 expect 1 'WRONG_KEY.* 0 connected, 5 rejected' bots --count 5 --key-secret other
 expect 0 '5 connected' timeout --foreground --preserve-status --signal INT 2 \
     "$release/client_sim" bots --connect "$game" --count 5 --seconds 0
+expect 1 'no bot arrived in "moon"' bots --count 2 --control "$control" --scenes town,moon
 expect 0 'audited' bots --count 20 --seconds 2 --control "$control" --write-trace "$folder/run.csv"
 expect 0 'up to 20 clients' "$release/client_sim" bandwidth --trace "$folder/run.csv" --sync aoi
 stop_servers
@@ -66,12 +67,12 @@ echo "200 bots fight for 30 s under the sanitizers, on the demo world and among 
 fight() {
     expect 0 '200 connected, 0 rejected, 0 disconnects, 0 violations, [1-9][0-9]+ casts.* [1-9][0-9]* mirrors audited' \
         "$sanitized/client_sim" bots --connect "$game" --control "$control" --count 200 \
-        --seconds 30 --behaviour fight --quiet
+        --seconds 30 --behaviour fight --quiet "$@"
 }
 start_server "$sanitized"
-fight &
+fight --scenes town,field,cave &
 on_demo_world=$!
-start_server "$sanitized" --map "$(echo "$data"/maps/cave.*)"
+start_server "$sanitized" --map "$data/maps/cave.tmx"
 fight
 wait "$on_demo_world"
 stop_servers
