@@ -16,6 +16,7 @@ static void note_change(struct aoi_space *space, uint32_t slot, uint8_t marks)
 static inline bool reserve_slots(struct aoi_space *space, size_t count)
 {
     return AOI_RESERVE(&space->allocator, space->entities, count) &&
+           AOI_RESERVE(&space->allocator, space->labels, count) &&
            AOI_RESERVE(&space->allocator, space->marks, count) &&
            AOI_RESERVE(&space->allocator, space->changed, count);
 }
@@ -28,6 +29,7 @@ bool aoi_expect_entities(struct aoi_world *world, uint32_t count)
         return false;
     /* Writing makes the system supply the pages now, and not one by one in the middle of a tick. */
     memset(space->entities + 1, 0, count * sizeof *space->entities);
+    memset(space->labels + 1, 0, count * sizeof *space->labels);
     return true;
 }
 
@@ -84,7 +86,8 @@ static enum aoi_status add_with_sight(struct aoi_world *world, struct aoi_vec po
     world->first_free_slot = entity->next_free;
     space->alive_count++;
     note_change(space, slot, AOI_ALIVE | AOI_ADDED | AOI_RENEWED);
-    *handle = aoi_handle_from(entity, slot);
+    space->labels[slot] = (struct aoi_label){user, entity->generation, entity->categories};
+    *handle = aoi_handle_from(entity->generation, slot);
     return AOI_OK;
 }
 
@@ -190,7 +193,7 @@ enum aoi_status aoi_set_mask(struct aoi_world *world, aoi_handle entity, uint32_
     uint32_t slot = aoi_slot_of(world, entity);
     if (!slot)
         return AOI_STALE_HANDLE;
-    world->space.entities[slot].categories = categories;
+    world->space.entities[slot].categories = world->space.labels[slot].categories = categories;
     world->space.entities[slot].sees = sees;
     note_change(&world->space, slot, AOI_RENEWED);
     return AOI_OK;

@@ -114,8 +114,8 @@ static STAGE struct aoi_event *write_events(const struct aoi_space *space,
     const uint8_t *marks = space->marks;
     for (size_t i = 0; i < count; i++) {
         struct verdict v = verdicts[i];
-        aoi_handle a = aoi_handle_from(&entities[v.a], v.a);
-        aoi_handle b = aoi_handle_from(&entities[v.b], v.b);
+        aoi_handle a = aoi_handle_from(entities[v.a].generation, v.a);
+        aoi_handle b = aoi_handle_from(entities[v.b].generation, v.b);
         uint64_t a_user = entities[v.a].user, b_user = entities[v.b].user;
         uint32_t changes = v.old_levels ^ v.levels;
 

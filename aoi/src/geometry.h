@@ -14,6 +14,11 @@ struct aoi_box {
     struct aoi_vec lower, upper;
 };
 
+struct aoi_circle {
+    struct aoi_vec centre;
+    float radius_squared;
+};
+
 /* Unlike fminf() and fmaxf(), these are one instruction each. */
 static inline float aoi_min(float a, float b)
 {
@@ -92,6 +97,11 @@ static inline float aoi_length_squared(struct aoi_vec v)
 static inline float aoi_radius_squared(float radius)
 {
     return aoi_min(radius * radius, FLT_MAX);
+}
+
+static inline bool aoi_in_circle(const struct aoi_circle *circle, struct aoi_vec point)
+{
+    return aoi_length_squared(aoi_vec_subtract(point, circle->centre)) <= circle->radius_squared;
 }
 
 static inline bool aoi_within_extents(struct aoi_vec offset, struct aoi_vec half_extents)

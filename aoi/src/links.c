@@ -7,8 +7,8 @@
 
 #define MIN_SLAB_BUCKETS 64
 
-/* A set is trimmed when a run this many times shorter would do, and then only by half of that. */
-#define TRIM_FACTOR 8
+/* A set is halved when it is this many times larger than it need be. */
+#define TRIM_FACTOR 4
 
 static struct aoi_bucket *bucket_after(const struct aoi_links *links, struct aoi_bucket *bucket)
 {
@@ -145,9 +145,9 @@ bool aoi_links_make_room(struct aoi_links *links, struct aoi_link_pool *pool,
 
 void aoi_links_trim(struct aoi_links *links, struct aoi_link_pool *pool)
 {
-    if (aoi_links_count(links) >= links->bucket_count / TRIM_FACTOR * AOI_BUCKET_LOAD)
+    uint32_t length = links->bucket_count / 2;
+    if (length == 0 || aoi_links_count(links) > links->bucket_count * AOI_BUCKET_LOAD / TRIM_FACTOR)
         return;
-    uint32_t length = links->bucket_count / (TRIM_FACTOR / 2);
     struct aoi_bucket *run = take_free(pool, length);
     if (run)
         move_to(links, pool, run, length);

@@ -1,6 +1,9 @@
 /* An entity's interests and observers, read from its links. */
 #include "world.h"
 
+/* Beyond these, the processor has seen where the walk is going. */
+#define BUCKETS_TO_PREFETCH 32
+
 static AOI_INLINE enum aoi_status list(const struct aoi_world *world, aoi_handle entity,
                                        uint32_t level_mask, struct aoi_neighbour *items,
                                        size_t capacity, size_t *count)
@@ -19,13 +22,16 @@ static AOI_INLINE enum aoi_status list(const struct aoi_world *world, aoi_handle
     if (wanted == 0)
         return AOI_OK;
 
-    const struct aoi_entity *entities = space->entities;
+    for (uint32_t i = 1; i < owner->links.bucket_count && i < BUCKETS_TO_PREFETCH; i++)
+        __builtin_prefetch(&owner->links.buckets[i]);
+
+    const struct aoi_label *labels = space->labels;
     int level_shift = __builtin_ctz(level_mask);
     struct aoi_link_walk walk = aoi_links_walk(&owner->links, level_mask);
     for (struct aoi_neighbour *item = items; item < items + wanted; item++) {
         uint32_t other = aoi_links_next(&walk);
-        item->handle = aoi_handle_from(&entities[other], other);
-        item->user = entities[other].user;
+        item->handle = aoi_handle_from(labels[other].generation, other);
+        item->user = labels[other].user;
         item->level = (uint8_t)((walk.levels & level_mask) >> level_shift);
     }
     return AOI_OK;

@@ -21,6 +21,12 @@ struct aoi_entity {
     struct aoi_links links;
 };
 
+/* A copy of what lists and queries need of an entity, packed tightly enough to stay in cache. */
+struct aoi_label {
+    uint64_t user;
+    uint32_t generation, categories;
+};
+
 enum aoi_mark {
     AOI_ALIVE = 1 << 0,
     AOI_CHANGED = 1 << 1, /* its slot is in the changed list */
@@ -33,6 +39,7 @@ enum aoi_mark {
 
 struct aoi_space {
     struct aoi_entity *entities; /* by slot; the array moves as it grows */
+    struct aoi_label *labels;    /* by slot */
     uint8_t *marks;              /* by slot */
     uint32_t slot_count;         /* every slot is below this */
     uint32_t alive_count;
@@ -69,7 +76,7 @@ static inline const struct aoi_sight *aoi_sight_of(const struct aoi_space *space
     return &space->views.sights[space->entities[slot].sight].sight;
 }
 
-static inline aoi_handle aoi_handle_from(const struct aoi_entity *entity, uint32_t slot)
+static inline aoi_handle aoi_handle_from(uint32_t generation, uint32_t slot)
 {
-    return (aoi_handle)entity->generation << 32 | slot;
+    return (aoi_handle)generation << 32 | slot;
 }

@@ -97,24 +97,18 @@ static void remove_entity(struct aoi_index *index, uint32_t slot)
     aoi_grid_erase(&((struct grid *)index)->cells, slot);
 }
 
-struct box_search {
-    const struct grid *grid;
-    const struct aoi_box *box;
-    struct aoi_visitor *visitor;
-};
-
-static inline void search_blocks(void *context, uint32_t *blocks, uint32_t count)
+static void search_circle(const struct aoi_index *index, const struct aoi_box *box,
+                          const struct aoi_circle *circle, struct aoi_visitor *visitor)
 {
-    const struct box_search *search = context;
-    search->grid->kernel->visit_in_box(&search->grid->cells, search->box, blocks, count,
-                                       search->visitor);
+    const struct grid *grid = (const struct grid *)index;
+    struct grid_search search = {&grid->cells, box, circle, visitor};
+    grid_gather_box(&grid->cells, box, grid->kernel->visit, &search);
 }
 
 static void search(const struct aoi_index *index, const struct aoi_box *box,
                    struct aoi_visitor *visitor)
 {
-    struct box_search search = {(const struct grid *)index, box, visitor};
-    grid_gather_box(&search.grid->cells, box, search_blocks, &search);
+    search_circle(index, box, NULL, visitor);
 }
 
 static bool prepare(struct aoi_index *index)
@@ -138,6 +132,7 @@ const struct aoi_index_type aoi_grid_index = {
     .move = move,
     .remove = remove_entity,
     .search = search,
+    .search_circle = search_circle,
     .prepare = prepare,
     .find_pairs = aoi_grid_find_pairs,
     .settle = aoi_grid_settle,

@@ -16,6 +16,13 @@ struct grid_crossing {
     uint16_t probe; /* its position in the list of probes */
 };
 
+struct grid_search {
+    const struct grid_cells *cells;
+    const struct aoi_box *box;
+    const struct aoi_circle *circle; /* tested instead of the box, unless NULL */
+    struct aoi_visitor *visitor;
+};
+
 struct grid_kernel {
     const char *instruction_set;
 
@@ -26,9 +33,8 @@ struct grid_kernel {
                                struct grid_list probes, struct grid_list blocks,
                                struct grid_crossing *crossings);
 
-    /* Follows the chains, as a grid_taker does. */
-    void (*visit_in_box)(const struct grid_cells *cells, const struct aoi_box *box,
-                         uint32_t *blocks, uint32_t count, struct aoi_visitor *visitor);
+    /* Its context is a grid_search. */
+    grid_taker *visit;
 };
 
 /* Gives the block at `position`, and lists its next. The list is a ring, so any chain will fit. */

@@ -130,52 +130,77 @@ static AVX2_INLINE __m256 between(__m256 lower, const float *values, __m256 uppe
     return _mm256_and_ps(at_most(lower, value), at_most(value, upper));
 }
 
-/* Writes four slots, the chosen ones first, and gives the end of those. */
-static AVX2_INLINE uint32_t *pack_four(const uint32_t *slots, size_t chosen, uint32_t *packed)
+/* For each set of lanes, their numbers in order, four bits each. */
+#define NTH(set, lane)                                                                             \
+    (((set) >> (lane)&1u) * (lane) << 4 * __builtin_popcount((set) % (1 << (lane))))
+#define ORDER(s) (NTH(s, 1) | NTH(s, 2) | NTH(s, 3) | NTH(s, 4) | NTH(s, 5) | NTH(s, 6) | NTH(s, 7))
+#define ORDERS_4(s) ORDER(s), ORDER((s) + 1), ORDER((s) + 2), ORDER((s) + 3)
+#define ORDERS_16(s) ORDERS_4(s), ORDERS_4((s) + 4), ORDERS_4((s) + 8), ORDERS_4((s) + 12)
+#define ORDERS_64(s) ORDERS_16(s), ORDERS_16((s) + 16), ORDERS_16((s) + 32), ORDERS_16((s) + 48)
+static const uint32_t orders[] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128), ORDERS_64(192)};
+
+/* Writes eight slots, the chosen ones first, and gives the end of those. */
+static AVX2_INLINE uint32_t *pack(const uint32_t *slots, __m256 chosen, uint32_t *packed)
 {
-    static const uint32_t orders[16][4] = {
-        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    __m128i order = _mm_loadu_si128((const __m128i *)orders[chosen]);
-    _mm_storeu_ps((float *)packed, _mm_permutevar_ps(_mm_loadu_ps((const float *)slots), order));
-    return packed + __builtin_popcountll(chosen);
+    size_t lanes = (uint32_t)_mm256_movemask_ps(chosen);
+    __m256i order = _mm256_srlv_epi32(_mm256_set1_epi32((int)orders[lanes]),
+                                      _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    _mm256_storeu_si256((__m256i *)packed, _mm256_permutevar8x32_epi32(
+                                               _mm256_loadu_si256((const __m256i *)slots), order));
+    return packed + __builtin_popcountll(lanes);
+}
+
+static AVX2_INLINE __m256 in_box(struct form form, struct vectors lower, struct vectors upper,
+                                 struct grid_points points, size_t block)
+{
+    __m256 lanes = _mm256_and_ps(between(lower.x, points.planes[block].x, upper.x),
+                                 between(lower.y, points.planes[block].y, upper.y));
+    if (form.is_flat)
+        return lanes;
+    return _mm256_and_ps(lanes, between(lower.z, &points.heights[block * GRID_LANES], upper.z));
 }
 
 /* Stops when the visitor might not hold another block, and gives the position reached. */
-static AVX2_INLINE uint32_t fill_visitor(const struct grid_cells *cells, const struct aoi_box *box,
-                                         uint32_t *blocks, uint32_t position, uint32_t *count,
-                                         struct aoi_visitor *visitor)
+static AVX2_INLINE uint32_t fill_visitor(struct form form, const struct grid_search *search,
+                                         uint32_t *blocks, uint32_t position, uint32_t *count)
 {
-    const struct grid_points points = cells->now;
-    const struct grid_block *chained = cells->blocks;
-    const uint32_t *slots = cells->slots, *full = &visitor->slots[AOI_VISIT_BATCH - GRID_LANES];
-    struct vectors lower = broadcast(box->lower), upper = broadcast(box->upper);
-    uint32_t *end = &visitor->slots[visitor->count];
-    for (; position < *count && end <= full; position++) {
-        size_t block = grid_follow(chained, blocks, position, count), place = block * GRID_LANES;
-        __m256 in_box = _mm256_and_ps(between(lower.x, points.planes[block].x, upper.x),
-                                      between(lower.y, points.planes[block].y, upper.y));
-        if (points.heights)
-            in_box = _mm256_and_ps(in_box, between(lower.z, &points.heights[place], upper.z));
-        uint32_t lanes = (uint32_t)_mm256_movemask_ps(in_box);
-        end = pack_four(&slots[place], lanes & 15, end);
-        end = pack_four(&slots[place + 4], lanes >> 4, end);
+    bool is_box = form.shape == AOI_BOX;
+    struct vectors from = broadcast(is_box ? search->box->lower : search->circle->centre);
+    struct vectors to =
+        broadcast(is_box ? search->box->upper : aoi_vec_all(search->circle->radius_squared));
+    const struct grid_points points = search->cells->now;
+    const struct grid_block *chained = search->cells->blocks;
+    const uint32_t *slots = search->cells->slots;
+    uint32_t *start = search->visitor->slots, *end = start + search->visitor->count;
+    for (; position < *count && end <= start + AOI_VISIT_BATCH - GRID_LANES; position++) {
+        size_t block = grid_follow(chained, blocks, position, count);
+        __m256 chosen = is_box ? in_box(form, from, to, points, block)
+                               : inside(form, measure(form, from, points, block), to);
+        end = pack(&slots[block * GRID_LANES], chosen, end);
     }
-    visitor->count = (uint32_t)(end - visitor->slots);
+    search->visitor->count = (uint32_t)(end - start);
     return position;
 }
 
-static AVX2 void visit_in_box(const struct grid_cells *cells, const struct aoi_box *box,
-                              uint32_t *blocks, uint32_t count, struct aoi_visitor *visitor)
+static AVX2 void visit(void *context, uint32_t *blocks, uint32_t count)
 {
-    uint32_t position = 0;
-    while ((position = fill_visitor(cells, box, blocks, position, &count, visitor)) < count)
-        aoi_visitor_flush(visitor);
+#define FILL(shape, is_flat)                                                                       \
+    fill_visitor((struct form){shape, 1, is_flat}, search, blocks, at, &count)
+
+    const struct grid_search *search = context;
+    for (uint32_t at = 0;; aoi_visitor_flush(search->visitor)) {
+        if (search->circle)
+            at = search->cells->is_flat ? FILL(AOI_CIRCLE, true) : FILL(AOI_CIRCLE, false);
+        else
+            at = search->cells->is_flat ? FILL(AOI_BOX, true) : FILL(AOI_BOX, false);
+        if (at == count)
+            return;
+    }
 }
 
 const struct grid_kernel *aoi_grid_avx2_kernel(void)
 {
-    static const struct grid_kernel kernel = {"avx2", find_crossings, visit_in_box};
+    static const struct grid_kernel kernel = {"avx2", find_crossings, visit};
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") ? &kernel : NULL;
 }
 

@@ -72,21 +72,31 @@ static uint32_t find_crossings(const struct grid_cells *cells, const struct aoi_
     return count;
 }
 
-static void visit_in_box(const struct grid_cells *cells, const struct aoi_box *box,
-                         uint32_t *blocks, uint32_t count, struct aoi_visitor *visitor)
+static inline uint32_t lanes_inside(const struct grid_search *search, size_t block, bool is_circle)
 {
+    const struct grid_plane *plane = &search->cells->now.planes[block];
+    const float *z = heights_of(search->cells->now, block);
+    uint32_t lanes = 0;
+    for (int lane = 0; lane < GRID_LANES; lane++) {
+        struct aoi_vec point = {plane->x[lane], plane->y[lane], z[lane]};
+        bool is_in =
+            is_circle ? aoi_in_circle(search->circle, point) : aoi_box_holds(search->box, point);
+        lanes |= lane_bits[lane] & -(uint32_t)is_in;
+    }
+    return lanes;
+}
+
+static void visit(void *context, uint32_t *blocks, uint32_t count)
+{
+    const struct grid_search *search = context;
     for (uint32_t i = 0; i < count; i++) {
-        size_t block = grid_follow(cells->blocks, blocks, i, &count);
-        const struct grid_plane *plane = &cells->now.planes[block];
-        const float *z = heights_of(cells->now, block);
-        uint32_t lanes = 0;
-        for (int lane = 0; lane < GRID_LANES; lane++) {
-            struct aoi_vec position = {plane->x[lane], plane->y[lane], z[lane]};
-            lanes |= lane_bits[lane] & -(uint32_t)aoi_box_holds(box, position);
-        }
+        size_t block = grid_follow(search->cells->blocks, blocks, i, &count);
+        const uint32_t *slots = &search->cells->slots[block * GRID_LANES];
+        uint32_t lanes =
+            search->circle ? lanes_inside(search, block, true) : lanes_inside(search, block, false);
         for (; lanes; lanes &= lanes - 1)
-            aoi_visit(visitor, cells->slots[block * GRID_LANES + (size_t)__builtin_ctz(lanes)]);
+            aoi_visit(search->visitor, slots[__builtin_ctz(lanes)]);
     }
 }
 
-const struct grid_kernel aoi_grid_portable_kernel = {"portable", find_crossings, visit_in_box};
+const struct grid_kernel aoi_grid_portable_kernel = {"portable", find_crossings, visit};

@@ -59,6 +59,11 @@ struct aoi_index_type {
     void (*search)(const struct aoi_index *index, const struct aoi_box *box,
                    struct aoi_visitor *visitor);
 
+    /* A quicker way for circles: visits exactly those that aoi_in_circle() accepts, all of which
+     * are in the box. The core then needn't look up their positions. */
+    void (*search_circle)(const struct aoi_index *index, const struct aoi_box *box,
+                          const struct aoi_circle *circle, struct aoi_visitor *visitor);
+
     /* Runs as an update begins: the time to rebalance, or to resize cells. */
     bool (*prepare)(struct aoi_index *index);
     /* Adds every pair of the living whose level, either way, may have changed since settle() last
