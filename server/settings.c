@@ -1,5 +1,8 @@
 #include "settings.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include <common/cli.h>
 #include <common/memory.h>
 
@@ -104,6 +107,20 @@ static void read_addresses(struct settings *settings, const struct raw_flags *ra
     }
 }
 
+/* A browser sends SCHEME://HOST[:PORT], so anything else would silently match nobody. */
+static void check_origins(const char *list)
+{
+    char *copy = copy_text(list ? list : ""), *rest = copy;
+    for (const char *origin; (origin = strtok_r(rest, ", ", &rest));) {
+        const char *scheme_end = strstr(origin, "://");
+        if (strcmp(origin, "*") != 0 && (!scheme_end || strchr(scheme_end + strlen("://"), '/')))
+            cli_reject(
+                "--allow-origin needs the form https://example.com, with no path, not \"%s\"",
+                origin);
+    }
+    free(copy);
+}
+
 static bool allows_spectators(const struct settings *settings, const struct raw_flags *raw)
 {
     if (raw->allow_spectators && raw->no_spectators)
@@ -126,6 +143,7 @@ struct settings settings_from_arguments(int argc, char **argv)
 
     check_choice("aoi", settings.world.aoi_index, aoi_index_name);
     check_choice("sync", settings.sync.mode, sync_mode_name);
+    check_origins(settings.allowed_origins);
     read_tolerances(raw.tolerances, settings.sync.tolerances_m);
     read_addresses(&settings, &raw);
     settings.allow_spectators = allows_spectators(&settings, &raw);

@@ -72,6 +72,23 @@ static void missing_folder_gets_one_line(void **state)
     assert_one_line(run_server("--record nowhere/x"), EXIT_BAD_INPUT, "nowhere/x");
 }
 
+static void flags_that_cannot_work_get_one_line(void **state)
+{
+    (void)state;
+    const char *const cases[][2] = {
+        {"--allow-origin example.com", "https://example.com"},
+        {"--allow-origin https://a.example,https://b.example/", "\"https://b.example/\""},
+        {"--allow-spectators --no-spectators", "exclude one another"},
+        {"--record run.journal", "exclude one another"},
+        {"--lock-step", "needs --control"},
+        {"--tolerances 2,1", "must not shrink"},
+        {"--listen 7777", "HOST:PORT"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_one_line(run_server("--check %s", cases[i][0]), EXIT_BAD_INPUT, cases[i][1]);
+    assert_int_equal(run_server("--check --allow-origin 'http://a.example:80, *'").status, EXIT_OK);
+}
+
 /* Returns the limit that it replaced. */
 static rlim_t limit_server(__rlimit_resource_t resource, rlim_t most)
 {
@@ -155,6 +172,7 @@ int main(void)
         stage_test(damaged_database_is_left_untouched),
         stage_test(port_in_use_gets_one_line),
         folder_test(missing_folder_gets_one_line),
+        folder_test(flags_that_cannot_work_get_one_line),
         stage_test(failing_disk_shows_and_play_goes_on),
         stage_test(stop_that_cannot_save_says_so),
         stage_test(server_out_of_descriptors_neither_spins_nor_exits),
