@@ -26,6 +26,8 @@ enum {
     OPTION_FIRST
 };
 
+const char RELEASE_VERSION[] = SIGHTLINE_VERSION;
+
 void cli_reject(const char *format, ...)
 {
     char reason[1024];
@@ -39,7 +41,7 @@ void cli_reject(const char *format, ...)
 
 static _Noreturn void show_version(void)
 {
-    printf("%s %s\n", program_invocation_short_name, SIGHTLINE_VERSION);
+    printf("%s %s\n", program_invocation_short_name, RELEASE_VERSION);
     exit(EXIT_OK);
 }
 
@@ -107,22 +109,24 @@ static void set_option(const struct cli_option *option, const char *text)
  * later option could make ambiguous, and takes the next option for a value that was forgotten. */
 static int next_option(int argc, char **argv, const struct option *table)
 {
-    int row = 0;
-    int found = getopt_long_only(argc, argv, ":h", table, &row);
+    int found = getopt_long_only(argc, argv, ":h", table, NULL);
     if (found == -1 || found == 'h')
         return found == 'h' ? OPTION_HELP : -1;
 
-    bool value_stands_apart = optarg && optarg == argv[optind - 1];
-    const char *typed = argv[optind - 1 - value_stands_apart];
+    const char *last_word = argv[optind - 1];
+    bool value_stands_apart = optarg && optarg == last_word;
+    const char *typed = value_stands_apart ? argv[optind - 2] : last_word;
     int typed_length = (int)strcspn(typed, "=");
     if (found == '?' && optopt >= OPTION_HELP)
         cli_reject("%.*s takes no value", typed_length, typed);
     if (found == '?')
         cli_reject("unknown option %s", typed);
-    if (found == ':' || (value_stands_apart && strncmp(optarg, "--", 2) == 0))
+    if (found == ':' || (value_stands_apart && strncmp(last_word, "--", 2) == 0))
         cli_reject("%s needs a value", typed);
-    if (typed[1] != '-' || (size_t)typed_length != 2 + strlen(table[row].name))
-        cli_reject("unknown option %s; did you mean --%s?", typed, table[row].name);
+    const char *name = table[found - OPTION_HELP].name;
+    assert(name);
+    if (typed[1] != '-' || (size_t)typed_length != 2 + strlen(name))
+        cli_reject("unknown option %s; did you mean --%s?", typed, name);
     return found;
 }
 

@@ -65,9 +65,18 @@ static struct world *create_recorded_world(const struct settings *settings,
                                            struct failure *failure)
 {
     struct world_options options = settings->world;
+    if (header->rules_version > WORLD_RULES_VERSION) {
+        failed(failure,
+               "%s needs the newer game rules of release %s (version %" PRIu32
+               "; this server knows up to %d)",
+               settings->replay_path, header->release, header->rules_version, WORLD_RULES_VERSION);
+        return NULL;
+    }
     if (header->content_fingerprint != options.content->fingerprint) {
-        failed(failure, "%s was recorded with other content: give the same --data and --map",
-               settings->replay_path);
+        failed(failure,
+               "%s was recorded with other content (fingerprint %016" PRIx64
+               ", release %s): give the same --data and --map",
+               settings->replay_path, header->content_fingerprint, header->release);
         return NULL;
     }
     if (header->tick_hz < 1 || header->tick_hz > MAX_TICK_HZ) {

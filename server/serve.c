@@ -170,7 +170,8 @@ static bool open_journal(struct server *server, struct failure *failure)
     const struct world_options *world = &server->settings->world;
     const struct journal_header header = {.tick_hz = world->tick_hz,
                                           .seed = world->seed,
-                                          .content_fingerprint = world->content->fingerprint};
+                                          .content_fingerprint = world->content->fingerprint,
+                                          .rules_version = WORLD_RULES_VERSION};
     return !path || (server->stages.journal = journal_create(path, &header, failure));
 }
 

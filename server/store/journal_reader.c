@@ -68,8 +68,12 @@ static bool read_start(struct journal_reader *reader, struct journal_header *hea
         record->body_case != SL__JOURNAL_RECORD__BODY_START || !record->start->tick_hz)
         return failed(failure, "it is %s before its first tick",
                       reader->ending == JOURNAL_CUT_SHORT ? "cut short" : "damaged");
-    *header = (struct journal_header){record->start->tick_hz, record->start->seed,
-                                      record->start->content_fingerprint};
+    const Sl__JournalRecord__Start *start = record->start;
+    *header = (struct journal_header){.tick_hz = start->tick_hz,
+                                      .seed = start->seed,
+                                      .content_fingerprint = start->content_fingerprint,
+                                      .rules_version = start->rules_version};
+    snprintf(header->release, sizeof header->release, "%s", start->release);
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <common/array.h>
+#include <common/cli.h>
 #include <common/log.h>
 #include <proto/journal.pb-c.h>
 
@@ -137,6 +138,8 @@ struct journal_writer *journal_create(const char *path, const struct journal_hea
     start.tick_hz = header->tick_hz;
     start.seed = header->seed;
     start.content_fingerprint = header->content_fingerprint;
+    start.rules_version = header->rules_version;
+    start.release = (char *)RELEASE_VERSION;
     Sl__JournalRecord record = SL__JOURNAL_RECORD__INIT;
     record.body_case = SL__JOURNAL_RECORD__BODY_START;
     record.start = &start;

@@ -17,3 +17,6 @@ foreach(suite accounts bad_input limits recording restart trouble)
 endforeach()
 sightline_test(test_sessions LINKS client session store_testing fake_disk)
 sightline_fuzzer(fuzz_client_bytes LINKS session)
+
+add_executable(record_sample_journal record_sample_journal.c ../world/random_commands.c)
+target_link_libraries(record_sample_journal PRIVATE world_stage store)

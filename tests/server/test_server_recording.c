@@ -5,11 +5,13 @@
 #include <common/cli.h>
 #include <common/random.h>
 #include <store/journal.h>
+#include <world/world.h>
 
 #include "stage.h"
 
 #define JOURNAL "run.journal"
 #define DEMO_WORLD SOURCE_DIR "/data"
+#define RELEASED SOURCE_DIR "/tests/server/journals"
 #define REPLAY "--data '" DEMO_WORLD "' --json - --replay "
 
 static void cast_at_random(struct player *player, struct rng *rng)
@@ -103,6 +105,7 @@ static size_t copy_journal_without_commands_of(size_t tick_number, const char *p
     assert_non_null(reader);
     struct journal_writer *writer = journal_create(path, &header, &failure);
     assert_non_null(writer);
+    assert_int_equal(header.rules_version, WORLD_RULES_VERSION);
     size_t count = 0;
     for (struct journal_tick tick; journal_read(reader, &tick) == JOURNAL_TICK;) {
         if (++count == tick_number)
@@ -144,6 +147,31 @@ static void figures_are_not_written_over_a_database_or_a_journal(void **state)
     assert_run(run_server(REPLAY JOURNAL " --json ''"), EXIT_BAD_INPUT, "cannot write");
 }
 
+/* If this fails, a rule has changed and users' journals no longer replay. Don't record the file
+ * again: see "Changing the rules" in docs/server.md. */
+static void journal_of_every_version_of_the_rules_replays(void **state)
+{
+    (void)state;
+    for (int version = 1; version <= WORLD_RULES_VERSION; version++) {
+        struct run run = run_server("--data '%s/world' --replay '%s/rules-%d.journal'", RELEASED,
+                                    RELEASED, version);
+        assert_string_equal(run.output, "replayed 800 ticks to the recorded state hashes\n");
+        assert_int_equal(run.status, EXIT_OK);
+    }
+}
+
+static void journal_of_newer_rules_is_refused(void **state)
+{
+    (void)state;
+    const struct journal_header header = {.tick_hz = 10, .rules_version = WORLD_RULES_VERSION + 1};
+    struct journal_writer *writer = journal_create(JOURNAL, &header, &(struct failure){0});
+    assert_non_null(writer);
+    assert_true(journal_finish(writer));
+    struct run run = run_server("--replay " JOURNAL);
+    assert_run(run, EXIT_BAD_INPUT, "newer game rules");
+    assert_contains(run.output, RELEASE_VERSION);
+}
+
 #define recording_test(test)                                                                       \
     cmocka_unit_test_setup_teardown(test, set_up_recording, tear_down_stage)
 
@@ -158,6 +186,8 @@ int main(void)
         recording_test(different_state_is_reported_at_its_tick),
         recording_test(database_is_not_recorded_over_or_replayed),
         recording_test(figures_are_not_written_over_a_database_or_a_journal),
+        folder_test(journal_of_every_version_of_the_rules_replays),
+        folder_test(journal_of_newer_rules_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

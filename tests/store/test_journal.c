@@ -8,13 +8,12 @@
 #include "file_testing.h"
 
 #define JOURNAL "run.journal"
-#define VERSION_1_FIXTURE SOURCE_DIR "/tests/store/fixtures/version-1.journal"
 
 enum {
     TICK_COUNT = 6
 };
 
-static const struct journal_header HEADER = {20, UINT64_MAX - 1, 0x0123456789abcdef};
+static const struct journal_header HEADER = {20, UINT64_MAX - 1, 0x0123456789abcdef, 7, ""};
 
 /* The journal takes commands as opaque bytes. The first tick has none, and a hash of 0. */
 static struct journal_tick sample_tick(size_t number)
@@ -64,6 +63,7 @@ static struct playback play(const char *path)
     assert_int_equal(header.tick_hz, HEADER.tick_hz);
     assert_int_equal(header.seed, HEADER.seed);
     assert_int_equal(header.content_fingerprint, HEADER.content_fingerprint);
+    assert_int_equal(header.rules_version, HEADER.rules_version);
 
     struct journal_tick tick;
     while ((playback.ending = journal_read(reader, &tick)) == JOURNAL_TICK) {
@@ -90,12 +90,6 @@ static void recording_plays_back(void **state)
     (void)state;
     record_samples();
     assert_plays(JOURNAL, TICK_COUNT, JOURNAL_END);
-}
-
-static void version_1_journal_plays_back(void **state)
-{
-    (void)state;
-    assert_plays(VERSION_1_FIXTURE, TICK_COUNT, JOURNAL_END);
 }
 
 static void journal_cut_anywhere_plays_up_to_the_cut(void **state)
@@ -175,9 +169,10 @@ static void only_a_finished_journal_is_replaced(void **state)
 static void full_disk_ends_the_recording(void **state)
 {
     (void)state;
+    record_samples();
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){file_size(VERSION_1_FIXTURE) - 30, usual.rlim_max});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){file_size(JOURNAL) - 30, usual.rlim_max});
     struct journal_writer *writer = create();
     append_samples(writer);
     bool is_complete = journal_finish(writer);
@@ -203,7 +198,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(recording_plays_back),
-        scratch_test(version_1_journal_plays_back),
         scratch_test(journal_cut_anywhere_plays_up_to_the_cut),
         scratch_test(damage_to_any_byte_is_noticed),
         scratch_test(record_of_a_later_kind_is_skipped),

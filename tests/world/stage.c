@@ -42,6 +42,11 @@ void use_index(const char *aoi_index)
     stage.options.aoi_index = aoi_index;
 }
 
+void use_content(const struct content *content)
+{
+    stage.options.content = content;
+}
+
 struct world *the_world(void)
 {
     struct failure failure;
@@ -56,6 +61,11 @@ struct world *the_world(void)
 void queue(const Sl__Command *command)
 {
     frame_append(&stage.commands, &command->base);
+}
+
+struct bytes queued_commands(void)
+{
+    return (struct bytes){stage.commands, arrlenu(stage.commands)};
 }
 
 uint32_t player_id(const char *name)

@@ -15,6 +15,7 @@ int stage_close(void **state);
 #define stage_test(test) cmocka_unit_test_setup_teardown(test, stage_open, stage_close)
 
 void use_index(const char *aoi_index);
+void use_content(const struct content *content);
 struct world *the_world(void);
 
 /* A message of any type, by its fields: MAKE(Point, point, .x = 1). */
@@ -50,6 +51,9 @@ struct world *the_world(void);
 /* ---- Commands, for the next tick ---- */
 
 void queue(const Sl__Command *command);
+
+/* They last until the tick. */
+struct bytes queued_commands(void);
 
 /* The same for one name throughout a test. */
 uint32_t player_id(const char *name);

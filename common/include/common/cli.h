@@ -5,6 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* What --version shows. */
+extern const char RELEASE_VERSION[];
+
 enum exit_status {
     EXIT_OK = 0,
     EXIT_RUN_FAILED = 1,

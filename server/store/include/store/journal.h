@@ -11,6 +11,8 @@ struct journal_header {
     uint32_t tick_hz;
     uint64_t seed;
     uint64_t content_fingerprint;
+    uint32_t rules_version;
+    char release[32]; /* for messages; filled by reading, since a writer knows its own */
 };
 
 struct journal_tick {

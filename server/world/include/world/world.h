@@ -12,6 +12,12 @@
 
 struct world;
 
+/* Journals name this. Raise it with any change that gives the same commands another hash, and keep
+ * the old behaviour for older journals: see "Changing the rules" in docs/server.md. */
+enum {
+    WORLD_RULES_VERSION = 1
+};
+
 struct world_options {
     const struct content *content; /* outlives the world */
     uint32_t tick_hz;
