@@ -76,17 +76,5 @@ check_deep() {
     done
 }
 
-checks=("$@")
-((${#checks[@]})) || checks=(format lint page sanitizers threads fuzz deep)
-for check in "${checks[@]}"; do
-    if ! declare -F "check_$check" >/dev/null; then
-        echo "run: unknown check \"$check\" (see --help)" >&2
-        exit 2
-    fi
-done
-for check in "${checks[@]}"; do
-    echo "== $check"
-    started=$SECONDS
-    "check_$check"
-    echo "== $check passed in $((SECONDS - started)) s"
-done
+source scripts/steps.sh
+run_steps check "format lint page sanitizers threads fuzz deep" "$@"

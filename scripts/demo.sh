@@ -5,7 +5,7 @@ source scripts/server.sh
 
 echo
 echo "1. 300 bots walk, fight and chat in the demo world, over real sockets."
-start_server --db :memory: --listen 127.0.0.1:0 --http 127.0.0.1:0
+start_server build/bin/scene_server --db :memory: --listen 127.0.0.1:0 --http 127.0.0.1:0
 build/bin/client_sim bots --connect "$game_address" --count 300 --seconds 8 --behaviour mixed
 stop_background
 

@@ -3,7 +3,7 @@
 set -euo pipefail
 source scripts/server.sh
 
-start_server --db build/play.db "$@"
+start_server build/bin/scene_server --db build/play.db "$@"
 
 # A secret that lasts as long as the database, so that no visitor can log in as a bot.
 [[ -s build/play.secret ]] || (umask 077 && od -An -N16 -tx8 /dev/urandom >build/play.secret)

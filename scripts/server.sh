@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A server in the background that ends with the script, for the demo and the page.
+# A server in the background that ends with the script.
 
 scratch=$(mktemp -d)
 background_pids=()
@@ -14,12 +14,12 @@ stop_background() {
 }
 trap 'stop_background; rm -rf "$scratch"' EXIT
 
-# start_server [FLAG...]: sets game_address and http_address
+# start_server COMMAND...: sets game_address and http_address
 # shellcheck disable=SC2034
 start_server() {
     local announcements
     mkfifo "$scratch/announcements"
-    build/bin/scene_server "$@" >"$scratch/announcements" &
+    "$@" >"$scratch/announcements" &
     background_pids=($! "${background_pids[@]}")
     exec {announcements}<"$scratch/announcements"
     read -r -u "$announcements" _ _ game_address && read -r -u "$announcements" _ _ http_address

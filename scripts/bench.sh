@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Every figure in docs/measurements.md, or the groups named. Run it on a quiet machine.
+# Each result goes to build/bench, as the table that was shown and as JSON.
+set -euo pipefail
+PATH=$PWD/build/bin:$PATH
+results=$PWD/build/bench
+mkdir -p "$results"
+
+# show NAME COMMAND...
+show() {
+    echo "\$ ${*:2}" | tee "$results/$1.txt"
+    "${@:2}" | tee --append "$results/$1.txt"
+}
+
+# measure NAME COMMAND...
+measure() {
+    show "$@" --json "$results/$1.json"
+}
+
+bench_aoi() {
+    measure aoi aoi_bench run --index grid --peers --seconds 3
+}
+
+bench_indexes() {
+    measure indexes aoi_bench run --peers --seconds 0.5 --svg "$results/indexes.svg"
+}
+
+bench_bandwidth() {
+    measure ladder client_sim bandwidth --html "$results/bandwidth.html"
+    measure classic client_sim bandwidth --bots 100 --sync broadcast --behaviour waypoint
+    measure growth client_sim bandwidth --bots 1000,10000 --size 640,2024 --sync aoi,predict \
+        --behaviour waypoint
+    measure budget client_sim bandwidth --size 50 --behaviour steer --sync predict --budget 8000
+}
+
+bench_capacity() {
+    measure capacity client_sim capacity --bots 1000,2500,5000,10000 \
+        --monsters 4000,10000,20000,100000
+    measure crowd client_sim capacity --bots 1000 --behaviour crowd
+    measure brawl client_sim capacity --bots 1000 --behaviour brawl
+}
+
+bench_faults() {
+    local check
+    for check in hostile crash soak; do
+        show "$check" fault_check "$check"
+    done
+}
+
+source scripts/steps.sh
+run_steps bench "aoi indexes bandwidth capacity faults" "$@"
