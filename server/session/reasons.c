@@ -3,10 +3,9 @@
 
 static const struct {
     const char *label, *detail;
-    bool routine; /* nothing for the log */
 } reasons[REASON_LIMIT] = {
-    [SL__REASON__REASON_CLOSED] = {"closed", "the client closed the connection", true},
-    [SL__REASON__REASON_SHUTDOWN] = {"shutdown", "the server is stopping", true},
+    [SL__REASON__REASON_CLOSED] = {"closed", "the client closed the connection"},
+    [SL__REASON__REASON_SHUTDOWN] = {"shutdown", "the server is stopping"},
     [SL__REASON__REASON_SERVER_FULL] = {"server_full", "the server is full"},
     [SL__REASON__REASON_BAD_VERSION] = {"bad_version", "the protocol version is unknown"},
     [SL__REASON__REASON_MALFORMED] = {"malformed", "a message could not be understood"},
@@ -16,7 +15,7 @@ static const struct {
     [SL__REASON__REASON_BAD_NAME] = {"bad_name",
                                      "a name is empty, too long, unprintable or ends in a space"},
     [SL__REASON__REASON_WRONG_KEY] = {"wrong_key", "that name belongs to another key"},
-    [SL__REASON__REASON_REPLACED] = {"replaced", "the same player logged in elsewhere", true},
+    [SL__REASON__REASON_REPLACED] = {"replaced", "the same player logged in elsewhere"},
     [SL__REASON__REASON_LOGIN_TIMEOUT] = {"login_timeout", "no login came in time"},
     [SL__REASON__REASON_IDLE] = {"idle", "the client was silent for too long"},
     [SL__REASON__REASON_MESSAGE_RATE] = {"message_rate", "too many messages came too fast"},
@@ -38,7 +37,9 @@ const char *reason_detail(Sl__Reason reason)
     return reasons[reason].detail;
 }
 
+/* Nothing for the log. */
 bool reason_is_routine(Sl__Reason reason)
 {
-    return reasons[reason].routine;
+    return reason == SL__REASON__REASON_CLOSED || reason == SL__REASON__REASON_SHUTDOWN ||
+           reason == SL__REASON__REASON_REPLACED;
 }
