@@ -140,17 +140,18 @@ static void print_phases(const struct ladder *ladder, FILE *out)
 
 static void print_bots(const struct ladder *ladder, FILE *out)
 {
-    fputs("\nWhat the bots found\n    bots  connected  dropped  violations  audits    casts  "
-          "every hit  in view  B/s each  own CPU\n",
-          out);
+    fputs(
+        "\nWhat the bots found\n    bots  connected  dropped  violations  audited  behind   casts  "
+        "every hit  in view    B/s   CPU\n",
+        out);
     for (size_t i = 0; i < ladder->count; i++) {
         const struct load_figures *got = &ladder->figures[i];
         fprintf(out,
-                "%8u  %9u  %7u  %10" PRIu64 "  %6" PRIu64 "  %7" PRIu64
-                "  %9s  %7.0f  %8.0f  %6.0f%%\n",
+                "%8u  %9u  %7u  %10" PRIu64 "  %7" PRIu64 "  %6" PRIu64 "  %6" PRIu64
+                "  %9s  %7.0f  %5.0f  %3.0f%%\n",
                 ladder->loads[i].bots, got->connected, got->disconnects, got->violations,
-                got->audits, got->casts, got->got_every_hit ? "yes" : "NO", got->mean_visible,
-                got->payload_bytes_per_client_s, 100 * got->bots_cpu_share);
+                got->audits, got->audits_skipped, got->casts, got->got_every_hit ? "yes" : "NO",
+                got->mean_visible, got->payload_bytes_per_client_s, 100 * got->bots_cpu_share);
     }
     for (size_t i = 0; i < ladder->count; i++)
         if (ladder->figures[i].bots_saturated)
