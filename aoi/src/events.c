@@ -140,6 +140,8 @@ bool aoi_apply_pairs(struct aoi_world *world, bool spare_waiting)
     if (!AOI_RESERVE(&space->allocator, world->events, 2 * pairs->count + 1))
         return false;
 
+    for (size_t i = 0; i < pairs->count && i < BUCKET_LOOKAHEAD; i++)
+        fetch_buckets(space->entities, pairs->keys[i]);
     struct aoi_event *event = world->events;
     for (size_t start = 0, end; start < pairs->count; start = end) {
         end = pairs->count - start < RUN_PAIRS ? pairs->count : start + RUN_PAIRS;

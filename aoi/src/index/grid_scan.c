@@ -68,10 +68,54 @@ static struct aoi_vec reach_with_slack(const struct grid_scan *scan, const struc
     return aoi_vec_pad(aoi_vec_add(sight->reach, aoi_vec_all(scan->slack)));
 }
 
+struct arrival {
+    struct aoi_visitor visitor;
+    struct aoi_pairs *pairs;
+    uint32_t slot;
+};
+
+static void pair_with_arrival(struct aoi_visitor *visitor)
+{
+    const struct arrival *arrival = (const struct arrival *)visitor;
+    if (!aoi_pairs_make_room(arrival->pairs, visitor->count))
+        return;
+    uint64_t *keys = arrival->pairs->keys;
+    size_t count = arrival->pairs->count;
+    for (uint32_t i = 0; i < visitor->count; i++) {
+        keys[count] = aoi_pair_key(arrival->slot, visitor->slots[i]);
+        count += visitor->slots[i] != arrival->slot;
+    }
+    arrival->pairs->count = count;
+}
+
+/* All in a newcomer's view have crossed into it, so a plain search finds them sooner. */
+static void look_on_arrival(const struct grid_scan *scan, uint32_t slot,
+                            const struct aoi_sight *sight, struct aoi_pairs *pairs)
+{
+    struct arrival arrival; /* no initialiser, which would clear the whole batch */
+    arrival.visitor.take = pair_with_arrival;
+    arrival.visitor.count = 0;
+    arrival.pairs = pairs;
+    arrival.slot = slot;
+
+    struct aoi_circle circle = {aoi_position_of(scan->space, slot),
+                                sight->enter[sight->level_count - 1].radius_squared};
+    struct aoi_box box = aoi_box_around(circle.centre, sight->reach);
+    struct grid_search search = {scan->cells, &box, sight->shape == AOI_CIRCLE ? &circle : NULL,
+                                 &arrival.visitor};
+    grid_gather_box(scan->cells, &box, scan->kernel->visit, &search);
+    pair_with_arrival(&arrival.visitor);
+}
+
 static void look_alone(const struct grid_scan *scan, uint32_t slot, const struct aoi_sight *sight,
                        struct aoi_pairs *pairs)
 {
-    struct look look = {scan, sight, pairs, false, 1, {scan->cells->places[slot]}};
+    uint32_t place = scan->cells->places[slot];
+    if (isnan(grid_point(scan->cells->before, place).x)) {
+        look_on_arrival(scan, slot, sight, pairs);
+        return;
+    }
+    struct look look = {scan, sight, pairs, false, 1, {place}};
     struct aoi_box box =
         aoi_box_around(aoi_position_of(scan->space, slot), reach_with_slack(scan, sight));
     grid_gather_box(scan->cells, &box, look_at, &look);
