@@ -69,6 +69,15 @@ bool spelling_is_same(const char *a, const char *b)
     return same;
 }
 
+bool spelling_is_among(const char *text, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcasecmp(text, words[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* A slip is a letter added, dropped or changed, or two neighbours swapped. */
 static bool is_within_slips(const char *a, const char *b, int slips)
 {

@@ -10,6 +10,7 @@
 enum {
     LIST_BYTES = 400,
     LONGEST_UNIT = 3,
+    LONGEST_AXIS = 1,
     SHORTEST_STEM = 4
 };
 
@@ -23,7 +24,7 @@ static struct key key_of(const char *heading)
             key.text[length++] = *at;
     }
     free(folded);
-    return key;
+    return strcmp(key.text, "defense") == 0 ? (struct key){"defence"} : key;
 }
 
 /* What is left of `text` after `start`, or NULL when it starts otherwise. */
@@ -47,12 +48,21 @@ static bool names_unit(const char *key, const struct table_column *column)
     return strcmp(key, key_of(column->unit).text) == 0;
 }
 
+/* Each is one letter away from a column of ours, and heads a column of its own in many games. */
+static bool is_another_word(struct key key)
+{
+    static const char *const words[] = {"loot", "lock",  "loop",  "book",   "hook",  "cook",
+                                        "rage", "seed",  "rush",  "head",   "heat",  "seal",
+                                        "deal", "share", "shade", "weight", "kills", "wonder"};
+    return spelling_is_among(key.text, words, COUNT_OF(words));
+}
+
 /* A slip of the finger, a unit left off ("cooldown") or another unit ("range (ft)"). */
 static bool resembles_column(const char *heading, const struct table_column *column)
 {
     struct key typed = key_of(heading), name = key_of(column->name);
     if (spelling_is_close(typed.text, name.text))
-        return true;
+        return !is_another_word(typed);
 
     char *first_word = copy_text(heading);
     first_word[strcspn(first_word, " _([")] = '\0';
@@ -61,8 +71,9 @@ static bool resembles_column(const char *heading, const struct table_column *col
     const char *unit_wanted = after(name.text, stem.text), *unit = after(typed.text, stem.text);
     if (!unit_wanted || !unit || (*unit_wanted && strlen(stem.text) < SHORTEST_STEM))
         return false;
-    return strlen(unit_wanted) <= LONGEST_UNIT &&
-           (strlen(unit) <= LONGEST_UNIT || strpbrk(heading, "(["));
+    /* What follows an axis is as often another quantity, as in "z_rot". */
+    bool may_be_unit = strlen(unit) <= LONGEST_UNIT && strlen(name.text) > LONGEST_AXIS;
+    return strlen(unit_wanted) <= LONGEST_UNIT && (may_be_unit || strpbrk(heading, "(["));
 }
 
 /* Returns the column count when the heading names none. */
@@ -178,9 +189,9 @@ static void point_out_other_fields(const struct table_header *header,
         const char *meant = absent_column_like(header, heading);
         if (meant)
             report_problem(problems, place_of_field(line, field),
-                           "unknown column \"%s\": did you mean \"%s\"? If not, add an empty "
-                           "column of that name",
-                           heading, meant);
+                           "unknown column \"%s\": did you mean \"%s\"? Correct it, or else give "
+                           "the table a column \"%s\" too",
+                           heading, meant, meant);
         else
             add_to_list(ignored, heading);
     }
@@ -194,8 +205,10 @@ static bool check_required_columns(const struct table_header *header, struct pla
     bool complete = true;
     for (size_t column = 0; column < header->column_count; column++) {
         if (header->columns[column].required && header->field_of_column[column] == NO_FIELD)
-            complete = report_problem(problems, line, "the header has no column \"%s\"",
-                                      header->columns[column].name);
+            complete = report_problem(
+                problems, line,
+                "the header has no column \"%s\"; add it, or rename the column that holds it",
+                header->columns[column].name);
     }
     return complete;
 }
@@ -222,11 +235,8 @@ static bool describes_number(const char *text, const struct table_column *column
 {
     static const char *const descriptions[] = {"", "int", "integer", "float", "double", "number"};
     struct key key = key_of(text);
-    for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
-        if (strcmp(key.text, descriptions[i]) == 0)
-            return true;
-    }
-    return names_unit(key.text, column);
+    return spelling_is_among(key.text, descriptions, COUNT_OF(descriptions)) ||
+           names_unit(key.text, column);
 }
 
 /* Game tables often have a second header row, of types or units. One with other units than ours

@@ -155,13 +155,10 @@ static void warn_of_totals(const struct catalogue *catalogue, const struct table
                            struct problems *problems)
 {
     static const char *const labels[] = {"total", "totals", "sum", "average", "合计", "总计"};
-    for (size_t i = 0; i < COUNT_OF(labels); i++) {
-        if (strcasecmp(name->text, labels[i]) == 0)
-            report_warning(
-                problems, name->place,
-                "reading \"%s\" as the name of a %s; remove the row if it sums the others",
-                name->text, catalogue->layout->noun);
-    }
+    if (spelling_is_among(name->text, labels, COUNT_OF(labels)))
+        report_warning(problems, name->place,
+                       "reading \"%s\" as the name of a %s; remove the row if it sums the others",
+                       name->text, catalogue->layout->noun);
 }
 
 /* A row with a bad cell is kept, so that what refers to it is not reported as well. */

@@ -105,6 +105,16 @@ static void the_assumptions_are_printed(void **state)
     assert_contains(text, "for 3 ticks (--hold)");
 }
 
+static void a_column_that_starts_with_z_is_no_slip(void **state)
+{
+    (void)state;
+
+    write_file("log.csv", "tick,id,x,y,z_rot\n1,a,1,2,90\n");
+    assert_false(load_log(MOVEMENT_LOG_DEFAULTS)->has_z);
+    write_file("log.csv", "tick,id,x,y,z (cm)\n1,a,1,2,90\n");
+    assert_refused(try_log(MOVEMENT_LOG_DEFAULTS), "did you mean \"z\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +125,7 @@ int main(void)
         IN_FOLDER(a_bad_log_is_refused_with_its_place),
         IN_FOLDER(positions_too_far_for_a_float_get_a_warning),
         IN_FOLDER(the_assumptions_are_printed),
+        IN_FOLDER(a_column_that_starts_with_z_is_no_slip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

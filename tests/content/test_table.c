@@ -192,6 +192,22 @@ static void a_table_has_limits(void **state)
     assert_refused(try_content(NULL), ":65537:1: the table has more than the limit of 65535 rows");
 }
 
+static void a_word_of_its_own_is_not_taken_for_a_slip(void **state)
+{
+    (void)state;
+
+    load_table("monsters.csv", "name,Loot,seed\nrat,tail,7");
+    assert_contains(last_report(), "warning: ignoring the columns: Loot, seed");
+    assert_refused(try_table("monsters.csv", "name,lokk\n"), "did you mean \"look\"");
+}
+
+static void defence_may_be_spelt_the_american_way(void **state)
+{
+    (void)state;
+
+    assert_int_equal(load_table("monsters.csv", "name,Defense\nrat,3")->monsters[0].defence, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +220,8 @@ int main(void)
         IN_FOLDER(a_monsters_skills_may_be_listed_in_any_way),
         IN_FOLDER(view_radii_may_be_listed_in_any_clear_way),
         IN_FOLDER(a_table_has_limits),
+        IN_FOLDER(a_word_of_its_own_is_not_taken_for_a_slip),
+        IN_FOLDER(defence_may_be_spelt_the_american_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 bool spelling_is_ascii(const char *text);
 
@@ -13,6 +14,9 @@ char *spelling_tidied(const char *text);
 char *spelling_folded(const char *text);
 
 bool spelling_is_same(const char *a, const char *b);
+
+/* Only ASCII letters may differ in case. */
+bool spelling_is_among(const char *text, const char *const *words, size_t count);
 
 /* Whether one or two slips of the finger turn `intended` into `typed`. Both are folded. */
 bool spelling_is_close(const char *typed, const char *intended);
