@@ -17,6 +17,7 @@ enum {
 /* What the first rows show of how the file was saved. */
 struct habits {
     bool decimal_points, decimal_commas;
+    bool three_decimals; /* 2.500, with the customary mark, where a fraction is allowed */
     size_t fewest_fields;
 };
 
@@ -55,6 +56,11 @@ static bool next_data_record(const struct table_header *header, struct csv_recor
     return false;
 }
 
+static char customary_decimal_mark(const struct table_header *header)
+{
+    return header->body.separator == ';' ? ',' : '.';
+}
+
 static void note_habits(struct habits *habits, const struct table_header *header,
                         const struct csv_records *records)
 {
@@ -64,9 +70,13 @@ static void note_habits(struct habits *habits, const struct table_header *header
         const struct table_column *column = &header->columns[i];
         const char *text = csv_field(records, header->field_of_column[i]);
         struct written_number number;
-        if (column->kind == CELL_TEXT || !written_number_parse(text, column->unit, &number) ||
-            number.ambiguous)
+        if (column->kind == CELL_TEXT || !written_number_parse(text, column->unit, &number))
             continue;
+        if (number.ambiguous) {
+            habits->three_decimals |= column->kind == CELL_NUMBER &&
+                                      number.decimal_mark == customary_decimal_mark(header);
+            continue;
+        }
         habits->decimal_points |= number.decimal_mark == '.';
         habits->decimal_commas |= number.decimal_mark == ',';
     }
@@ -118,9 +128,10 @@ static bool settle_ambiguity(const struct table *table, const struct table_colum
     if (habits.decimal_points != habits.decimal_commas) {
         is_decimal = habits.decimal_points == (number->decimal_mark == '.');
     } else {
-        char customary_mark = table->header.body.separator == ';' ? ',' : '.';
-        is_decimal = number->decimal_mark == customary_mark;
-        if (habits.decimal_points || (!is_decimal && column->kind != CELL_WHOLE_NUMBER))
+        is_decimal = number->decimal_mark == customary_decimal_mark(&table->header);
+        bool is_whole = column->kind == CELL_WHOLE_NUMBER;
+        bool suits_column = is_decimal ? !is_whole || habits.three_decimals : is_whole;
+        if (habits.decimal_points || !suits_column)
             return false;
     }
     if (!is_decimal)

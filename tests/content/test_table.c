@@ -208,6 +208,19 @@ static void defence_may_be_spelt_the_american_way(void **state)
     assert_int_equal(load_table("monsters.csv", "name,Defense\nrat,3")->monsters[0].defence, 3);
 }
 
+static void a_round_thousand_is_never_read_as_one(void **state)
+{
+    (void)state;
+
+    static const char *const unclear[] = {"name\thp\na\t1.000", "name;hp\na;1,000",
+                                          "name,hp\na,1.000"};
+    for (size_t i = 0; i < COUNT_OF(unclear); i++)
+        assert_refused(try_table("monsters.csv", unclear[i]), "may mean 1 or 1000");
+    assert_int_equal(load_table("monsters.csv", "name,hp,speed\na,1.000,2.500")->monsters[0].hp, 1);
+    assert_int_equal(load_table("monsters.csv", "name\thp\tspeed\na\t1.000\t2,5")->monsters[0].hp,
+                     1000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +235,7 @@ int main(void)
         IN_FOLDER(a_table_has_limits),
         IN_FOLDER(a_word_of_its_own_is_not_taken_for_a_slip),
         IN_FOLDER(defence_may_be_spelt_the_american_way),
+        IN_FOLDER(a_round_thousand_is_never_read_as_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
