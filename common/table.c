@@ -1,11 +1,13 @@
 #include <common/table.h>
 
 #include <assert.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <common/memory.h>
+#include <common/spelling.h>
 
 #include "table_header.h"
 #include "written_number.h"
@@ -188,12 +190,21 @@ static bool check_row_shape(const struct table *table)
     return true;
 }
 
+/* As R, SQL and MySQL's dumps write it. "N/A" and "-" are typed by people, who may mean 0. */
+static bool is_missing_number(const char *text)
+{
+    static const char *const marks[] = {"NA", "NULL", "\\N"};
+    return !isdigit((unsigned char)*text) && spelling_is_among(text, marks, COUNT_OF(marks));
+}
+
 static bool read_cell(const struct table *table, size_t position, struct table_cell *cell)
 {
     const struct table_column *column = &table->header.columns[position];
     size_t field = table->header.field_of_column[position];
     *cell = (struct table_cell){.text = csv_field(&table->records, field),
                                 .place = place_in_row(table, field)};
+    if (column->kind != CELL_TEXT && is_missing_number(cell->text))
+        cell->text = "";
     if (!*cell->text)
         return !column->required ||
                report_problem(table->problems, cell->place, "%s is empty", column->name);

@@ -12,6 +12,7 @@
 #define ROW struct scene_row
 #define DEFAULT_INDEX "grid"
 #define DEFAULT_MARGIN_M 5
+#define LIST_MARKS " ;/|[]"
 
 enum {
     NAME,
@@ -39,12 +40,15 @@ static void blank_list_commas(char *list)
     }
 }
 
-/* "30,60" may be one radius or two. */
+/* "30,60" and "60,30" may be one radius or two, but "7,5" is one. */
 static bool may_be_two_radii(const char *list)
 {
     char *comma, *end;
     unsigned long first = strtoul(list, &comma, 10);
-    return *comma == ',' && strtoul(comma + 1, &end, 10) > first && !*end;
+    if (*comma != ',')
+        return false;
+    unsigned long second = strtoul(comma + 1, &end, 10);
+    return !*end && (second > first || second >= 10);
 }
 
 static bool add_radius(struct reading reading, const char *text, struct view_radii *view)
@@ -73,9 +77,9 @@ static void read_view(struct reading reading, void *member)
                        "view is \"%s\", which may be one radius or two; put a space between "
                        "radii, or write a decimal point",
                        list);
-    char *item = strtok_r(list, " ;/|", &rest);
-    while (item && add_radius(reading, item, view))
-        item = strtok_r(NULL, " ;/|", &rest);
+    char *item = strtok_r(list, LIST_MARKS, &rest);
+    while (item && (strcmp(item, "m") == 0 || add_radius(reading, item, view)))
+        item = strtok_r(NULL, LIST_MARKS, &rest);
     free(list);
     if (!view->level_count)
         *view = default_scene_plan(NULL).view;
@@ -95,9 +99,9 @@ static void read_index(struct reading reading, void *member)
 static void read_flag(struct reading reading, void *member)
 {
     /* A spreadsheet writes TRUE and FALSE in its own language. Every second word is a yes. */
-    static const char *const words[] = {"no",   "yes",  "false", "true",      "0",      "1",
-                                        "n",    "y",    "off",   "on",        "falsch", "wahr",
-                                        "faux", "vrai", "falso", "verdadero", "否",     "是"};
+    static const char *const words[] = {
+        "no",     "yes",  "false", "true", "0",     "1",         "n",  "y",  "off", "on",
+        "falsch", "wahr", "faux",  "vrai", "falso", "verdadero", "否", "是", "0.0", "1.0"};
     *(bool *)member = read_choice(reading, words, COUNT_OF(words)) % 2;
 }
 

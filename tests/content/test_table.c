@@ -158,7 +158,8 @@ static const struct content *try_view(const char *view)
 static void view_radii_may_be_listed_in_any_clear_way(void **state)
 {
     (void)state;
-    static const char *const lists[] = {"7 20 30", "7,20,30", "7, 20, 30", "7/20/30", "7,0;20;30"};
+    static const char *const lists[] = {"7 20 30",   "7,20,30",       "7, 20, 30",  "7/20/30",
+                                        "7,0;20;30", "7 m 20 m 30 m", "[7, 20, 30]"};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         const struct content *content = try_view(lists[i]);
         assert_non_null(content);
@@ -167,6 +168,7 @@ static void view_radii_may_be_listed_in_any_clear_way(void **state)
         assert_true(content->scenes[0].pvp);
     }
     assert_refused(try_view("30,60"), "may be one radius or two");
+    assert_refused(try_view("60,30"), "may be one radius or two");
     assert_refused(try_view("60 30"), "nearest first");
     assert_refused(try_view("1 2 3 4"), "up to 3 radii");
 }
@@ -221,6 +223,27 @@ static void a_round_thousand_is_never_read_as_one(void **state)
                      1000);
 }
 
+static void what_programs_write_for_no_value_is_an_empty_cell(void **state)
+{
+    (void)state;
+
+    const struct monster_type *rat =
+        load_table("monsters.csv", "name,hp,speed,aggro\nNA,NA,NULL,\\N")->monsters;
+    assert_string_equal(rat->name, "NA");
+    assert_int_equal(rat->hp, 100);
+    assert_near(rat->speed_m_s, 5, 0);
+}
+
+static void a_flag_may_have_become_a_float(void **state)
+{
+    (void)state;
+
+    const struct content *content =
+        load_table("scenes.csv", "name,width,height,pvp\na,9,9,1.0\nb,9,9,0.0");
+    assert_true(content->scenes[0].pvp);
+    assert_false(content->scenes[1].pvp);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -236,6 +259,8 @@ int main(void)
         IN_FOLDER(a_word_of_its_own_is_not_taken_for_a_slip),
         IN_FOLDER(defence_may_be_spelt_the_american_way),
         IN_FOLDER(a_round_thousand_is_never_read_as_one),
+        IN_FOLDER(what_programs_write_for_no_value_is_an_empty_cell),
+        IN_FOLDER(a_flag_may_have_become_a_float),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
