@@ -36,12 +36,32 @@ static char *find_table(const char *folder, const char *file_name)
     return path;
 }
 
+/* Spreadsheets save as "skills.xlsx", "skills.txt" or "Game - skills.csv". */
+static void warn_of_namesakes(const char *folder, const char *file_name, struct problems *problems)
+{
+    char *stem = format_text("%.*s", (int)strcspn(file_name, "."), file_name);
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (entry->d_type == DT_DIR || !strcasestr(entry->d_name, stem))
+            continue;
+        char *path = format_text("%s/%s", folder, entry->d_name);
+        report_warning(problems, (struct place){.file = path},
+                       "this is not read; if it holds the table, save it as %s", file_name);
+        free(path);
+    }
+    if (listing)
+        closedir(listing);
+    free(stem);
+}
+
 /* Returns whether the folder has that table. */
 static bool load_table(struct loader *loader, struct catalogue *catalogue, const char *folder)
 {
     char *path = find_table(folder, catalogue->layout->file_name);
-    if (!path)
+    if (!path) {
+        warn_of_namesakes(folder, catalogue->layout->file_name, &loader->problems);
         return false;
+    }
     struct text_file file;
     if (text_file_read_or_report(&file, path, (size_t)MAX_TABLE_FILE_MIB << 20, &loader->problems))
         catalogue_read(catalogue, loader, &file);

@@ -244,6 +244,16 @@ static void a_flag_may_have_become_a_float(void **state)
     assert_false(content->scenes[1].pvp);
 }
 
+static void a_table_saved_under_another_name_is_pointed_out(void **state)
+{
+    (void)state;
+
+    assert_int_equal(load_table("Game - Skills.csv", "name\na")->skill_count, 0);
+    assert_contains(last_report(), "Game - Skills.csv: warning: this is not read");
+    load_table("skills.csv", "name\na");
+    assert_string_equal(last_report(), "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +271,7 @@ int main(void)
         IN_FOLDER(a_round_thousand_is_never_read_as_one),
         IN_FOLDER(what_programs_write_for_no_value_is_an_empty_cell),
         IN_FOLDER(a_flag_may_have_become_a_float),
+        IN_FOLDER(a_table_saved_under_another_name_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
