@@ -1,12 +1,14 @@
 #include <common/movement_log.h>
 
+#include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
 
 #include <uthash.h>
 
 #include <common/array.h>
 #include <common/table.h>
+
+#include "movement_doubts.h"
 
 enum {
     MAX_PROBLEMS_SHOWN = 20
@@ -15,8 +17,6 @@ enum {
 /* The largest whole number that a double tells from its neighbours. */
 #define MAX_TICK 9007199254740991.0
 #define MAX_DISTANCE_M 1e9
-/* Past this, neighbouring floats are more than 6 cm apart. */
-#define COARSE_DISTANCE_M 1048576.0F
 
 enum {
     TICK,
@@ -40,15 +40,23 @@ struct reader {
     struct problems problems;
 };
 
+/* pandas writes 7 as 7.0 once a column has had a gap. */
+static size_t length_of_id(const char *name)
+{
+    size_t digits = strspn(name, "0123456789");
+    return digits && strcmp(name + digits, ".0") == 0 ? digits : strlen(name);
+}
+
 static uint32_t number_for_id(struct reader *reader, const char *name)
 {
     struct known_id *id;
-    HASH_FIND_STR(reader->ids, name, id);
+    size_t length = length_of_id(name);
+    HASH_FIND(hh, reader->ids, name, length, id);
     if (!id) {
         id = allocate_zeroed(1, sizeof *id);
-        id->name = copy_text(name);
+        id->name = format_text("%.*s", (int)length, name);
         id->number = (uint32_t)reader->log->id_count++;
-        HASH_ADD_KEYPTR(hh, reader->ids, id->name, strlen(id->name), id);
+        HASH_ADD_KEYPTR(hh, reader->ids, id->name, length, id);
     }
     return id->number;
 }
@@ -83,9 +91,11 @@ static void read_rows(struct reader *reader, const struct text_file *file)
         [RADIUS] = {"radius", CELL_NUMBER, false, "m", 0, farthest},
     };
     struct table *table = table_open(file, columns, COLUMN_COUNT, MAX_LOG_ROWS, &reader->problems);
+    bool has_bad_tick = false;
     for (const struct table_row *row; table && (row = table_next_row(table));) {
         if (row->sound)
             add_row(reader, row->cells);
+        has_bad_tick |= isdigit((unsigned char)*row->cells[TICK].text) && !row->cells[TICK].filled;
         if (reader->log->id_count > MAX_LOG_IDS) {
             report_problem(&reader->problems, row->cells[ID].place,
                            "the log has more than the limit of %d ids", MAX_LOG_IDS);
@@ -93,6 +103,10 @@ static void read_rows(struct reader *reader, const struct text_file *file)
         }
     }
     table_close(table);
+    if (has_bad_tick)
+        report_warning(
+            &reader->problems, (struct place){.file = file->name},
+            "if the ticks are times, write them as whole milliseconds, and give --trace-hz 1000");
 }
 
 static int compare_ids(const struct known_id *a, const struct known_id *b)
@@ -163,19 +177,6 @@ static void keep_distinct_rows(struct reader *reader)
     }
 }
 
-static void warn_of_coarse_positions(struct reader *reader)
-{
-    const struct movement_log *log = reader->log;
-    float farthest_m = 0;
-    for (size_t axis = 0; axis < COUNT_OF(log->lower); axis++)
-        farthest_m = fmaxf(farthest_m, fmaxf(-log->lower[axis], log->upper[axis]));
-    if (farthest_m >= COARSE_DISTANCE_M)
-        report_warning(&reader->problems, (struct place){.file = log->name},
-                       "positions reach %.0f m, where they are rounded to steps of %g m; move the "
-                       "origin nearer, or give --scale",
-                       farthest_m, nextafterf(farthest_m, INFINITY) - farthest_m);
-}
-
 static struct reader start_reading(const char *name, struct movement_log_options options,
                                    FILE *report)
 {
@@ -195,7 +196,8 @@ static struct movement_log *finish_reading(struct reader *reader)
         report_problem(&reader->problems, (struct place){.file = log->name},
                        "the log has a header but no rows");
     keep_distinct_rows(reader);
-    warn_of_coarse_positions(reader);
+    if (log->rows)
+        movement_log_warn_of_doubts(log, &reader->problems);
     if (!reader->problems.count)
         return log;
     movement_log_free(log);

@@ -115,6 +115,53 @@ static void a_column_that_starts_with_z_is_no_slip(void **state)
     assert_refused(try_log(MOVEMENT_LOG_DEFAULTS), "did you mean \"z\"");
 }
 
+static void ticks_and_ids_may_have_become_floats(void **state)
+{
+    (void)state;
+
+    write_file("log.csv", ",tick,id,x,y\n0,12.0,7.0,1,0\n1,13,7,2,0\n2,13,7.01,3,0\n");
+    assert_playback(MOVEMENT_LOG_DEFAULTS, "12: +7@1; 13: 7@2 +7.01@3; ");
+}
+
+static void long_ids_keep_every_digit(void **state)
+{
+    (void)state;
+
+    write_file("log.csv", "tick,id,x,y\n1,76561198000000001,1,0\n1,76561198000000002,2,0\n");
+    assert_playback(MOVEMENT_LOG_DEFAULTS, "1: +76561198000000001@1 +76561198000000002@2; ");
+}
+
+static void a_time_in_place_of_a_tick_is_refused_with_the_cure(void **state)
+{
+    (void)state;
+
+    static const char *const times[] = {"0.1", "2024-05-01T10:00:00Z", "1700000000000000001"};
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        write_file("log.csv", "tick,id,x,y\n%s,a,1,0\n", times[i]);
+        assert_refused(try_log(MOVEMENT_LOG_DEFAULTS),
+                       "whole milliseconds, and give --trace-hz 1000");
+    }
+}
+
+static void a_log_that_may_mean_something_else_gets_a_warning(void **state)
+{
+    (void)state;
+
+    static const char *const cases[][2] = {
+        {"1,7.65612E+16,0,0", "id \"7.65612E+16\" was rounded by a spreadsheet"},
+        {"1700000000000,a,0,0", "the ticks look like clock times"},
+        {"1,a,0,0,0\n1,b,90,2,80", "If y is the height"},
+        {"0,a,0,0\n3,b,0,0\n100,a,0,0\n103,b,0,0\n200,a,0,0", "in 3 of 5 rows an id comes back"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_file("log.csv", "tick,id,x,y,z\n%s", cases[i][0]);
+        load_log(MOVEMENT_LOG_DEFAULTS);
+        assert_contains(last_report(), cases[i][1]);
+    }
+    load_log((struct movement_log_options){100, 1, 1000});
+    assert_string_equal(last_report(), "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +173,10 @@ int main(void)
         IN_FOLDER(positions_too_far_for_a_float_get_a_warning),
         IN_FOLDER(the_assumptions_are_printed),
         IN_FOLDER(a_column_that_starts_with_z_is_no_slip),
+        IN_FOLDER(ticks_and_ids_may_have_become_floats),
+        IN_FOLDER(long_ids_keep_every_digit),
+        IN_FOLDER(a_time_in_place_of_a_tick_is_refused_with_the_cure),
+        IN_FOLDER(a_log_that_may_mean_something_else_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
