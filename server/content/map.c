@@ -246,9 +246,10 @@ struct map *map_parse(const struct text_file *file, struct map_source source,
     struct map_reader reader = {
         .problems = problems,
         .source = source,
-        .root = {tiled_parse(file, problems), file->name},
+        .root = {.file = file->name},
         .steps_left = source.max_cells * STEPS_PER_ALLOWED_CELL,
     };
+    reader.root.json = tiled_parse(file, &reader.value_count, problems);
     struct map *map = reader.root.json ? read_map(&reader) : NULL;
     free_reader(&reader);
     return map;

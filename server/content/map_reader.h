@@ -46,7 +46,7 @@ struct map_reader {
     double pixels_per_m;
     bool infinite;
     struct linked_file *linked_files;
-    size_t linked_bytes;
+    size_t linked_bytes, value_count;
     struct tileset *tilesets;
     uint32_t *colliding_tiles; /* sorted */
     struct tile_patch *patches;

@@ -34,7 +34,7 @@ static json_t *parse_linked_file(struct map_reader *reader, const char *path, st
                        "the tilesets and templates are larger than the limit of %d MiB in all",
                        MAX_LINKED_MIB);
     else
-        root = tiled_parse(&file, reader->problems);
+        root = tiled_parse(&file, &reader->value_count, reader->problems);
     text_file_free(&file);
     return root;
 }

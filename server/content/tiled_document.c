@@ -8,13 +8,13 @@
 #define LARGEST_NUMBER 1e10
 #define PLACE_KEY "@"
 
-json_t *tiled_parse(const struct text_file *file, struct problems *problems)
+json_t *tiled_parse(const struct text_file *file, size_t *value_count, struct problems *problems)
 {
     char first = file->text[strspn(file->text, " \t\n")];
     if (first == '{')
-        return tiled_parse_json(file, problems);
+        return tiled_parse_json(file, value_count, problems);
     if (first == '<')
-        return tiled_parse_xml(file, problems);
+        return tiled_parse_xml(file, value_count, problems);
     report_problem(problems, (struct place){file->name, 1, 1},
                    "%s; save it from Tiled as TMX or JSON",
                    first ? "this is neither XML nor a JSON object" : "the file is empty");
@@ -28,9 +28,10 @@ bool tiled_check_limits(size_t depth, size_t value_count, struct place place,
         return report_problem(problems, place, "the nesting is deeper than the limit of %d levels",
                               MAX_MAP_NESTING);
     if (value_count > MAX_MAP_VALUES)
-        return report_problem(problems, place,
-                              "the file has more than the limit of %d values, tiles aside",
-                              MAX_MAP_VALUES);
+        return report_problem(
+            problems, place,
+            "the map has more than the limit of %d values, tiles aside; split it into scenes",
+            MAX_MAP_VALUES);
     return true;
 }
 

@@ -13,7 +13,8 @@
 enum {
     MAX_MAP_FILE_MIB = 256,
     MAX_MAP_NESTING = 128,
-    MAX_MAP_VALUES = 2000000 /* tiles aside */
+    MAX_MAP_VALUES = 2000000, /* tiles aside, in a map and the files that it names */
+    VALUES_PER_OBJECT = 4     /* which take about as much memory as an empty object */
 };
 
 /* An object in the tree. `json` may be NULL, and then has no members. */
@@ -22,10 +23,13 @@ struct node {
     const char *file;
 };
 
-/* Each returns NULL after reporting why. The caller owns the tree. */
-json_t *tiled_parse(const struct text_file *file, struct problems *problems);
-json_t *tiled_parse_json(const struct text_file *file, struct problems *problems);
-json_t *tiled_parse_xml(const struct text_file *file, struct problems *problems);
+/* Each returns NULL after reporting why. The caller owns the tree. The file's values are added to
+ * `value_count` before they take memory. */
+json_t *tiled_parse(const struct text_file *file, size_t *value_count, struct problems *problems);
+json_t *tiled_parse_json(const struct text_file *file, size_t *value_count,
+                         struct problems *problems);
+json_t *tiled_parse_xml(const struct text_file *file, size_t *value_count,
+                        struct problems *problems);
 
 /* For the parsers: reports a file that has gone past a limit. */
 bool tiled_check_limits(size_t depth, size_t value_count, struct place place,

@@ -50,10 +50,10 @@ static char *quote_tile_array(char *after_key)
     return close + 1;
 }
 
-static bool scan_text(struct scan *scan, struct problems *problems)
+static bool scan_text(struct scan *scan, size_t *value_count, struct problems *problems)
 {
     static const char data_key[] = "\"data\"";
-    size_t depth = 0, value_count = 0;
+    size_t depth = 0;
     for (char *at = scan->text; (at = strpbrk(at, "\"{}[],"));) {
         if (*at == '"') {
             bool is_data = strncmp(at, data_key, strlen(data_key)) == 0;
@@ -63,9 +63,13 @@ static bool scan_text(struct scan *scan, struct problems *problems)
         struct place place = place_at(scan, (size_t)(at - scan->text));
         if (*at == '{')
             arrput(scan->object_places, place);
-        if (*at == '}' || *at == ']')
+        if (*at == '}' || *at == ']') {
             depth -= depth > 0;
-        else if (!tiled_check_limits(depth += *at != ',', ++value_count, place, problems))
+        } else {
+            depth += *at != ',';
+            *value_count += *at == '{' ? VALUES_PER_OBJECT : 1;
+        }
+        if (!tiled_check_limits(depth, *value_count, place, problems))
             return false;
         at++;
     }
@@ -111,11 +115,12 @@ static json_t *parse_scanned(const struct scan *scan, struct problems *problems)
     return NULL;
 }
 
-json_t *tiled_parse_json(const struct text_file *file, struct problems *problems)
+json_t *tiled_parse_json(const struct text_file *file, size_t *value_count,
+                         struct problems *problems)
 {
     struct scan scan = start_of(file);
     scan.text = copy_text(file->text);
-    json_t *root = scan_text(&scan, problems) ? parse_scanned(&scan, problems) : NULL;
+    json_t *root = scan_text(&scan, value_count, problems) ? parse_scanned(&scan, problems) : NULL;
     arrfree(scan.object_places);
     free(scan.text);
     return root;

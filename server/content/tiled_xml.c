@@ -5,6 +5,10 @@
 
 #include <common/array.h>
 
+enum {
+    PIECE_BYTES = 4 << 20
+};
+
 struct translator;
 
 /* What an element inside a given parent becomes. All others are skipped with their contents. */
@@ -47,9 +51,9 @@ static void stop(struct translator *translator)
     XML_StopParser(translator->parser, XML_FALSE);
 }
 
-static bool count_value(struct translator *translator)
+static bool count_values(struct translator *translator, size_t added)
 {
-    size_t count = ++translator->value_count;
+    size_t count = translator->value_count += added;
     if (!translator->stopped && count > MAX_MAP_VALUES &&
         !tiled_check_limits(0, count, current_place(translator), translator->problems))
         stop(translator);
@@ -77,7 +81,7 @@ static const char *find_attribute(const char **attributes, const char *name, con
 
 static json_t *copy_attributes(struct translator *translator, const char **attributes, json_t *to)
 {
-    for (; *attributes && count_value(translator); attributes += 2)
+    for (; *attributes && count_values(translator, 1); attributes += 2)
         json_object_set_new(to, attributes[0], json_string(attributes[1]));
     return to;
 }
@@ -88,7 +92,7 @@ static json_t *new_object(struct translator *translator, const char **attributes
     node_set_place(object, current_place(translator));
     if (current_rule(translator)->type)
         json_object_set_new(object, "type", json_string(current_rule(translator)->type));
-    count_value(translator);
+    count_values(translator, VALUES_PER_OBJECT);
     return object;
 }
 
@@ -238,6 +242,17 @@ static void on_doctype(void *context, const char *name, const char *system_id,
     stop(translator);
 }
 
+/* In pieces, because expat copies whatever it is given. */
+static bool feed_parser(XML_Parser parser, const struct text_file *file)
+{
+    size_t fed = 0;
+    for (; file->size - fed > PIECE_BYTES; fed += PIECE_BYTES) {
+        if (XML_Parse(parser, file->text + fed, PIECE_BYTES, XML_FALSE) != XML_STATUS_OK)
+            return false;
+    }
+    return XML_Parse(parser, file->text + fed, (int)(file->size - fed), XML_TRUE) == XML_STATUS_OK;
+}
+
 static bool translate(struct translator *translator, const struct text_file *file)
 {
     XML_Parser parser = translator->parser;
@@ -246,8 +261,7 @@ static bool translate(struct translator *translator, const struct text_file *fil
     XML_SetCharacterDataHandler(parser, on_text);
     XML_SetStartDoctypeDeclHandler(parser, on_doctype);
 
-    if (XML_Parse(parser, file->text, (int)file->size, XML_TRUE) != XML_STATUS_OK &&
-        !translator->stopped)
+    if (!feed_parser(parser, file) && !translator->stopped)
         return report_problem(translator->problems, current_place(translator),
                               "this is not valid XML: %s",
                               XML_ErrorString(XML_GetErrorCode(parser)));
@@ -257,16 +271,18 @@ static bool translate(struct translator *translator, const struct text_file *fil
     return !translator->stopped;
 }
 
-json_t *tiled_parse_xml(const struct text_file *file, struct problems *problems)
+json_t *tiled_parse_xml(const struct text_file *file, size_t *value_count,
+                        struct problems *problems)
 {
     static const struct rule document = {.name = "document"};
     /* The text is UTF-8 by now, whatever its first line declares. */
     struct translator translator = {XML_ParserCreate("UTF-8"), file->name, problems,
-                                    .open = {{.rule = &document}}};
+                                    .open = {{.rule = &document}}, .value_count = *value_count};
     if (!translate(&translator, file)) {
         json_decref(translator.root);
         translator.root = NULL;
     }
+    *value_count = translator.value_count;
     XML_ParserFree(translator.parser);
     arrfree(translator.tile_text);
     return translator.root;

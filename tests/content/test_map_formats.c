@@ -205,8 +205,23 @@ static void a_map_has_limits(void **state)
     assert_refused(try_content("yard"), "deeper than the limit of 128 levels");
     write_repeated("yard", "{'a':[", "0,", 2000000, "0]}");
     assert_refused(try_content("yard"), "more than the limit of 2000000 values");
+    write_repeated("yard", "{'a':[", "{},", 400000, "{}]}");
+    assert_refused(try_content("yard"), "more than the limit of 2000000 values");
     assert_int_equal(truncate("yard", (256 << 20) + 1), 0);
     assert_refused(try_content("yard"), "larger than the limit of 256 MiB");
+}
+
+static void a_map_and_its_tilesets_share_one_limit_on_values(void **state)
+{
+    (void)state;
+
+    write_repeated("art", "{'tilewidth':32,'a':[", "null,", 1100000, "0]}");
+    write_both(2, 1,
+               (struct sketch){
+                   "<tileset firstgid='1' source='art'/>",
+                   "'tilesets':[{'firstgid':1,'source':'art'},{'firstgid':2,'source':'./art'}]"});
+    load_content("yard.tmx");
+    assert_refused(try_content("yard.json"), "more than the limit of 2000000 values");
 }
 
 int main(void)
@@ -222,6 +237,7 @@ int main(void)
         IN_FOLDER(damaged_layers_are_refused),
         IN_FOLDER(what_is_no_map_is_refused_with_its_place),
         IN_FOLDER(a_map_has_limits),
+        IN_FOLDER(a_map_and_its_tilesets_share_one_limit_on_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
