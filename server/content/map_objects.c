@@ -4,6 +4,11 @@
 #include <common/array.h>
 #include <common/spelling.h>
 
+enum {
+    SIDES_PER_CORNER = 16,
+    CAPSULE_POINTS = 4 * (SIDES_PER_CORNER + 1)
+};
+
 static struct node holder_of(const struct map_object *object, const char *key)
 {
     return node_has(object->node, key) ? object->node : object->template;
@@ -63,6 +68,23 @@ static struct shape rectangle(enum shape_kind kind, struct point corner, struct 
     return shape;
 }
 
+/* A rectangle whose corners are as round as they can be. */
+static struct shape capsule(struct point size)
+{
+    double radius = fmin(size.x, size.y) / 2;
+    struct shape shape = {.kind = SHAPE_POLYGON};
+    for (int corner = 0; corner < 4; corner++) {
+        struct point centre = {corner == 0 || corner == 3 ? size.x - radius : radius,
+                               corner < 2 ? size.y - radius : radius};
+        for (int side = 0; side <= SIDES_PER_CORNER; side++) {
+            double angle = (corner + (double)side / SIDES_PER_CORNER) * M_PI / 2;
+            arrput(shape.points, ((struct point){centre.x + radius * cos(angle),
+                                                 centre.y + radius * sin(angle)}));
+        }
+    }
+    return shape;
+}
+
 /* Where in a tile object its position is, as fractions of its size. */
 static struct point anchor_of(const char *alignment)
 {
@@ -108,6 +130,10 @@ static struct shape drawn_shape(struct map_reader *reader, const struct map_obje
     struct point size = read_size(reader, object), corner = {0, 0};
     if (object_flag(reader, object, "point") || (size.x == 0 && size.y == 0))
         return rectangle(SHAPE_POINT, corner, corner);
+    if (object_flag(reader, object, "capsule") &&
+        map_reader_spend(reader, (uint64_t)CAPSULE_POINTS * STEPS_PER_LOOKUP,
+                         node_place(object->node)))
+        return capsule(size);
     return rectangle(object_flag(reader, object, "ellipse") ? SHAPE_ELLIPSE : SHAPE_RECTANGLE,
                      corner, size);
 }

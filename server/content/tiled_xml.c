@@ -173,6 +173,7 @@ static const struct rule rules[] = {
     {" data ", "chunk", join_list, .key = "chunks", .holds_tiles = true},
     {" objectgroup ", "object", join_list, .key = "objects"},
     {" object ", "ellipse", set_flag, .key = "ellipse"},
+    {" object ", "capsule", set_flag, .key = "capsule"},
     {" object ", "point", set_flag, .key = "point"},
     {" object ", "text", set_flag, .key = "text"},
     {" object ", "polygon", split_points, .key = "polygon"},

@@ -150,6 +150,18 @@ static void with_no_spawn_players_start_on_free_ground_near_the_centre(void **st
     assert_near(spawn.lower.y, 20, 4);
 }
 
+static void a_capsule_has_round_ends(void **state)
+{
+    (void)state;
+
+    assert_both_draw(WALLS("<object x='8' y='8' width='192' height='128'><capsule/></object>",
+                           "{'x':8,'y':8,'width':192,'height':128,'capsule':true}"),
+                     ".####. ###### ###### .####. ");
+    assert_both_draw(WALLS("<object x='8' y='8' width='128' height='192'><capsule/></object>",
+                           "{'x':8,'y':8,'width':128,'height':192,'capsule':true}"),
+                     ".##. #### #### #### #### .##. ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +176,7 @@ int main(void)
         IN_FOLDER(a_class_may_be_written_as_type_or_class_and_others_are_counted),
         IN_FOLDER(a_lone_map_skips_what_the_tables_lack),
         IN_FOLDER(with_no_spawn_players_start_on_free_ground_near_the_centre),
+        IN_FOLDER(a_capsule_has_round_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
