@@ -43,6 +43,9 @@ static void read_scale(struct map_reader *reader)
     struct property scale = node_property(reader->root, "pixels_per_metre");
     if (!scale.owner.json)
         scale = node_property(reader->root, "pixels_per_meter");
+    if (!scale.owner.json)
+        property_warn_of_slip(node_member(reader->root, "properties"), "pixels_per_metre",
+                              reader->problems);
     reader->pixels_per_m =
         node_number(scale.owner, scale.key, DEFAULT_PIXELS_PER_M, reader->problems);
     if (reader->pixels_per_m < LEAST_PIXELS_PER_M)
@@ -103,14 +106,34 @@ static void read_tile_layer(struct map_reader *reader, struct node layer, struct
     }
 }
 
+static bool speaks_of_collision(const char *text)
+{
+    char *folded = spelling_folded(text);
+    bool found = strstr(folded, "collision") || strstr(folded, "collide");
+    free(folded);
+    return found;
+}
+
+/* Other engines mark a layer of walls with a class or a property. */
+static void warn_if_meant_as_walls(struct map_reader *reader, struct node layer)
+{
+    struct property collides = node_property(layer, "collides");
+    if (speaks_of_collision(node_text(layer, "class")) ||
+        node_is_true(collides.owner, collides.key))
+        report_warning(
+            reader->problems, node_place(layer),
+            "a class or a property doesn't make layer \"%s\" block; put \"collision\" in its name",
+            node_text(layer, "name"));
+}
+
 static void read_layers(struct map_reader *reader, struct node parent, struct inherited from);
 
 static void read_layer(struct map_reader *reader, struct node layer, struct inherited from)
 {
     const char *type = node_text(layer, "type");
-    char *name = spelling_folded(node_text(layer, "name"));
-    from.collides |= strstr(name, "collision") || strstr(name, "collide");
-    free(name);
+    from.collides |= speaks_of_collision(node_text(layer, "name"));
+    if (!from.collides)
+        warn_if_meant_as_walls(reader, layer);
     from.offset = shifted_by_tiles(reader, from.offset, layer);
     from.offset.x += node_number(layer, "offsetx", 0, reader->problems);
     from.offset.y += node_number(layer, "offsety", 0, reader->problems);
@@ -155,6 +178,8 @@ static char *property_text(struct map_reader *reader, const struct map_object *o
 static uint32_t read_monster_count(struct map_reader *reader, const struct map_object *object)
 {
     struct property property = object_property(object, "count");
+    if (!property.owner.json)
+        property_warn_of_slip(node_member(object->node, "properties"), "count", reader->problems);
     double count = node_number(property.owner, property.key, 1, reader->problems);
     if (count >= 0 && count <= MAX_CAMP_MONSTERS && count == floor(count))
         return (uint32_t)count;

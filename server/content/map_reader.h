@@ -49,6 +49,7 @@ struct map_reader {
     size_t linked_bytes, value_count;
     struct tileset *tilesets;
     uint32_t *colliding_tiles; /* sorted */
+    bool warned_of_tiles;      /* once is enough, since a tileset repeats its habits */
     struct tile_patch *patches;
     struct map_object *objects;
     size_t skipped_objects;

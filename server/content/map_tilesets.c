@@ -86,32 +86,57 @@ struct tileset read_tileset(struct map_reader *reader, struct node reference)
     return tileset;
 }
 
-static void note_if_colliding(struct map_reader *reader, uint32_t tile_id, struct node properties)
+/* Returns whether it warned. */
+static bool warn_if_meant_as_wall(struct node tile, struct node properties,
+                                  struct problems *problems)
+{
+    if (!node_count(node_member(tile, "objectgroup"), "objects"))
+        return property_warn_of_slip(properties, "collides", problems);
+    report_warning(problems, node_place(tile),
+                   "shapes from the tile collision editor are not read; give such tiles a "
+                   "\"collides\" property, or put them on a collision layer");
+    return true;
+}
+
+static void note_if_colliding(struct map_reader *reader, uint32_t tile_id, struct node tile,
+                              struct node properties)
 {
     struct property collides = property_find(properties, "collides");
     if (node_flag(collides.owner, collides.key, reader->problems))
         arrput(reader->colliding_tiles, tile_id);
+    if (!collides.owner.json && !reader->warned_of_tiles)
+        reader->warned_of_tiles = warn_if_meant_as_wall(tile, properties, reader->problems);
 }
 
-/* Before Tiled 1.2, `tileproperties` held them, keyed by id. */
+/* Before Tiled 1.2, `tiles` and `tileproperties` were objects, keyed by id. */
+static void note_old_tiles(struct map_reader *reader, struct tileset tileset, struct node listed)
+{
+    const char *id;
+    json_t *unused;
+    json_object_foreach(listed.json, id, unused)
+    {
+        note_if_colliding(reader, tileset.first_id + (uint32_t)strtoul(id, NULL, 10),
+                          node_member(node_member(tileset.node, "tiles"), id),
+                          node_member(node_member(tileset.node, "tileproperties"), id));
+    }
+}
+
 static void note_colliding_tiles(struct map_reader *reader, struct tileset tileset)
 {
+    struct node old_tiles = node_member(tileset.node, "tiles");
+    struct node old_properties = node_member(tileset.node, "tileproperties");
     size_t tile_count = node_count(tileset.node, "tiles");
-    json_t *old_format = node_member(tileset.node, "tileproperties").json, *properties;
-    if (!map_reader_spend(reader, (tile_count + json_object_size(old_format)) * STEPS_PER_LOOKUP,
+    size_t old_count = json_object_size(old_tiles.json) + json_object_size(old_properties.json);
+    if (!map_reader_spend(reader, (tile_count + old_count) * STEPS_PER_LOOKUP,
                           node_place(tileset.node)))
         return;
     for (size_t i = 0; i < tile_count; i++) {
         struct node tile = node_item(tileset.node, "tiles", i);
-        note_if_colliding(reader, tileset.first_id + read_tile_id(reader, tile, "id"),
+        note_if_colliding(reader, tileset.first_id + read_tile_id(reader, tile, "id"), tile,
                           node_member(tile, "properties"));
     }
-    const char *id;
-    json_object_foreach(old_format, id, properties)
-    {
-        note_if_colliding(reader, tileset.first_id + (uint32_t)strtoul(id, NULL, 10),
-                          (struct node){properties, tileset.node.file});
-    }
+    note_old_tiles(reader, tileset, old_properties);
+    note_old_tiles(reader, tileset, old_tiles);
 }
 
 static int compare_tile_ids(const void *left, const void *right)

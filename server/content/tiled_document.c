@@ -1,12 +1,16 @@
 #include "tiled_document.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include <common/spelling.h>
+
 /* Large enough for any tile id or coordinate, and small enough that no sum of them overflows. */
 #define LARGEST_NUMBER 1e10
 #define PLACE_KEY "@"
+#define WORD_BREAKS " _-"
 
 json_t *tiled_parse(const struct text_file *file, size_t *value_count, struct problems *problems)
 {
@@ -100,20 +104,49 @@ double node_number(struct node node, const char *key, double fallback, struct pr
     return fallback;
 }
 
-bool node_flag(struct node node, const char *key, struct problems *problems)
+bool node_is_true(struct node node, const char *key)
 {
     const json_t *value = json_object_get(node.json, key);
     const char *text = node_text(node, key);
-    if (json_is_true(value) || json_number_value(value) != 0 || strcasecmp(text, "true") == 0 ||
-        strcmp(text, "1") == 0)
+    return json_is_true(value) || json_number_value(value) != 0 || strcasecmp(text, "true") == 0 ||
+           strcmp(text, "1") == 0;
+}
+
+bool node_flag(struct node node, const char *key, struct problems *problems)
+{
+    if (node_is_true(node, key))
         return true;
+    const char *text = node_text(node, key);
     if (*text && strcasecmp(text, "false") != 0 && strcmp(text, "0") != 0)
         report_problem(problems, node_place(node), "%s is \"%s\", but must be true or false",
                        label_of(node, key), text);
     return false;
 }
 
-struct property property_find(struct node properties, const char *name)
+typedef bool name_test(const char *typed, const char *wanted);
+
+/* "Pixels per metre" and "pixelsPerMetre" are both pixels_per_metre. */
+static bool is_same_name(const char *typed, const char *wanted)
+{
+    for (;; typed++, wanted++) {
+        typed += strspn(typed, WORD_BREAKS);
+        wanted += strspn(wanted, WORD_BREAKS);
+        if (tolower((unsigned char)*typed) != *wanted)
+            return false;
+        if (!*wanted)
+            return true;
+    }
+}
+
+static bool is_close_name(const char *typed, const char *wanted)
+{
+    char *folded = spelling_folded(typed);
+    bool is_close = spelling_is_close(folded, wanted);
+    free(folded);
+    return is_close;
+}
+
+static struct property first_match(struct node properties, const char *name, name_test *matches)
 {
     size_t position;
     const char *key;
@@ -121,15 +154,30 @@ struct property property_find(struct node properties, const char *name)
     json_array_foreach(properties.json, position, member)
     {
         struct node entry = {member, properties.file};
-        if (strcasecmp(node_text(entry, "name"), name) == 0)
+        if (matches(node_text(entry, "name"), name))
             return (struct property){entry, "value"};
     }
     json_object_foreach(properties.json, key, member)
     {
-        if (strcasecmp(key, name) == 0)
+        if (matches(key, name))
             return (struct property){properties, key};
     }
     return (struct property){.key = name};
+}
+
+struct property property_find(struct node properties, const char *name)
+{
+    return first_match(properties, name, is_same_name);
+}
+
+bool property_warn_of_slip(struct node properties, const char *name, struct problems *problems)
+{
+    struct property slip = first_match(properties, name, is_close_name);
+    if (slip.owner.json)
+        report_warning(problems, node_place(slip.owner),
+                       "unknown property \"%s\": did you mean \"%s\"?",
+                       label_of(slip.owner, slip.key), name);
+    return slip.owner.json != NULL;
 }
 
 struct property node_property(struct node node, const char *name)

@@ -179,10 +179,11 @@ static const struct rule rules[] = {
     {" object ", "polygon", split_points, .key = "polygon"},
     {" object ", "polyline", split_points, .key = "polyline"},
     {" tileset ", "tile", join_list, .key = "tiles"},
+    {" tile ", "objectgroup", become_member, .key = "objectgroup"},
     {" tileset ", "tileoffset", become_member, .key = "tileoffset"},
     {" template ", "tileset", become_member, .key = "tileset"},
     {" template ", "object", become_member, .key = "object"},
-    {" map object tile ", "properties", .start = merge_into_parent},
+    {" map layer objectgroup group object tile ", "properties", .start = merge_into_parent},
     {" properties ", "property", join_list, .key = "properties"},
 };
 

@@ -224,6 +224,63 @@ static void a_map_and_its_tilesets_share_one_limit_on_values(void **state)
     assert_refused(try_content("yard.json"), "more than the limit of 2000000 values");
 }
 
+static void a_property_may_be_named_with_any_spacing(void **state)
+{
+    (void)state;
+
+    write_both(
+        2, 1,
+        (struct sketch){"<properties><property name='Pixels per metre ' value='16'/></properties>",
+                        "'properties':{'pixelsPerMeter':16}"});
+    assert_near(load_content("yard.tmx")->scenes[0].ground.width_m, 4, 0);
+    assert_near(load_content("yard.json")->scenes[0].ground.width_m, 4, 0);
+}
+
+static void what_was_meant_to_count_and_does_not_gets_a_warning(void **state)
+{
+    (void)state;
+
+    static const struct {
+        struct sketch sketch;
+        const char *warning;
+    } cases[] = {
+        {{"<tileset firstgid='1'><tile id='0'><objectgroup><object width='9' "
+          "height='9'/></objectgroup></tile></tileset>",
+          "'tilesets':[{'firstgid':1,'tiles':[{'id':0,'objectgroup':{'objects':[{'width':9,'height'"
+          ":9}]}}]}]"},
+         "collision editor are not read"},
+        {{"<tileset firstgid='1'><tile><objectgroup><object/></objectgroup></tile></tileset>",
+          "'tilesets':[{'firstgid':1,'tiles':{'0':{'objectgroup':{'objects':[{}]}}}}]"},
+         "collision editor are not read"},
+        {{"<tileset firstgid='1'><tile id='0'><properties><property name='collide' "
+          "value='true'/></properties></tile></tileset>",
+          "'tilesets':[{'firstgid':1,'tileproperties':{'0':{'collide':true}}}]"},
+         "unknown property \"collide\": did you mean \"collides\"?"},
+        {{"<properties><property name='pixel_per_metre' value='16'/></properties>",
+          "'properties':[{'name':'pixel_per_metre','value':16}]"},
+         "did you mean \"pixels_per_metre\"?"},
+        {OBJECTS("a",
+                 "<object type='monster'><properties><property name='cuont' "
+                 "value='5'/></properties></object>",
+                 "{'type':'monster','properties':{'cuont':5}}"),
+         "did you mean \"count\"?"},
+        {{"<objectgroup name='walls'><properties><property name='collides' "
+          "value='true'/></properties></objectgroup>",
+          "'layers':[{'type':'objectgroup','name':'walls','properties':{'collides':true}}]"},
+         "put \"collision\" in its name"},
+        {{"<group name='walls' class='Collision'/>",
+          "'layers':[{'type':'group','name':'walls','class':'Collision'}]"},
+         "put \"collision\" in its name"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_both(2, 1, cases[i].sketch);
+        load_content("yard.tmx");
+        assert_contains(last_report(), cases[i].warning);
+        load_content("yard.json");
+        assert_contains(last_report(), cases[i].warning);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -238,6 +295,8 @@ int main(void)
         IN_FOLDER(what_is_no_map_is_refused_with_its_place),
         IN_FOLDER(a_map_has_limits),
         IN_FOLDER(a_map_and_its_tilesets_share_one_limit_on_values),
+        IN_FOLDER(a_property_may_be_named_with_any_spacing),
+        IN_FOLDER(what_was_meant_to_count_and_does_not_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
