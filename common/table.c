@@ -49,10 +49,22 @@ static bool is_comment(const struct csv_records *records)
     return true;
 }
 
+/* A line drawn with dashes, as under a header in Markdown or a database's shell. */
+static bool is_rule(const struct csv_records *records)
+{
+    for (size_t field = 0; field < csv_field_count(records); field++) {
+        const char *text = csv_field(records, field);
+        if (text[strspn(text, "-=+: ")])
+            return false;
+    }
+    return true;
+}
+
 static bool next_data_record(const struct table_header *header, struct csv_records *records)
 {
     while (csv_records_next(records)) {
-        if (records->fault || !(is_comment(records) || table_header_repeats(header, records)))
+        if (records->fault ||
+            !(is_comment(records) || is_rule(records) || table_header_repeats(header, records)))
             return true;
     }
     return false;

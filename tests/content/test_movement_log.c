@@ -162,6 +162,18 @@ static void a_log_that_may_mean_something_else_gets_a_warning(void **state)
     assert_string_equal(last_report(), "");
 }
 
+static void a_rule_under_the_header_is_skipped(void **state)
+{
+    (void)state;
+    static const char *const logs[] = {"tick,id,x,y\n-,,-,-\n1,-,2,0\n",
+                                       " tick | id | x | y\n------+----+---+---\n 1 | - | 2 | 0\n",
+                                       "|tick|id|x|y|\n|--:|:--|---|---|\n|1|-|2|0|\n"};
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        write_file("log.csv", "%s", logs[i]);
+        assert_playback(MOVEMENT_LOG_DEFAULTS, "1: +-@2; ");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +189,7 @@ int main(void)
         IN_FOLDER(long_ids_keep_every_digit),
         IN_FOLDER(a_time_in_place_of_a_tick_is_refused_with_the_cure),
         IN_FOLDER(a_log_that_may_mean_something_else_gets_a_warning),
+        IN_FOLDER(a_rule_under_the_header_is_skipped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
