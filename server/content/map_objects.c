@@ -100,12 +100,31 @@ static struct point anchor_of(const char *alignment)
     };
 }
 
+/* A tileset that is a collection of images states only the size of its largest. */
+static struct point natural_size(struct map_reader *reader, struct node tile, struct node tileset)
+{
+    const struct {
+        struct node node;
+        const char *width, *height;
+    } overrides[] = {
+        {tileset, "tilewidth", "tileheight"},
+        {node_member(tile, "image"), "width", "height"},
+        {tile, "imagewidth", "imageheight"},
+        {tile, "width", "height"},
+    };
+    struct point size = reader->tile_size;
+    for (size_t i = 0; i < COUNT_OF(overrides); i++) {
+        size.x = node_number(overrides[i].node, overrides[i].width, size.x, reader->problems);
+        size.y = node_number(overrides[i].node, overrides[i].height, size.y, reader->problems);
+    }
+    return (struct point){fmax(size.x, 1), fmax(size.y, 1)};
+}
+
 static struct shape tile_shape(struct map_reader *reader, const struct map_object *object,
                                struct node tileset)
 {
-    struct point natural, size = read_size(reader, object);
-    natural.x = fmax(node_number(tileset, "tilewidth", reader->tile_size.x, reader->problems), 1);
-    natural.y = fmax(node_number(tileset, "tileheight", reader->tile_size.y, reader->problems), 1);
+    struct point size = read_size(reader, object);
+    struct point natural = natural_size(reader, object->tile, tileset);
     if (size.x == 0 && size.y == 0)
         size = natural;
     struct point anchor = anchor_of(node_text(tileset, "objectalignment"));

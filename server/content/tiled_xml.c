@@ -179,6 +179,7 @@ static const struct rule rules[] = {
     {" object ", "polygon", split_points, .key = "polygon"},
     {" object ", "polyline", split_points, .key = "polyline"},
     {" tileset ", "tile", join_list, .key = "tiles"},
+    {" tile ", "image", become_member, .key = "image"},
     {" tile ", "objectgroup", become_member, .key = "objectgroup"},
     {" tileset ", "tileoffset", become_member, .key = "tileoffset"},
     {" template ", "tileset", become_member, .key = "tileset"},

@@ -162,6 +162,18 @@ static void a_capsule_has_round_ends(void **state)
                      ".##. #### #### #### #### .##. ");
 }
 
+static void a_tile_from_a_collection_of_images_has_its_own_size(void **state)
+{
+    (void)state;
+    struct sketch sketch = {
+        "<tileset firstgid='1' tilewidth='96' tileheight='96'><tile id='0'><image width='32' "
+        "height='64'/></tile></tileset>" TMX_OBJECTS("collision", "<object gid='1' y='96'/>"),
+        "'tilesets':[{'firstgid':1,'tilewidth':96,'tileheight':96,'tiles':[{'id':0,'image':'a.png',"
+        "'imagewidth':32,'imageheight':64}]}]," JSON_OBJECTS("collision", "{'gid':1,'y':96}"),
+    };
+    assert_both_draw(sketch, ".... #... #... ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +189,7 @@ int main(void)
         IN_FOLDER(a_lone_map_skips_what_the_tables_lack),
         IN_FOLDER(with_no_spawn_players_start_on_free_ground_near_the_centre),
         IN_FOLDER(a_capsule_has_round_ends),
+        IN_FOLDER(a_tile_from_a_collection_of_images_has_its_own_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
