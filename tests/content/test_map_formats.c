@@ -281,6 +281,16 @@ static void what_was_meant_to_count_and_does_not_gets_a_warning(void **state)
     }
 }
 
+static void a_tmx_of_several_megabytes_is_read_to_its_end(void **state)
+{
+    (void)state;
+    write_repeated("yard",
+                   "<map width='2' height='1' tilewidth='32' tileheight='32'><layer "
+                   "name='collision'><data encoding='csv'>0,",
+                   "        ", 1100000, "1</data></layer></map>");
+    assert_ground(load_content("yard"), ".# ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,6 +307,7 @@ int main(void)
         IN_FOLDER(a_map_and_its_tilesets_share_one_limit_on_values),
         IN_FOLDER(a_property_may_be_named_with_any_spacing),
         IN_FOLDER(what_was_meant_to_count_and_does_not_gets_a_warning),
+        IN_FOLDER(a_tmx_of_several_megabytes_is_read_to_its_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
