@@ -225,20 +225,3 @@ void content_free(struct content *content)
     arrfree(loader->allocations);
     free(loader);
 }
-
-const struct scene_plan *content_find_scene(const struct content *content, const char *name)
-{
-    const struct catalogue *rows = &loader_of(content)->scene_rows;
-    const void *row = catalogue_find(rows, name);
-    return row ? &content->scenes[catalogue_position(rows, row)] : NULL;
-}
-
-const struct skill *content_find_skill(const struct content *content, const char *name)
-{
-    return catalogue_find(&loader_of(content)->skills, name);
-}
-
-const struct monster_type *content_find_monster(const struct content *content, const char *name)
-{
-    return catalogue_find(&loader_of(content)->monsters, name);
-}

@@ -7,7 +7,6 @@
 #include "monsters.h"
 #include "movement.h"
 #include "npcs.h"
-#include "rows.h"
 #include "scene.h"
 #include "values.h"
 
@@ -51,7 +50,7 @@ static const char *spawn_npc(const Sl__Spawn *spawn, struct birth *birth)
         .name = "npc", .greeting = "Hello.", .speed_m_s = DEFAULT_SPEED_M_S};
     const char *name = spawn->monster_type;
     const struct npc_type *type =
-        *name ? FIND_ROW(birth->scene->world->content, npc, name) : &plain;
+        *name ? content_find_npc(birth->scene->world->content, name) : &plain;
     if (!type)
         return "there is no such NPC type";
     birth->entity = npc_spawn(birth->scene, birth->position, birth->label, type);
@@ -61,7 +60,7 @@ static const char *spawn_npc(const Sl__Spawn *spawn, struct birth *birth)
 static const char *spawn_wild_monster(const Sl__Spawn *spawn, struct birth *birth)
 {
     const struct monster_type *type =
-        FIND_ROW(birth->scene->world->content, monster, spawn->monster_type);
+        content_find_monster(birth->scene->world->content, spawn->monster_type);
     if (!type)
         return "there is no such monster type";
     birth->entity = monster_spawn_wild(birth->scene, birth->position, birth->label, type);
@@ -70,7 +69,7 @@ static const char *spawn_wild_monster(const Sl__Spawn *spawn, struct birth *birt
 
 static const char *spawn_custom_monster(const Sl__Spawn *spawn, struct birth *birth)
 {
-    const struct skill *skill = FIND_ROW(birth->scene->world->content, skill, spawn->skill);
+    const struct skill *skill = content_find_skill(birth->scene->world->content, spawn->skill);
     if (*spawn->skill && !skill)
         return "there is no such skill";
     if (!is_distance(spawn->aggro_m) || !is_distance(spawn->leash_m))

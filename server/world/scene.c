@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "path_search.h"
-#include "rows.h"
 
 enum {
     FIRST_HIT_CAPACITY = 64
@@ -47,7 +46,7 @@ void scene_close(struct scene *scene)
 
 struct scene *scene_find(const struct world *world, const char *name)
 {
-    const struct scene_plan *plan = FIND_ROW(world->content, scene, name);
+    const struct scene_plan *plan = content_find_scene(world->content, name);
     return plan ? &world->scenes[plan - world->content->scenes] : NULL;
 }
 

@@ -126,10 +126,11 @@ struct content {
 struct content *content_load(const char *data_folder, const char *map_path, FILE *report);
 void content_free(struct content *content);
 
-/* Each gives NULL for an unknown name. */
+/* In any letter case. Each gives NULL for an unknown name. */
 const struct scene_plan *content_find_scene(const struct content *content, const char *name);
 const struct skill *content_find_skill(const struct content *content, const char *name);
 const struct monster_type *content_find_monster(const struct content *content, const char *name);
+const struct npc_type *content_find_npc(const struct content *content, const char *name);
 
 /* What `scene_server --check` shows: as a table, and as JSON that the caller owns. */
 void content_print_summary(const struct content *content, FILE *stream);
