@@ -7,7 +7,7 @@
 
 #include "ground_area.h"
 
-/* A walker could step over a narrower portal between two ticks. */
+/* So that one drawn as a point can be walked into. */
 #define NARROWEST_PORTAL_M 1.0F
 #define DEFAULT_SPAWN_REACH_M 8.0F
 

@@ -6,6 +6,7 @@
 
 #include "broadcast.h"
 #include "path_search.h"
+#include "realm.h"
 #include "walls.h"
 
 enum {
@@ -241,6 +242,17 @@ static const entity_action move_by_gait[] = {
     [GAIT_STEPPED] = movement_stop,
 };
 
+static void take_stride(struct entity *entity)
+{
+    entity_action move = move_by_gait[entity->walk.gait];
+    if (!move)
+        return;
+    struct vec2 from = entity->state.position;
+    move(entity);
+    if (entity->state.player_id && entity->scene->plan->portal_count > 0)
+        realm_note_stride(entity->player, from);
+}
+
 /* The movers among 64 slots. All are fetched first, so that their cache misses overlap. */
 static void move_slots(struct entity *const *slots, uint64_t moving)
 {
@@ -249,12 +261,8 @@ static void move_slots(struct entity *const *slots, uint64_t moving)
         for (size_t at = 0; at < offsetof(struct entity, player); at += CACHE_LINE_BYTES)
             __builtin_prefetch(entity + at);
     }
-    for (uint64_t bits = moving; bits; bits &= bits - 1) {
-        struct entity *entity = slots[__builtin_ctzll(bits)];
-        entity_action move = move_by_gait[entity->walk.gait];
-        if (move)
-            move(entity);
-    }
+    for (uint64_t bits = moving; bits; bits &= bits - 1)
+        take_stride(slots[__builtin_ctzll(bits)]);
 }
 
 /* In order of slot, which is roughly the order in memory, here, in the AOI and in sync. */

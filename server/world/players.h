@@ -19,6 +19,7 @@ struct player {
     struct entity *entity;
     char *folded_name;
     uint32_t place_in_realm;
+    const struct portal *crossed_portal; /* in this tick's stride */
 
     struct group *party, *guild; /* NULL for none */
     struct friend_entry *friends;

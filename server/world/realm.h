@@ -27,7 +27,10 @@ void realm_send_roster(struct player *player);
 /* Announces what waited for the saves that are now on disk. */
 void realm_release_notices(struct world *world);
 
-/* Moves the players who stand in a portal. */
+/* It has just walked from there, perhaps right across a portal. */
+void realm_note_stride(struct player *player, struct vec2 from);
+
+/* Moves the players who stand in a portal, or crossed one in this tick. */
 void realm_use_portals(struct world *world);
 
 /* In the order of a player's stay. */

@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <common/memory.h>
+
 static void walker_moves_at_its_speed_and_stops_on_the_spot(void **state)
 {
     (void)state;
@@ -158,6 +160,27 @@ static void npc_patrols_its_route_in_a_loop(void **state)
     assert_near(vec2_distance(guard->position, (struct vec2){10, 10}), 0, 0.01);
 }
 
+static void portal_takes_one_whose_stride_is_longer_than_it(void **state)
+{
+    (void)state;
+    const char *const names[] = {"walker", "steerer", "passer"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        join(names[i], "plain", 188, 2);
+        SET(names[i], .has_speed_case = SL__SETTINGS__HAS_SPEED_SPEED_M_S, .speed_m_s = 100);
+    }
+    join("jumper", "plain", 188, 2);
+    tick(1);
+    walk("walker", 199, 2);
+    INTEND("steerer", WALK_DEG, .walk_deg = 0);
+    walk("passer", 192, 7);
+    teleport("jumper", "plain", 199, 2);
+    tick(2);
+    assert_int_equal(the("walker")->scene_index, TOWN);
+    assert_int_equal(the("steerer")->scene_index, TOWN);
+    assert_at("passer", 192, 7);
+    assert_at("jumper", 199, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +196,7 @@ int main(void)
         stage_test(portal_keeps_the_id_and_takes_the_new_scenes_view),
         stage_test(walk_to_nan_is_refused),
         stage_test(npc_patrols_its_route_in_a_loop),
+        stage_test(portal_takes_one_whose_stride_is_longer_than_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
