@@ -41,6 +41,11 @@ void *lookup_find(const struct lookup *table, struct bytes key)
     return entry ? entry->value : NULL;
 }
 
+size_t lookup_count(const struct lookup *table)
+{
+    return HASH_COUNT(table);
+}
+
 const struct lookup *lookup_next(const struct lookup *entry)
 {
     return entry->hh.next;

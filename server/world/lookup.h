@@ -12,6 +12,8 @@ void lookup_remove(struct lookup **table, struct bytes key);
 /* NULL when the key is absent. */
 void *lookup_find(const struct lookup *table, struct bytes key);
 
+size_t lookup_count(const struct lookup *table);
+
 /* Walks the entries in the order in which they were added, starting from the table itself. */
 const struct lookup *lookup_next(const struct lookup *entry);
 void *lookup_value(const struct lookup *entry);

@@ -4,6 +4,7 @@
 
 #include "broadcast.h"
 #include "combat.h"
+#include "cooldowns.h"
 #include "movement.h"
 #include "realm.h"
 #include "saves.h"
@@ -86,6 +87,7 @@ static void join_from_record(struct world *world, const Sl__PlayerRecord *record
         entity->state.hp = record->hp;
     if (entity->state.max_hp < entity->state.hp)
         entity->state.max_hp = entity->state.hp;
+    cooldowns_take_back(entity);
     realm_load(player, record);
 
     struct vec2 position;
@@ -139,6 +141,7 @@ static void destroy_player(struct realm *realm, struct player *player)
     lookup_remove(&realm->players_by_id, id_key(&player->id));
     lookup_remove(&realm->players_by_name, bytes_of_text(player->folded_name));
     realm_unload(player);
+    cooldowns_put_aside(player->entity);
     entity_destroy(player->entity);
     free(player->folded_name);
     free(player);

@@ -4,6 +4,7 @@
 
 #include "broadcast.h"
 #include "combat.h"
+#include "cooldowns.h"
 #include "effects.h"
 #include "intents.h"
 
@@ -18,32 +19,6 @@ static uint32_t id_of_skill(const struct world *world, const struct skill *skill
 static bool is_in_range(const struct entity *caster, const struct skill *skill, struct vec2 point)
 {
     return vec2_distance(caster->state.position, point) <= skill->range_m + range_slack_m;
-}
-
-/* ---- Cooldowns ---- */
-
-static struct cooldown *find_cooldown(const struct entity *caster, const struct skill *skill)
-{
-    for (size_t i = 0; i < arrlenu(caster->cooldowns); i++)
-        if (caster->cooldowns[i].skill == skill)
-            return &caster->cooldowns[i];
-    return NULL;
-}
-
-bool skill_is_ready(const struct entity *caster, const struct skill *skill)
-{
-    const struct cooldown *cooldown = find_cooldown(caster, skill);
-    return !cooldown || cooldown->ready_tick <= world_of(caster)->tick;
-}
-
-static void start_cooldown(struct entity *caster, const struct skill *skill)
-{
-    if (skill->cooldown_ms == 0)
-        return;
-    struct cooldown *cooldown = find_cooldown(caster, skill);
-    if (!cooldown)
-        cooldown = arraddnptr(caster->cooldowns, 1);
-    *cooldown = (struct cooldown){skill, tick_after_ms(world_of(caster), skill->cooldown_ms)};
 }
 
 /* ---- Landing ---- */
@@ -159,7 +134,7 @@ verdict skill_cast(struct entity *caster, const struct skill *skill, struct aim 
     struct world *world = world_of(caster);
     if (timer_is_running(&caster->windup))
         return REFUSED(WINDING_UP);
-    if (!skill_is_ready(caster, skill))
+    if (!cooldown_is_over(caster, skill))
         return REFUSED(ON_COOLDOWN);
 
     caster->cast = (struct cast){.skill = skill};
@@ -172,7 +147,7 @@ verdict skill_cast(struct entity *caster, const struct skill *skill, struct aim 
         return aimed;
 
     world->totals.casts++;
-    start_cooldown(caster, skill);
+    cooldown_start(caster, skill);
     announce(caster, skill);
     if (skill->windup_ms == 0)
         land(caster);

@@ -11,5 +11,3 @@ struct aim {
 
 /* The caster is alive. With no wind-up, the skill has landed when this returns. */
 verdict skill_cast(struct entity *caster, const struct skill *skill, struct aim aim);
-
-bool skill_is_ready(const struct entity *caster, const struct skill *skill);

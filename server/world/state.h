@@ -76,6 +76,7 @@ struct world {
     uint64_t *moving_slots;  /* a bit for each */
     uint32_t last_id, last_serial;
     struct lookup *entities_by_id, *entities_by_label;
+    struct lookup *absentees; /* by player id: those who left with a cooldown running */
 
     struct timer_wheel before_moving, after_moving;
     size_t next_player_to_notice;

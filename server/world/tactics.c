@@ -2,6 +2,7 @@
 
 #include <proto/heading.h>
 
+#include "cooldowns.h"
 #include "effects.h"
 #include "monsters.h"
 #include "movement.h"
@@ -55,7 +56,7 @@ static const struct skill *pick_skill(const struct entity *entity, float distanc
 {
     const struct monster_type *type = &entity->monster->type;
     for (size_t i = 0; i < type->skill_count; i++)
-        if (skill_is_ready(entity, type->skills[i]) &&
+        if (cooldown_is_over(entity, type->skills[i]) &&
             is_useful(entity, type->skills[i], distance_m))
             return type->skills[i];
     return NULL;

@@ -1,6 +1,7 @@
 #include <world/world.h>
 
 #include "broadcast.h"
+#include "cooldowns.h"
 #include "intents.h"
 #include "monsters.h"
 #include "movement.h"
@@ -59,6 +60,7 @@ void world_destroy(struct world *world)
     for (size_t i = 0; i < world->content->scene_count; i++)
         scene_close(&world->scenes[i]);
     realm_free(world);
+    cooldowns_forget_absentees(world);
     timers_free(&world->before_moving);
     timers_free(&world->after_moving);
     message_log_free(&world->log);

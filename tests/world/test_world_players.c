@@ -124,6 +124,22 @@ static void unknown_index_is_named(void **state)
     assert_contains(failure.text, "\"k-d\"");
 }
 
+static void cooldown_runs_on_while_its_player_is_away(void **state)
+{
+    (void)state;
+    join("ann", "plain", 10, 10);
+    cast("ann", SLAM, NULL);
+    leave("ann");
+    tick(18);
+    join("ann", "plain", 10, 10);
+    tick(1);
+    cast("ann", SLAM, NULL);
+    assert_refused("ann", ON_COOLDOWN);
+    cast("ann", SLAM, NULL);
+    tick(1);
+    assert_near(counter_value("casts_total"), 2, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,6 +151,7 @@ int main(void)
         stage_test(one_who_logged_out_dead_comes_back_dead_and_respawns),
         stage_test(bad_order_says_why_and_changes_nothing),
         stage_test(unknown_index_is_named),
+        stage_test(cooldown_runs_on_while_its_player_is_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

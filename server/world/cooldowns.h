@@ -1,0 +1,19 @@
+/* When each skill can next be cast. A player's cooldowns run on while it is logged out. */
+#pragma once
+
+#include "entity.h"
+
+/* A value of `world.absentees`. */
+struct absentee {
+    uint32_t player_id;
+    struct cooldown *cooldowns;
+};
+
+bool cooldown_is_over(const struct entity *caster, const struct skill *skill);
+void cooldown_start(struct entity *caster, const struct skill *skill);
+
+/* From a player's entity that is about to be freed, and back to its next one. */
+void cooldowns_put_aside(struct entity *entity);
+void cooldowns_take_back(struct entity *entity);
+
+void cooldowns_forget_absentees(struct world *world);
