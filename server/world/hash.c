@@ -1,11 +1,13 @@
 /* Each value is added by itself, so that neither padding nor an address reaches the hash. */
 #include <xxhash.h>
 
+#include "cooldowns.h"
 #include "monsters.h"
 #include "npcs.h"
 #include "realm.h"
 
 struct digest {
+    const struct skill *skills;
     uint64_t hash;
     uint32_t *words; /* not yet in the hash */
 };
@@ -49,32 +51,49 @@ static void add_walk(struct digest *digest, const struct entity *entity)
     ADD_WORDS(digest, entity->state.heading, bits_of(entity->pace_m_s), walk->gait);
     if (walk->gait == GAIT_STANDING)
         return;
-    ADD_WORDS(digest, bits_of(entity->state.speed_m_s), bits_of(walk->walked_m));
+    bool is_queued = walk->gait == GAIT_AWAITING_PATH;
+    ADD_WORDS(digest, bits_of(entity->state.speed_m_s), bits_of(walk->walked_m),
+              is_queued && walk->queue_next ? walk->queue_next->state.id : 0);
+    add_point(digest, walk->leg_start);
     add_point(digest, entity->state.destination);
     add_point(digest, walk->goal);
     for (size_t i = 0; i < arrlenu(walk->turns); i++)
         add_point(digest, walk->turns[i]);
 }
 
+static void add_skill(struct digest *digest, const struct skill *skill)
+{
+    ADD_WORDS(digest, (uint32_t)(skill - digest->skills));
+}
+
+static void add_cooldowns(struct digest *digest, const struct cooldown *cooldowns)
+{
+    for (size_t i = 0; i < arrlenu(cooldowns); i++) {
+        add_skill(digest, cooldowns[i].skill);
+        ADD_WORDS(digest, cooldowns[i].ready_tick);
+    }
+}
+
 static void add_combat(struct digest *digest, const struct entity *entity)
 {
-    const struct skill *skills = world_of(entity)->content->skills;
     ADD_WORDS(digest, entity->state.hp, entity->state.max_hp, entity->defence,
-              entity->windup.due_tick, entity->flight.due_tick, entity->disguise.due_tick);
+              entity->windup.due_tick, entity->flight.due_tick, bits_of(entity->flight_view_m),
+              entity->disguise.due_tick, entity->disguise_look);
     if (timer_is_running(&entity->windup)) {
-        ADD_WORDS(digest, (uint32_t)(entity->cast.skill - skills), entity->cast.target_id);
+        add_skill(digest, entity->cast.skill);
+        ADD_WORDS(digest, entity->cast.target_id, entity->cast.is_aimed);
         add_point(digest, entity->cast.aim);
     }
-    for (size_t i = 0; i < arrlenu(entity->cooldowns); i++)
-        ADD_WORDS(digest, (uint32_t)(entity->cooldowns[i].skill - skills),
-                  entity->cooldowns[i].ready_tick);
+    add_cooldowns(digest, entity->cooldowns);
 }
 
 static void add_monster(struct digest *digest, const struct monster *monster)
 {
     ADD_WORDS(digest, monster->mood, monster->mood_since_tick, monster->retry_tick,
               monster->is_wild, bits_of(monster->type.aggro_m), bits_of(monster->type.leash_m),
-              monster->type.respawn_ms);
+              bits_of(monster->type.wander_m), monster->type.respawn_ms);
+    for (size_t i = 0; i < monster->type.skill_count; i++)
+        add_skill(digest, monster->type.skills[i]);
     add_point(digest, monster->home);
     add_point(digest, monster->chase_goal);
     for (uint32_t i = 0; i < monster->threat.count; i++)
@@ -90,8 +109,9 @@ static void add_group(struct digest *digest, const struct group *group)
 
 static void add_player(struct digest *digest, const struct player *player)
 {
-    const struct view_radii *view = &player->entity->state.view;
-    ADD_WORDS(digest, player->id, player->saved_tick, bits_of(view->margin_m));
+    const struct view_radii *view = &player->entity->own_view;
+    ADD_WORDS(digest, player->id, player->place_in_realm, player->saved_tick, player->autosave.due_tick,
+              (uint32_t)player->awaited_save_id, player->is_owed_roster, player->entity->has_own_view, bits_of(view->margin_m));
     for (uint32_t i = 0; i < view->level_count; i++)
         ADD_WORDS(digest, bits_of(view->radii_m[i]));
     add_group(digest, player->party);
@@ -107,7 +127,7 @@ static void add_player(struct digest *digest, const struct player *player)
 static void add_entity(struct digest *digest, const struct entity *entity)
 {
     const struct entity_state *state = &entity->state;
-    ADD_WORDS(digest, state->id, state->slot, state->scene_index, word_of(state->name), state->look,
+    ADD_WORDS(digest, state->id, state->slot, state->scene_index, word_of(state->name),
               entity->own_look, entity->is_asleep, entity->thought.due_tick);
     add_walk(digest, entity);
     add_combat(digest, entity);
@@ -122,15 +142,21 @@ static void add_entity(struct digest *digest, const struct entity *entity)
 
 uint64_t world_hash(const struct world *world)
 {
-    struct digest digest = {0};
+    struct digest digest = {.skills = world->content->skills};
     ADD_WORDS(&digest, world->tick, world->last_id, (uint32_t)world->saves.last_id,
-              (uint32_t)world->saves.on_disk_id, (uint32_t)world->next_player_to_notice);
+              (uint32_t)world->saves.on_disk_id, (uint32_t)world->next_player_to_notice,
+              (uint32_t)arrlenu(world->realm.held_notices));
     for (size_t i = 0; i < world->content->scene_count; i++) {
         uint64_t rng_state = world->scenes[i].rng.state;
         ADD_WORDS(&digest, (uint32_t)rng_state, (uint32_t)(rng_state >> 32));
     }
     for (const struct lookup *at = world->realm.guilds; at; at = lookup_next(at))
         add_group(&digest, lookup_value(at));
+    for (const struct lookup *at = world->absentees; at; at = lookup_next(at)) {
+        const struct absentee *absentee = lookup_value(at);
+        ADD_WORDS(&digest, absentee->player_id);
+        add_cooldowns(&digest, absentee->cooldowns);
+    }
     flush(&digest);
     for (const struct lookup *at = world->entities_by_id; at; at = lookup_next(at))
         add_entity(&digest, lookup_value(at));

@@ -84,11 +84,35 @@ static void hash_notices_a_millimetre(void **state)
     assert_int_not_equal(hash_after_placing_ann(10), hash_after_placing_ann(10.001F));
 }
 
+static uint64_t hash_after_ann_left(enum sample_skill last_skill, float view_m)
+{
+    stage_close(NULL);
+    stage_open(NULL);
+    join("ann", "plain", 10, 10);
+    join("bob", "plain", 100, 100);
+    cast("ann", last_skill, NULL);
+    leave("ann");
+    cast("bob", SOAR, NULL);
+    SET("bob", .view = MAKE(Settings__View, settings__view, .n_radii_m = 1, .radii_m = &view_m));
+    tick(2);
+    return world_hash(the_world());
+}
+
+static void hash_notices_what_shows_only_later(void **state)
+{
+    (void)state;
+    uint64_t hash = hash_after_ann_left(NOVA, 10);
+    assert_int_equal(hash_after_ann_left(NOVA, 10), hash);
+    assert_int_not_equal(hash_after_ann_left(NOVA, 20), hash); /* the view after the flight */
+    assert_int_not_equal(hash_after_ann_left(SLAM, 10), hash); /* an absent player's cooldown */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(random_play_keeps_the_invariants_and_one_hash_on_every_index),
         stage_test(hash_notices_a_millimetre),
+        stage_test(hash_notices_what_shows_only_later),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,7 +52,8 @@ const Sl__Save *world_save(const struct world *world);
 /* Why orders did nothing, for the control channel. */
 const char *const *world_order_errors(const struct world *world, size_t *count);
 
-/* Of all that affects later ticks. No index or thread count changes it. */
+/* Of the game's state, but for a path search under way and the order of timers within a tick, which
+ * show in it once they have an effect. No index or thread count changes it. */
 uint64_t world_hash(const struct world *world);
 
 void world_report(const struct world *world, struct counter **counters);
