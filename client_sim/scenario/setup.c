@@ -216,6 +216,19 @@ bool act_resume(struct stage *stage, const struct statement *statement)
 
 /* ---- Anyone ---- */
 
+/* Its own, or else that of the scene where it stands or is about to. */
+static float margin_of(const struct player *player)
+{
+    if (player->view.radius_count > 0)
+        return player->view.margin_m;
+    const struct stage *stage = player->stage;
+    const json_t *entity = entities_find(stage->truth.entities, player->name, NULL);
+    const char *name = entity ? fact_text(entity, "scene") : scene_of(player->introduction);
+    const struct definition *scene =
+        script_find(stage->script, LIST_SCENES, *name ? name : FIRST_SCENE_NAME);
+    return (float)fact_number(scene->row, "margin");
+}
+
 bool act_set(struct stage *stage, const struct statement *statement)
 {
     const char *name = statement->values[0].text;
@@ -225,7 +238,7 @@ bool act_set(struct stage *stage, const struct statement *statement)
         struct player *player = stage_player(stage, name);
         if (!player)
             return failed(&stage->failure, "only a player has a view, and %s is none", name);
-        player->view = view = (struct view){{(float)radius->number}, 1, player->view.margin_m};
+        player->view = view = (struct view){{(float)radius->number}, 1, margin_of(player)};
     }
     Sl__Settings settings = SL__SETTINGS__INIT;
     fill_message(&settings.base, statement);
