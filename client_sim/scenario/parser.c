@@ -1,5 +1,3 @@
-#include <strings.h>
-
 #include <common/array.h>
 
 #include "declarations.h"
@@ -10,20 +8,14 @@ enum {
     MAX_PROBLEMS_SHOWN = 20
 };
 
-static const struct key *keys_of(const struct statement *statement)
+static const struct key *keys_of(const struct parser *parser, const struct statement *statement)
 {
+    if (statement->form->keys == SKILL_KEYS)
+        return parser->script->skill_keys;
     for (size_t i = 0; i < arrlenu(statement->values); i++)
         if (statement->values[i].keys)
             return statement->values[i].keys;
     return statement->form->keys;
-}
-
-static const struct key *find_key(const struct key *keys, const char *name)
-{
-    for (const struct key *key = keys; key && key->name; key++)
-        if (strcasecmp(key->name, name) == 0 || strcmp(key->name, ANY_KEY) == 0)
-            return key;
-    return NULL;
 }
 
 static bool report_missing_key(struct parser *parser, struct place place, const char *found,
@@ -61,10 +53,10 @@ static const char *misuse_of(const struct statement *statement, const struct pai
 
 static bool read_pair(struct parser *parser, struct statement *statement, const struct word *word)
 {
-    const struct key *keys = keys_of(statement);
+    const struct key *keys = keys_of(parser, statement);
     struct place key_place = line_place(&statement->line, word->key_column);
     struct pair pair = {
-        .key = find_key(keys, word->key), .name = word->key, .comparison = word->comparison};
+        .key = key_find(keys, word->key), .name = word->key, .comparison = word->comparison};
     if (!pair.key)
         return report_missing_key(parser, key_place, word->key, keys);
     const char *misuse = misuse_of(statement, &pair);
@@ -86,7 +78,8 @@ static void read_pairs(struct parser *parser, struct statement *statement)
     const struct line *line = &statement->line;
     enum key_use use = statement->form->key_use;
     if (!line->pairs && (use == KEYS_MUST_SET || use == KEYS_MUST_COMPARE))
-        report_missing_key(parser, line_place(line, line->end_column), NULL, keys_of(statement));
+        report_missing_key(parser, line_place(line, line->end_column), NULL,
+                           keys_of(parser, statement));
     for (size_t i = 0; i < arrlenu(line->pairs); i++)
         read_pair(parser, statement, &line->pairs[i]);
 }

@@ -5,6 +5,8 @@
 #include <common/array.h>
 #include <common/spelling.h>
 
+#include "forms.h"
+
 /* Where the content's summary lists what a scenario can use by name. */
 static const char *const CONTENT_KEYS[LIST_COUNT] = {
     [LIST_SKILLS] = "skills", [LIST_MONSTER_TYPES] = "monsters", [LIST_NPC_TYPES] = "npcs"};
@@ -54,10 +56,28 @@ json_t *open_scene_row(void)
                      "margin", DEFAULT_MARGIN_M, "pvp", true);
 }
 
+/* The language's own, and any numeric column that the server's skills have gained. */
+static struct key *list_skill_keys(json_t *loaded_skill)
+{
+    struct key *keys = NULL;
+    for (const struct key *key = SKILL_KEYS; key->name; key++)
+        arrput(keys, *key);
+    for (void *at = json_object_iter(loaded_skill); at;
+         at = json_object_iter_next(loaded_skill, at)) {
+        const char *column = json_object_iter_key(at);
+        if (json_is_number(json_object_iter_value(at)) && !key_find(SKILL_KEYS, column))
+            arrput(keys, ((struct key){.name = column, .type = &NUMBER}));
+    }
+    arrput(keys, (struct key){0});
+    return keys;
+}
+
 struct script *script_create(const char *file_name, const json_t *content)
 {
     struct script *script = allocate_zeroed(1, sizeof *script);
     script->file_name = copy_text(file_name);
+    script->skill_keys =
+        list_skill_keys(json_array_get(json_object_get(content, CONTENT_KEYS[LIST_SKILLS]), 0));
     script_define(script, LIST_SCENES, FIRST_SCENE_NAME, 0, open_scene_row());
     for (enum name_list list = 0; list < LIST_COUNT; list++) {
         const json_t *rows = json_object_get(content, CONTENT_KEYS[list]);
@@ -96,6 +116,7 @@ void script_free(struct script *script)
     arrfree(script->statements);
     for (size_t list = 0; list < LIST_COUNT; list++)
         free_definitions(script->lists[list]);
+    arrfree(script->skill_keys);
     free(script->file_name);
     free(script);
 }

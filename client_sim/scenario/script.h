@@ -68,6 +68,7 @@ struct script {
     struct statement *statements;         /* growable */
     struct definition *lists[LIST_COUNT]; /* each growable; a skill's place is its id */
     size_t defined_counts[LIST_COUNT];    /* by the scenario itself */
+    struct key *skill_keys;               /* growable, and ended as any table of keys is */
     bool has_map;
 };
 
@@ -81,6 +82,7 @@ struct definition *script_define(struct script *script, enum name_list list, con
 /* A new row of scenes.csv like the stage's: open, 1000 m square, and with PvP. */
 json_t *open_scene_row(void);
 
+/* The content outlives the script. */
 struct script *script_create(const char *file_name, const json_t *content);
 void statement_free(struct statement *statement);
 

@@ -240,6 +240,14 @@ bool value_read(struct script *script, const struct value_type *type, const stru
     return type->read(script, type, value);
 }
 
+const struct key *key_find(const struct key *keys, const char *name)
+{
+    for (const struct key *key = keys; key && key->name; key++)
+        if (strcasecmp(key->name, name) == 0 || strcmp(key->name, ANY_KEY) == 0)
+            return key;
+    return NULL;
+}
+
 bool value_type_is_number(const struct value_type *type)
 {
     return type->read == read_number;

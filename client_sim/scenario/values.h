@@ -26,6 +26,9 @@ struct key {
 
 #define ANY_KEY "*"
 
+/* In any letter case. NULL when it is not there, or there is no table. */
+const struct key *key_find(const struct key *keys, const char *name);
+
 extern const struct value_type COORDINATE, DISTANCE, DEGREES, SPEED, COUNT, HEALTH, LEVEL, NUMBER;
 extern const struct value_type TEXT, SPEECH, NEW_NAME, GROUP_NAME;
 extern const struct value_type SHAPE, YES_OR_NO, AUDIENCE, SCOPE, ANY_SCOPE, GROUP, MESSAGE_KIND;
