@@ -3,7 +3,6 @@
 #include <common/array.h>
 
 #include "facts.h"
-#include "forms.h"
 #include "stage.h"
 
 enum {
@@ -36,6 +35,7 @@ void cast_log_add(struct stage *stage, const struct statement *statement)
     }
     struct logged_cast cast = {.statement = statement,
                                .tick = stage->tick + 1,
+                               .end_tick = stage->tick + 1,
                                .after = json_incref(stage->truth.entities),
                                .refusals = json_array()};
     arrput(log->casts, cast);
@@ -53,35 +53,38 @@ static const struct definition *skill_of(const struct stage *stage, const struct
     return &stage->script->lists[LIST_SKILLS][(size_t)cast->statement->values[CAST_SKILL].number];
 }
 
+/* Those of this tick. At the end of a wind-up, WINDING_UP is about a later cast. */
 static void note_refusals(const struct stage *stage, struct logged_cast *cast)
 {
     const struct player *caster = stage_player(stage, cast->statement->values[CASTER].text);
     for (size_t i = caster ? arrlenu(caster->inbox) : 0; i--;) {
         const struct message *message = &caster->inbox[i];
-        if (message->tick != cast->tick)
+        if (message->tick != stage->tick)
             break;
-        if (message->kind == message_kind_named("refusal") &&
-            strcmp(fact_text(message->facts, "skill"), skill_of(stage, cast)->name) == 0)
+        if (message->kind != message_kind_named("refusal") ||
+            strcmp(fact_text(message->facts, "skill"), skill_of(stage, cast)->name) != 0)
+            continue;
+        if (stage->tick == cast->tick ||
+            strcmp(fact_text(message->facts, "cause"), "winding_up") != 0)
             json_array_insert(cast->refusals, 0, json_object_get(message->facts, "cause"));
     }
 }
 
-static uint32_t landing_tick(const struct stage *stage, const struct logged_cast *cast)
+static uint32_t windup_ticks(const struct definition *skill)
 {
-    if (json_array_size(cast->refusals))
-        return cast->tick;
-    double windup_ms = fact_number(skill_of(stage, cast)->row, "windup_ms");
-    return cast->tick + (uint32_t)ceil(windup_ms / TICK_MS);
+    return (uint32_t)ceil(fact_number(skill->row, "windup_ms") / TICK_MS);
 }
 
 void cast_log_follow(struct stage *stage)
 {
     for (size_t i = 0; i < arrlenu(stage->casts.casts); i++) {
         struct logged_cast *cast = &stage->casts.casts[i];
-        if (stage->tick == cast->tick)
-            note_refusals(stage, cast);
-        if (stage->tick > landing_tick(stage, cast))
+        if (stage->tick > cast->end_tick)
             continue;
+        if (stage->tick == cast->end_tick)
+            note_refusals(stage, cast);
+        if (stage->tick == cast->tick && json_array_size(cast->refusals) == 0)
+            cast->end_tick += windup_ticks(skill_of(stage, cast));
         json_decref(cast->before);
         cast->before = cast->after;
         cast->after = json_incref(stage->truth.entities);
@@ -89,13 +92,21 @@ void cast_log_follow(struct stage *stage)
     }
 }
 
-static void print_skill(FILE *stream, const struct definition *skill)
+/* Leaves out what is 0, but for a range that the aim was held to. */
+static void print_skill(const struct stage *stage, const struct logged_cast *cast)
 {
-    fprintf(stream, "    %s has", skill->name);
-    for (const struct key *key = SKILL_KEYS; key->name; key++)
-        if (key->type == &SHAPE || fact_number(skill->row, key->name) != 0)
-            facts_print(stream, skill->row, (const struct key[]){*key, {0}});
-    fputc('\n', stream);
+    const struct definition *skill = skill_of(stage, cast);
+    bool needs_range = arrlenu(cast->statement->values) > AIM &&
+                       strcmp(fact_text(skill->row, "shape"), "sector") != 0;
+    fprintf(stage->report, "    %s has", skill->name);
+    for (const struct key *key = stage->script->skill_keys; key->name; key++) {
+        double number = fact_number(skill->row, key->name);
+        if (key->type == &SHAPE)
+            fprintf(stage->report, " %s=%s", key->name, fact_text(skill->row, key->name));
+        else if (number != 0 || (needs_range && strcmp(key->name, "range") == 0))
+            fprintf(stage->report, " %s=%.7g", key->name, number);
+    }
+    fputc('\n', stage->report);
 }
 
 /* One that the cast killed is gone by the tick's end. */
@@ -187,12 +198,12 @@ static void explain(const struct stage *stage, const struct logged_cast *cast,
     const char *caster_name = statement->values[CASTER].text;
     fprintf(stream, "  line %u, in tick %u: %s\n", statement->line.place.line, cast->tick,
             statement->line.source);
-    print_skill(stream, skill_of(stage, cast));
+    print_skill(stage, cast);
     for (size_t i = 0; i < json_array_size(cast->refusals); i++)
         fprintf(stream, "    %s got a refusal: cause=%s\n", caster_name,
                 json_string_value(json_array_get(cast->refusals, i)));
-    if (landing_tick(stage, cast) > stage->tick)
-        fprintf(stream, "    its wind-up lasts until tick %u\n", landing_tick(stage, cast));
+    if (cast->end_tick > stage->tick)
+        fprintf(stream, "    its wind-up lasts until tick %u\n", cast->end_tick);
 
     const json_t *caster = find_at_cast(cast, caster_name, NULL);
     if (!caster)

@@ -8,9 +8,10 @@ struct stage;
 struct logged_cast {
     const struct statement *statement;
     uint32_t tick;          /* in which it started */
-    uint32_t seen_tick;     /* in which its wind-up ended, or the latest if it has not */
+    uint32_t end_tick;      /* of its wind-up; the same if it has none, or was refused */
+    uint32_t seen_tick;     /* that one, or the latest if it is still to come */
     json_t *before, *after; /* the entities on either side of that tick */
-    json_t *refusals;       /* the causes that its caster was given for that skill, as it started */
+    json_t *refusals;       /* the causes that its caster was given for that skill */
 };
 
 struct cast_log {

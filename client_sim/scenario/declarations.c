@@ -114,6 +114,15 @@ void declare_player(struct parser *parser, const struct statement *statement)
     define_entity(parser, statement, SL__ENTITY_KIND__KIND_PLAYER);
 }
 
+static void warn_if_skill_is_idle(struct parser *parser, const struct statement *statement)
+{
+    const struct value *skill = statement_value(statement, "skill");
+    if (skill && !statement_value(statement, "aggro") && !statement_value(statement, "type"))
+        report_warning(&parser->problems, line_place(&statement->line, skill->column),
+                       "%s has no aggro, so it will cast %s only when told to",
+                       statement->values[0].text, skill->text);
+}
+
 void declare_monster(struct parser *parser, const struct statement *statement)
 {
     static const char *const KEYS_OF_A_TYPE[] = {"aggro", "leash", "skill", "respawn_ms"};
@@ -123,6 +132,7 @@ void declare_monster(struct parser *parser, const struct statement *statement)
             report_problem(&parser->problems, line_place(&statement->line, value->column),
                            "expected %s to come from the type, not beside it", KEYS_OF_A_TYPE[i]);
     }
+    warn_if_skill_is_idle(parser, statement);
     define_entity(parser, statement, SL__ENTITY_KIND__KIND_MONSTER);
 }
 

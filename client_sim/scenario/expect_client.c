@@ -163,6 +163,27 @@ bool expect_nothing(struct stage *stage, const struct statement *statement)
     return true;
 }
 
+/* Its level decides which broadcasts about the subject reach the player. */
+static void print_level(const struct player *player, const char *subject,
+                        const struct message_kind *kind)
+{
+    FILE *stream = player->stage->report;
+    json_t *seen = read_mirror(player);
+    int level = 0;
+    for (size_t i = 0; i < json_array_size(seen); i++) {
+        const json_t *mirrored = json_array_get(seen, i);
+        if (strcmp(fact_text(mirrored, "of"), subject) == 0 &&
+            (level == 0 || fact_number(mirrored, "level") < level))
+            level = (int)fact_number(mirrored, "level");
+    }
+    json_decref(seen);
+    if (level == 0)
+        fprintf(stream, "  %s does not see %s\n", player->name, subject);
+    else if (level > 1)
+        fprintf(stream, "  %s sees %s at level %d%s\n", player->name, subject, level,
+                kind->is_combat ? ", and onlookers hear of combat only at level 1" : "");
+}
+
 /* The statement's values from `kind_index` on are the kind, and perhaps whom it is about. */
 static bool expect_between(struct stage *stage, const struct statement *statement,
                            size_t kind_index, double least, double most)
@@ -185,6 +206,8 @@ static bool expect_between(struct stage *stage, const struct statement *statemen
     verdict_print_inbox(player, kind);
     if (subject)
         print_truth_around(player, subject);
+    if (subject && strcmp(subject, player->name) != 0)
+        print_level(player, subject, kind);
     return kind->is_combat ? verdict_end_with_casts(stage, statement)
                            : verdict_end(stage, statement);
 }

@@ -85,13 +85,21 @@ static void append_found(uint8_t **text, const char *found)
     append(text, found[size] ? "...\"" : "\"");
 }
 
+/* As in cooldown= for cooldown_ms=. */
+static bool lacks_only_unit(const char *typed, const char *intended)
+{
+    size_t length = strcspn(typed, "=");
+    return strncmp(typed, intended, length) == 0 && strcmp(intended + length, "_ms=") == 0;
+}
+
 static const char *find_close(char *const *list, const char *found)
 {
     char *typed = spelling_folded(found);
     const char *close = NULL;
     for (size_t i = 0; i < arrlenu(list) && !close; i++) {
         char *intended = spelling_folded(list[i]);
-        if (strcmp(typed, intended) != 0 && spelling_is_close(typed, intended))
+        if (strcmp(typed, intended) != 0 &&
+            (spelling_is_close(typed, intended) || lacks_only_unit(typed, intended)))
             close = list[i];
         free(intended);
     }

@@ -20,6 +20,7 @@ struct fit {
     size_t word_index;    /* of the first word that doesn't fit */
     struct part wanted;   /* there */
     struct part repeated; /* which could also go on there; empty for none */
+    bool follows_bare_text;
 };
 
 static struct part take_part(const char **pattern)
@@ -52,15 +53,21 @@ static struct fit try_form(struct script *script, const struct form *form,
     size_t count = arrlenu(words), at = 0;
     struct fit fit = {.is_exact = true, .has_right_shape = true};
     struct part repeated = {0};
+    bool was_bare_text = false;
     arrclear(statement->values);
     for (const char *pattern = form->pattern; fit.has_right_shape && (*pattern || at < count);) {
         struct part part = take_part(&pattern);
         if (at == count || !*part.text ||
             !take_word(script, &part, &words[at], &statement->values)) {
             if (fit.is_exact)
-                fit = (struct fit){.word_index = at, .wanted = part, .repeated = repeated};
+                fit = (struct fit){.word_index = at,
+                                   .wanted = part,
+                                   .repeated = repeated,
+                                   .follows_bare_text = was_bare_text};
             fit.has_right_shape = at < count && part.type && value_type_is_name(part.type);
         }
+        was_bare_text =
+            at < count && !words[at].quoted && (part.type == &TEXT || part.type == &SPEECH);
         at++;
         while (part.repeats && at < count &&
                take_word(script, &part, &words[at], &statement->values))
@@ -97,6 +104,8 @@ static void add_wanted(struct alternatives *alternatives, const struct script *s
     add_part(alternatives, script, &fit->wanted);
     if (*fit->wanted.text)
         return;
+    if (fit->follows_bare_text)
+        alternatives_add_phrase(alternatives, "straight quotes around a text with spaces");
     if (form->keys || form->key_use != KEYS_MAY_SET)
         alternatives_add_phrase(alternatives, "key=value");
     alternatives_add_phrase(alternatives, "the end of the line");

@@ -56,6 +56,14 @@ static void report_stop(const struct stage *stage)
                    "stopped: %s", stage->failure.text);
 }
 
+/* An expectation that nothing happens would pass for the wrong reason. */
+static void warn_of_missing_tick(const struct stage *stage)
+{
+    struct problems problems = {.stream = stage->report, .limit = 1};
+    report_warning(&problems, (struct place){stage->script->file_name, stage->waiting_line, 0},
+                   "no tick follows this line, so it had no effect");
+}
+
 static bool play_on_server(struct stage *stage)
 {
     const struct statement *statements = stage->script->statements;
@@ -63,6 +71,8 @@ static bool play_on_server(struct stage *stage)
                   stage_check_drops(stage);
     if (!played)
         report_stop(stage);
+    else if (stage->waiting_line && !stage->failed_expectations)
+        warn_of_missing_tick(stage);
     stage_close(stage);
     stage->line = 0;
     if (!server_process_stop(&stage->server, &stage->failure)) {

@@ -6,7 +6,6 @@
 
 bool stage_open(struct stage *stage)
 {
-    stage->view.margin_m = DEFAULT_MARGIN_M;
     stage->link = control_link_open(&stage->server.control, &stage->failure);
     stage->driver = lock_step_create(stage->link);
     stage->buffers = client_buffers_create();
@@ -49,8 +48,8 @@ static bool run_step(struct stage *stage)
         return false;
     stage->server_tick = stepped->tick;
     if (stepped->n_order_errors)
-        return failed(&stage->failure, "the server could not do what was said before this tick: %s",
-                      stepped->order_errors[0]);
+        return failed(&stage->failure, "the server could not do what was said from line %u on: %s",
+                      stage->waiting_line, stepped->order_errors[0]);
     return true;
 }
 
@@ -80,10 +79,10 @@ static bool check_protocol(struct stage *stage, const struct player *player)
 bool stage_tick(struct stage *stage)
 {
     stage->tick++;
-    stage->waiting_line = 0;
     arrclear(stage->newcomers);
     if (!run_step(stage) || !learn_truth(stage))
         return false;
+    stage->waiting_line = 0;
     for (size_t i = 0; i < arrlenu(stage->players); i++) {
         inbox_name_ids(stage->players[i]);
         if (!check_protocol(stage, stage->players[i]))

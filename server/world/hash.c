@@ -110,8 +110,9 @@ static void add_group(struct digest *digest, const struct group *group)
 static void add_player(struct digest *digest, const struct player *player)
 {
     const struct view_radii *view = &player->entity->own_view;
-    ADD_WORDS(digest, player->id, player->place_in_realm, player->saved_tick, player->autosave.due_tick,
-              (uint32_t)player->awaited_save_id, player->is_owed_roster, player->entity->has_own_view, bits_of(view->margin_m));
+    ADD_WORDS(digest, player->id, player->place_in_realm, player->saved_tick,
+              player->autosave.due_tick, (uint32_t)player->awaited_save_id, player->is_owed_roster,
+              player->entity->has_own_view, bits_of(view->margin_m));
     for (uint32_t i = 0; i < view->level_count; i++)
         ADD_WORDS(digest, bits_of(view->radii_m[i]));
     add_group(digest, player->party);

@@ -209,7 +209,7 @@ static const char *dispatch(struct world *world, const Sl__Order *order)
         return "the order is empty or unknown";
     struct entity *entity = entity_find_named(world, order->subject);
     if (!entity)
-        return "nobody has that name";
+        return "nobody in the world has that name; it may have left, died or been removed";
     if (!entity_is_present(entity) && body != SL__ORDER__BODY_REMOVE &&
         body != SL__ORDER__BODY_INTENT)
         return "it has not respawned yet";

@@ -64,6 +64,8 @@ static void each_false_expectation_fails_and_says_what_was_found(void **state)
         {"expect ann got 1 enter", "ann got 2 of these"},
         {"expect ann got 2 enter of rat", "tick 1: enter of rat"},
         {"expect ann got some chat", "ann got 0 of these"},
+        {"expect far got 1 damage of rat", "far sees rat at level 3, and onlookers hear of combat"},
+        {"expect far got 1 call of ann", "far sees ann at level 3\n"},
         {"expect ann got nothing", "tick 1: enter of far"},
         {"expect rat has hp=100 y=103.2", "rat has hp=100 x=100 y=103"},
         {"expect rat has hp<100", "rat has hp=100"},
@@ -128,7 +130,7 @@ static void what_cannot_be_played_stops_the_scenario(void **state)
     assert_int_equal(play_after_stage("ann quits\nann walks 1 1"), 1);
     assert_contains(output, "t.scn:8: stopped: ann is not connected");
     assert_int_equal(play_after_stage("remove rat\nrat sets hp=1\ntick"), 1);
-    assert_contains(output, "rat: nobody has that name");
+    assert_contains(output, "said from line 7 on: rat: nobody in the world has that name");
     assert_int_equal(play_after_stage("repeat 50\nann says near \"x\"\nend\ntick"), 1);
     assert_contains(output, "ann lost its connection: the server said CHAT_RATE");
 }
@@ -192,6 +194,35 @@ static void nothing_is_left_behind(void **state)
     assert_int_equal(shell("mkdir temp && TMPDIR=temp " PLAY "t.scn && rmdir temp"), 0);
 }
 
+static void a_refusal_at_the_end_of_a_windup_is_explained(void **state)
+{
+    (void)state;
+    assert_int_equal(play_after_stage("skill aim range=5 damage=1 windup_ms=300\n"
+                                      "ann casts aim at rat\ntick\nann casts aim at rat\n"
+                                      "rat teleports 100 109\ntick 9\nexpect rat has hp=99"),
+                     1);
+    assert_contains(output, "ann got a refusal: cause=out_of_range\n    at the end of tick 5");
+    assert_contains(output, "ann got a refusal: cause=winding_up\n    at the end of tick 3");
+}
+
+static void a_range_that_was_left_out_is_shown(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        play_after_stage("skill tap damage=1\nann casts tap at rat\ntick\nexpect rat has hp=99"),
+        1);
+    assert_contains(output, "tap has shape=single range=0 damage=1");
+}
+
+static void a_line_that_no_tick_follows_gets_a_warning(void **state)
+{
+    (void)state;
+    assert_int_equal(play_after_stage("ann says world \"x\"\nexpect far got 0 chat"), 0);
+    assert_contains(output, "t.scn:7: warning: no tick follows this line");
+    assert_int_equal(play_after_stage("expect far got 0 chat"), 0);
+    assert_null(strstr(output, "warning"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +237,9 @@ int main(void)
         cmocka_unit_test(results_are_written_for_every_file),
         cmocka_unit_test(bad_options_are_refused),
         cmocka_unit_test(nothing_is_left_behind),
+        cmocka_unit_test(a_refusal_at_the_end_of_a_windup_is_explained),
+        cmocka_unit_test(a_range_that_was_left_out_is_shown),
+        cmocka_unit_test(a_line_that_no_tick_follows_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, make_folder, NULL);
 }

@@ -13,8 +13,8 @@ static bool understands_bytes(const char *bytes, size_t size)
 {
     struct text_file file;
     assert_true(text_file_from_bytes(&file, "t.scn", bytes, size, &(struct failure){0}));
-    json_t *content =
-        json_pack("{s:[{s:s}], s:[{s:s}]}", "skills", "name", "slash", "monsters", "name", "wolf");
+    json_t *content = json_pack("{s:[{s:s, s:i}], s:[{s:s}]}", "skills", "name", "slash", "drain",
+                                0, "monsters", "name", "wolf");
     report[0] = '\0';
     FILE *stream = fmemopen(report, sizeof report, "w");
     struct script *script = script_parse(&file, content, stream);
@@ -53,6 +53,9 @@ static void a_bad_line_is_named_with_what_was_expected(void **state)
         {"ann says loud \"x\"", "3:10: expected near, scene, world,", "\"loud\""},
         {"ann says near \"x", "3:15: expected a closing quote", ""},
         {"ann says near \"é\" é", "3:19: expected the end of the line", "\"é\""},
+        {"ann says near “a b”", "3:18: expected straight quotes around a text with spaces", ""},
+        {"skill x cooldown=1", "3:9: expected shape=, range=,", "did you mean cooldown_ms=?"},
+        {"skill x drain=much", "3:15: expected a number", "\"much\""},
         {"skill x shape=cone", "3:15: expected single, circle or sector", "\"cone\""},
         {"skill x raduis=1", "3:9: expected shape=, range=,", "did you mean radius=?"},
         {"skill x radius=-1", "3:16: expected a distance", "\"-1\""},
@@ -147,6 +150,21 @@ static void every_form_is_understood(void **state)
     text_file_free(&file);
 }
 
+static void a_column_that_the_server_has_gained_is_a_key(void **state)
+{
+    (void)state;
+    assert_true(understands("skill leech range=5 drain=10\n"));
+}
+
+static void a_monster_that_would_never_use_its_skill_gets_a_warning(void **state)
+{
+    (void)state;
+    assert_true(understands("monster rat at 1 1 skill=slash\n"));
+    assert_contains(report, "t.scn:1:26: warning: rat has no aggro");
+    assert_true(understands("monster rat at 1 1 skill=slash aggro=1\n"));
+    assert_string_equal(report, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +176,8 @@ int main(void)
         cmocka_unit_test(a_file_with_no_statement_is_refused),
         cmocka_unit_test(a_place_off_the_scene_gets_a_warning),
         cmocka_unit_test(every_form_is_understood),
+        cmocka_unit_test(a_column_that_the_server_has_gained_is_a_key),
+        cmocka_unit_test(a_monster_that_would_never_use_its_skill_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

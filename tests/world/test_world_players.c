@@ -112,7 +112,7 @@ static void bad_order_says_why_and_changes_nothing(void **state)
     assert_contains(order_error(), "ann: there is no such scene");
     teleport("eve", "", 1, 1);
     tick(1);
-    assert_contains(order_error(), "eve: nobody has that name");
+    assert_contains(order_error(), "eve: nobody in the world has that name");
 }
 
 static void unknown_index_is_named(void **state)
