@@ -1,6 +1,7 @@
 #include "combat.h"
 
 #include "broadcast.h"
+#include "effects.h"
 #include "monsters.h"
 #include "movement.h"
 #include "players.h"
@@ -27,6 +28,7 @@ static void die(struct entity *entity, const struct entity *killer)
 {
     movement_stop(entity);
     timer_stop(&entity->windup);
+    effects_end_lasting(entity);
     world_of(entity)->totals.deaths++;
 
     Sl__Death death = SL__DEATH__INIT;

@@ -73,6 +73,12 @@ static void disguise(struct entity *caster, const struct skill *skill, struct en
     begin_lasting(caster, skill, &caster->disguise, unmask);
 }
 
+void effects_end_lasting(struct entity *entity)
+{
+    timer_fire_early(&entity->flight);
+    timer_fire_early(&entity->disguise);
+}
+
 /* A skill has each effect whose column, a float or a uint32_t, is not 0. They apply in this order,
  * and only to the living. */
 static const struct effect {
@@ -115,11 +121,12 @@ static void apply_side(struct entity *caster, const struct skill *skill, struct 
 void effects_apply(struct entity *caster, const struct skill *skill, struct entity_list targets)
 {
     bool is_harmful = effects_sides(skill) & ON_FOES;
+    bool helps_any_kind = skill->shape == SKILL_SINGLE && !is_harmful;
     for (size_t i = 0; i < targets.count; i++) {
         struct entity *target = targets.items[i];
         if (is_harmful && combat_may_harm(caster, target))
             apply_side(caster, skill, target, ON_FOES);
-        else if (skill->shape == SKILL_SINGLE || target->state.kind == caster->state.kind)
+        else if (helps_any_kind || target->state.kind == caster->state.kind)
             apply_side(caster, skill, target, ON_FRIENDS);
     }
     apply_side(caster, skill, caster, ON_CASTER);

@@ -14,3 +14,6 @@ enum effect_side {
 unsigned effects_sides(const struct skill *skill);
 
 void effects_apply(struct entity *caster, const struct skill *skill, struct entity_list targets);
+
+/* Ends its flight and its disguise now. */
+void effects_end_lasting(struct entity *entity);

@@ -2,6 +2,7 @@
 
 #include <proto/text.h>
 
+#include "effects.h"
 #include "movement.h"
 #include "players.h"
 #include "scene.h"
@@ -51,8 +52,7 @@ void entity_destroy(struct entity *entity)
     if (entity_is_present(entity))
         entity_leave_scene(entity);
     timer_stop(&entity->thought);
-    timer_stop(&entity->flight);
-    timer_stop(&entity->disguise);
+    effects_end_lasting(entity);
     lookup_remove(&world->entities_by_id, id_key(&entity->state.id));
     if (entity->is_labelled)
         lookup_remove(&world->entities_by_label, bytes_of_text(entity->state.name));

@@ -29,6 +29,14 @@ void timer_stop(struct timer *timer)
     timer->due_tick = 0;
 }
 
+void timer_fire_early(struct timer *timer)
+{
+    if (!timer_is_running(timer))
+        return;
+    timer_stop(timer);
+    timer->action(timer->entity);
+}
+
 /* Keeps those that are due in a later turn of the wheel, and no memory for the rest. */
 static void compact(struct spoke *spoke)
 {

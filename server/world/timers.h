@@ -32,6 +32,9 @@ void timer_start(struct timer_wheel *wheel, struct timer *timer, uint32_t due_ti
                  entity_action action, struct entity *entity);
 void timer_stop(struct timer *timer);
 
+/* Does nothing to a stopped one. */
+void timer_fire_early(struct timer *timer);
+
 static inline bool timer_is_running(const struct timer *timer)
 {
     return timer->spoke;
