@@ -190,6 +190,34 @@ static void print_bearings(const struct stage *stage, const struct logged_cast *
     json_decref(names);
 }
 
+static bool is_about_a_bystander(const struct stage *stage, const struct logged_cast *cast,
+                                 const struct statement *expectation)
+{
+    for (size_t i = 0; i < arrlenu(expectation->values); i++) {
+        const struct value *value = &expectation->values[i];
+        const struct definition *named =
+            value->type == &SUBJECT ? script_find(stage->script, LIST_ENTITIES, value->text) : NULL;
+        if (named && named->kind != SL__ENTITY_KIND__KIND_MONSTER &&
+            strcmp(named->name, cast->statement->values[CASTER].text) != 0)
+            return true;
+    }
+    return false;
+}
+
+/* The rules under which a skill lands, and does nothing, with no refusal. */
+static void print_silent_rules(const struct stage *stage, const struct logged_cast *cast,
+                               const struct statement *expectation)
+{
+    const struct definition *skill = skill_of(stage, cast);
+    if (fact_number(skill->row, "heal") > 0)
+        fprintf(stage->report, "    a heal stops at max_hp, which starts equal to hp%s\n",
+                covers_an_area(skill) ? "; an area heals only the caster's kind" : "");
+    if (fact_number(skill->row, "damage") > 0 && covers_an_area(skill) &&
+        is_about_a_bystander(stage, cast, expectation))
+        fputs("    damage spares the caster's party, NPCs, and without pvp other players\n",
+              stage->report);
+}
+
 static void explain(const struct stage *stage, const struct logged_cast *cast,
                     const struct statement *expectation)
 {
@@ -199,6 +227,8 @@ static void explain(const struct stage *stage, const struct logged_cast *cast,
     fprintf(stream, "  line %u, in tick %u: %s\n", statement->line.place.line, cast->tick,
             statement->line.source);
     print_skill(stage, cast);
+    if (json_array_size(cast->refusals) == 0)
+        print_silent_rules(stage, cast, expectation);
     for (size_t i = 0; i < json_array_size(cast->refusals); i++)
         fprintf(stream, "    %s got a refusal: cause=%s\n", caster_name,
                 json_string_value(json_array_get(cast->refusals, i)));

@@ -223,6 +223,19 @@ static void a_line_that_no_tick_follows_gets_a_warning(void **state)
     assert_null(strstr(output, "warning"));
 }
 
+static void a_rule_that_spares_the_target_is_named(void **state)
+{
+    (void)state;
+    assert_int_equal(play_after_stage("ann casts mend\ntick 9\nexpect ann got 1 heal"), 1);
+    assert_contains(output, "a heal stops at max_hp");
+    assert_int_equal(play_after_stage("npc bob at 101 100\nann casts nova\ntick\n"
+                                      "expect ann got 1 damage of bob"),
+                     1);
+    assert_contains(output, "damage spares the caster's party");
+    assert_int_equal(play_after_stage("ann casts nova\ntick\nexpect rat has hp=1"), 1);
+    assert_null(strstr(output, "spares"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +253,7 @@ int main(void)
         cmocka_unit_test(a_refusal_at_the_end_of_a_windup_is_explained),
         cmocka_unit_test(a_range_that_was_left_out_is_shown),
         cmocka_unit_test(a_line_that_no_tick_follows_gets_a_warning),
+        cmocka_unit_test(a_rule_that_spares_the_target_is_named),
     };
     return cmocka_run_group_tests(tests, make_folder, NULL);
 }
