@@ -104,7 +104,7 @@ static void chart_level_errors(FILE *out, const struct study *study, const struc
                         .width = PAGE_WIDTH / 3.0,
                         .height = 320,
                         .left_margin = 58,
-                        .right_margin = 56,
+                        .right_margin = 74,
                         .x = axis_linear("largest position error, metres", most_m),
                         .y = main_runs_bytes_axis(study, "payload B/s a client")};
     plot_open(&plot);
