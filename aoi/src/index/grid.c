@@ -80,13 +80,15 @@ static bool move(struct aoi_index *index, uint32_t slot, struct aoi_vec from)
     if (!count_change(grid))
         return false;
     struct aoi_vec position = aoi_position_of(index->space, slot);
-    uint32_t place = cells->places[slot];
+    uint32_t place = cells->homes[slot].place;
+    /* A store would wait its turn to miss the cache. */
+    __builtin_prefetch(&cells->now.planes[place / GRID_LANES]);
     /* On a first move, `from` is the old position, which spares a cache miss. */
     if (index->space->marks[slot] & AOI_CHANGED)
         from = grid_point(cells->before, place);
     grid->longest_step = aoi_max(grid_step(from, position), grid->longest_step);
 
-    if (cells->blocks[place / GRID_LANES].cell != grid_cell_at(cells, position))
+    if (cells->homes[slot].cell != grid_cell_at(cells, position))
         return aoi_grid_change_cell(cells, slot, position);
     grid_set_point(cells->now, place, position);
     return true;

@@ -1,9 +1,10 @@
 /* The default index. Its cells keep each entity's position beside the one it had at the last
  * update, so a scan can hand the core just the pairs that crossed a border.
  *
- *   grid.c         the index's hooks         grid_pairs.c   plans an update's scan
- *   grid_cells.c   the storage               grid_scan.c    the scans
- *   grid_layout.c  chooses the cell size     grid_kernel_*  their inner loops */
+ *   grid.c         the index's hooks            grid_pairs.c   plans an update's scan
+ *   grid_cells.c   the storage                  grid_scan.c    the scans
+ *   grid_layout.c  chooses the cell size        grid_kernel_*  their inner loops
+ *   grid_gather.h  lists the cells in a range */
 #pragma once
 
 #include "index/grid_kernel.h"

@@ -49,7 +49,7 @@ static inline void fill_place(struct grid_cells *cells, uint32_t place, uint32_t
     grid_set_point(cells->now, place, position);
     grid_set_point(cells->before, place, old_position);
     cells->slots[place] = slot;
-    cells->places[slot] = place;
+    cells->homes[slot].place = place;
 }
 
 static inline uint32_t take_place(struct grid_cells *cells, uint32_t cell)
@@ -59,7 +59,7 @@ static inline uint32_t take_place(struct grid_cells *cells, uint32_t cell)
     if (cells->blocks[block].count == GRID_LANES) {
         uint32_t fresh = cells->first_free_block;
         cells->first_free_block = cells->blocks[fresh].next;
-        cells->blocks[fresh] = (struct grid_block){.next = block, .cell = cell};
+        cells->blocks[fresh] = (struct grid_block){.next = block};
         block = cells->first_blocks[cell] = fresh;
     }
     return block * GRID_LANES + cells->blocks[block].count++;
@@ -68,13 +68,13 @@ static inline uint32_t take_place(struct grid_cells *cells, uint32_t cell)
 static inline void append(struct grid_cells *cells, uint32_t slot, struct aoi_vec position,
                           struct aoi_vec old_position)
 {
-    uint32_t place = take_place(cells, grid_cell_at(cells, position));
-    fill_place(cells, place, slot, position, old_position);
+    uint32_t cell = cells->homes[slot].cell = grid_cell_at(cells, position);
+    fill_place(cells, take_place(cells, cell), slot, position, old_position);
 }
 
 bool aoi_grid_insert(struct grid_cells *cells, uint32_t slot, struct aoi_vec position)
 {
-    if (!AOI_RESERVE(cells->allocator, cells->places, slot + 1) || !keep_block_free(cells))
+    if (!AOI_RESERVE(cells->allocator, cells->homes, slot + 1) || !keep_block_free(cells))
         return false;
     append(cells, slot, position, GRID_NOWHERE);
     return true;
@@ -83,8 +83,8 @@ bool aoi_grid_insert(struct grid_cells *cells, uint32_t slot, struct aoi_vec pos
 /* The cell's newest entity fills the hole. */
 void aoi_grid_erase(struct grid_cells *cells, uint32_t slot)
 {
-    uint32_t hole = cells->places[slot];
-    uint32_t cell = cells->blocks[hole / GRID_LANES].cell, block = cells->first_blocks[cell];
+    uint32_t hole = cells->homes[slot].place;
+    uint32_t cell = cells->homes[slot].cell, block = cells->first_blocks[cell];
     struct grid_block *first = &cells->blocks[block];
     uint32_t last = block * GRID_LANES + --first->count;
     fill_place(cells, hole, cells->slots[last], grid_point(cells->now, last),
@@ -103,7 +103,7 @@ bool aoi_grid_change_cell(struct grid_cells *cells, uint32_t slot, struct aoi_ve
 {
     if (!keep_block_free(cells))
         return false;
-    struct aoi_vec old_position = grid_point(cells->before, cells->places[slot]);
+    struct aoi_vec old_position = grid_point(cells->before, cells->homes[slot].place);
     aoi_grid_erase(cells, slot);
     append(cells, slot, position, old_position);
     return true;
@@ -125,7 +125,7 @@ static bool init(struct grid_cells *cells, const struct aoi_space *space, struct
     }
     cells->cell_count = 1u << bits;
     cells->first_blocks = aoi_allocate(cells->allocator, cells->cell_count * sizeof(uint32_t));
-    if (!cells->first_blocks || !AOI_RESERVE(cells->allocator, cells->places, space->slot_count) ||
+    if (!cells->first_blocks || !AOI_RESERVE(cells->allocator, cells->homes, space->slot_count) ||
         !reserve_blocks(cells, 2 + space->alive_count / (GRID_LANES / 2)))
         return false;
     cells->blocks[0] = (struct grid_block){.count = GRID_LANES};
@@ -162,7 +162,7 @@ bool aoi_grid_lay_out(struct grid_cells *cells, const struct aoi_space *space,
 void aoi_grid_release(struct grid_cells *cells)
 {
     void *owned[] = {cells->first_blocks,  cells->blocks,        cells->slots,
-                     cells->places,        cells->now.planes,    cells->now.heights,
+                     cells->homes,         cells->now.planes,    cells->now.heights,
                      cells->before.planes, cells->before.heights};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
         aoi_free(cells->allocator, owned[i]);

@@ -15,7 +15,7 @@
  * has an array of its own, so that a scan's cache lines hold nothing that it doesn't read. */
 struct grid_block {
     uint32_t next; /* in its cell, or among the free; 0 is none */
-    uint32_t count, cell;
+    uint32_t count;
 };
 
 struct grid_plane {
@@ -29,6 +29,11 @@ struct grid_points {
 };
 
 #define GRID_NOWHERE ((struct aoi_vec){NAN, 0, 0})
+
+/* Where an entity is kept. */
+struct grid_home {
+    uint32_t place, cell;
+};
 
 struct grid_layout {
     float reach, spacing; /* what it was chosen for */
@@ -47,7 +52,7 @@ struct grid_cells {
     uint32_t block_count, first_free_block;
     struct grid_points now, before; /* the latest positions, and those at the last update */
     uint32_t *slots;                /* by place */
-    uint32_t *places;               /* by slot */
+    struct grid_home *homes;        /* by slot */
     bool is_flat;
     const struct aoi_allocator *allocator;
 };

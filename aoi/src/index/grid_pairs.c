@@ -49,7 +49,7 @@ static struct plan choose_plan(const struct aoi_space *space)
 
 static inline float step_of(const struct grid_cells *cells, uint32_t slot)
 {
-    uint32_t place = cells->places[slot];
+    uint32_t place = cells->homes[slot].place;
     return grid_step(grid_point(cells->before, place), grid_point(cells->now, place));
 }
 
@@ -57,7 +57,7 @@ static inline float step_of(const struct grid_cells *cells, uint32_t slot)
  * all in its own to have just come in. Its links cover those that it has left. */
 static void treat_as_newcomer(struct grid *grid, uint32_t slot, struct aoi_pairs *pairs)
 {
-    grid_set_point(grid->cells.before, grid->cells.places[slot], GRID_NOWHERE);
+    grid_set_point(grid->cells.before, grid->cells.homes[slot].place, GRID_NOWHERE);
     aoi_pairs_add_linked(pairs, grid->index.space, slot);
 }
 
@@ -203,6 +203,6 @@ void aoi_grid_settle(struct aoi_index *index)
     for (uint32_t i = 0; i < space->changed_count; i++) {
         uint32_t slot = space->changed[i];
         if (aoi_is_alive(space, slot))
-            grid_set_point(cells->before, cells->places[slot], aoi_position_of(space, slot));
+            grid_set_point(cells->before, cells->homes[slot].place, aoi_position_of(space, slot));
     }
 }

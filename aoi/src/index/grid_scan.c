@@ -110,7 +110,7 @@ static void look_on_arrival(const struct grid_scan *scan, uint32_t slot,
 static void look_alone(const struct grid_scan *scan, uint32_t slot, const struct aoi_sight *sight,
                        struct aoi_pairs *pairs)
 {
-    uint32_t place = scan->cells->places[slot];
+    uint32_t place = scan->cells->homes[slot].place;
     if (isnan(grid_point(scan->cells->before, place).x)) {
         look_on_arrival(scan, slot, sight, pairs);
         return;
@@ -163,17 +163,16 @@ static inline struct surroundings surroundings_of(const struct grid_cells *cells
 
 /* A mutual look takes in only what comes after the block: in its cell, its row and its layer, and
  * then the later layers. */
-static void look_together(struct look *look, const struct rings *rings)
+static void look_together(struct look *look, uint32_t cell, const struct rings *rings)
 {
     const struct grid_cells *cells = look->scan->cells;
-    uint32_t block = look->probes[0] / GRID_LANES, cell = cells->blocks[block].cell;
     struct surroundings x = surroundings_of(cells, cell, 0, rings);
     struct surroundings y = surroundings_of(cells, cell, 1, rings);
     struct surroundings z = surroundings_of(cells, cell, 2, rings);
     struct grid_batch batch;
     grid_batch_begin(&batch, cells, look_at, look);
     if (look->is_mutual) {
-        grid_gather_chain(&batch, block);
+        grid_gather_chain(&batch, look->probes[0] / GRID_LANES);
         grid_gather_cells(&batch, x.after, y.own, z.own);
         grid_gather_cells(&batch, x.all, y.after, z.own);
         grid_gather_cells(&batch, x.all, y.all, z.after);
@@ -190,7 +189,7 @@ static void look_forwards_from_cell(struct look *look, uint32_t cell, const stru
         for (uint32_t lane = 0; lane < GRID_LANES; lane++)
             look->probes[lane] = block * GRID_LANES + lane;
         look->probe_count = cells->blocks[block].count;
-        look_together(look, rings);
+        look_together(look, cell, rings);
     }
 }
 
@@ -210,14 +209,14 @@ static void look_around_from_cell(struct look *look, uint32_t cell, const struct
             count += watches & (sight == common);
             if (count == MAX_PROBES) {
                 look->probe_count = count;
-                look_together(look, rings);
+                look_together(look, cell, rings);
                 count = 0;
             }
         }
     }
     look->probe_count = count;
     if (count > 0)
-        look_together(look, rings);
+        look_together(look, cell, rings);
 }
 
 static void look_from_cells(const struct grid_scan *scan, struct grid_share share, bool is_mutual)
