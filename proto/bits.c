@@ -2,41 +2,21 @@
 
 #include <endian.h>
 
-#include <common/array.h>
-
-enum {
-    WORD_BITS = 32
-};
-
-void bits_write(struct bit_writer *writer, uint32_t value, uint32_t count)
+void bits_flush_word(struct bit_writer *writer)
 {
-    writer->pending = writer->pending << count | value;
-    writer->pending_count += count;
-    if (writer->pending_count < WORD_BITS)
-        return;
-    writer->pending_count -= WORD_BITS;
+    writer->pending_count -= BITS_IN_WORD;
     uint32_t word = htobe32((uint32_t)(writer->pending >> writer->pending_count));
     append_bytes(&writer->bytes, &word, sizeof word);
-}
-
-static uint32_t width_of(uint64_t value)
-{
-    return 64 - (uint32_t)__builtin_clzll(value);
-}
-
-uint32_t bits_of_number(uint32_t value, uint32_t order)
-{
-    return 2 * width_of(value + (UINT64_C(1) << order)) - order - 1;
 }
 
 void bits_write_number(struct bit_writer *writer, uint32_t value, uint32_t order)
 {
     uint64_t code = value + (UINT64_C(1) << order);
     uint32_t count = bits_of_number(value, order);
-    if (count > WORD_BITS) {
-        bits_write(writer, 0, count - WORD_BITS - 1);
-        bits_write(writer, (uint32_t)(code >> WORD_BITS), 1);
-        count = WORD_BITS;
+    if (count > BITS_IN_WORD) {
+        bits_write(writer, 0, count - BITS_IN_WORD - 1);
+        bits_write(writer, (uint32_t)(code >> BITS_IN_WORD), 1);
+        count = BITS_IN_WORD;
     }
     bits_write(writer, (uint32_t)code, count);
 }
@@ -59,7 +39,7 @@ void bits_append(struct bit_writer *writer, const uint8_t *source, uint32_t coun
 
 void bits_finish(struct bit_writer *writer)
 {
-    uint32_t word = htobe32((uint32_t)(writer->pending << (WORD_BITS - writer->pending_count)));
+    uint32_t word = htobe32((uint32_t)(writer->pending << (BITS_IN_WORD - writer->pending_count)));
     append_bytes(&writer->bytes, &word, (writer->pending_count + 7) / 8);
     writer->pending_count = 0;
 }
@@ -68,11 +48,6 @@ void bits_clear(struct bit_writer *writer)
 {
     arrclear(writer->bytes);
     writer->pending_count = 0;
-}
-
-size_t bits_written(const struct bit_writer *writer)
-{
-    return arrlenu(writer->bytes) * 8 + writer->pending_count;
 }
 
 /* At least the next 57 bits, at the top. Beyond the end they are zeros. */
@@ -114,7 +89,7 @@ uint32_t bits_read(struct bit_reader *reader, uint32_t count)
 uint32_t bits_read_number(struct bit_reader *reader, uint32_t order)
 {
     uint32_t zeros = (uint32_t)__builtin_clzll(peek(reader) | 1);
-    if (zeros + order > WORD_BITS)
+    if (zeros + order > BITS_IN_WORD)
         return fail(reader);
     reader->position += zeros;
     uint64_t value = take(reader, zeros + order + 1) - (UINT64_C(1) << order);

@@ -9,6 +9,7 @@ enum {
     ENVELOPE_BYTES = 4 + (1 + MAX_VARINT_BYTES) + 2 + (1 + 4),
     DIGEST_BYTES = 1 + sizeof(uint32_t),
 
+    CROWD_RECORDS = 256,
     USUAL_RECORD_BYTES = 16,
     STATE_SHARE_DIVISOR = 4, /* under pressure, messages leave this part of the room to state */
 };
@@ -50,14 +51,21 @@ static void take_mail(const struct job *job, size_t room_bytes)
     mailbox_take(&job->client->mailbox, room_bytes, &sync->frames, sync->tally.message_bytes);
 }
 
+/* Drafts every record, and returns their size, or SIZE_MAX when they alone don't fit. */
+static size_t draft_all_records(const struct job *job, size_t room_bytes)
+{
+    bool fits = room_bytes >= fixed_bytes(job) &&
+                records_write_all(&job->drafting, room_bytes - fixed_bytes(job));
+    return fits ? arrlenu(job->sync->draft.writer.bytes) : SIZE_MAX;
+}
+
 /* The usual case. False, with nothing delivered, when the room is too small. */
-static bool fill_with_everything(const struct job *job, size_t room_bytes)
+static bool fill_with_everything(const struct job *job, size_t room_bytes, size_t records_bytes)
 {
     struct sync *sync = job->sync;
     struct mailbox *mailbox = &job->client->mailbox;
     size_t mail_bytes = post_pending_bytes(&sync->post, mailbox) + sync->post.combat_bytes;
-    size_t taken_bytes = fixed_bytes(job) + mail_bytes;
-    if (taken_bytes > room_bytes || !records_write_all(&job->drafting, room_bytes - taken_bytes))
+    if (records_bytes == SIZE_MAX || fixed_bytes(job) + records_bytes + mail_bytes > room_bytes)
         return false;
     post_deliver(&sync->post, mailbox, &sync->review, true);
     take_mail(job, mail_bytes);
@@ -65,7 +73,7 @@ static bool fill_with_everything(const struct job *job, size_t room_bytes)
 }
 
 /* False when not even the first thing in line fits, so that the budget must be saved up. */
-static bool fill_under_pressure(const struct job *job, size_t room_bytes)
+static bool fill_under_pressure(const struct job *job, size_t room_bytes, size_t records_bytes)
 {
     struct sync_client *client = job->client;
     size_t first_mail_bytes = mailbox_first_bytes(&client->mailbox);
@@ -83,7 +91,7 @@ static bool fill_under_pressure(const struct job *job, size_t room_bytes)
                              : larger(state_bytes, lead_bytes);
     take_mail(job, room_bytes - state_bytes);
     room_bytes -= arrlenu(job->sync->frames) - job->start;
-    if (!records_write_all(&job->drafting, room_bytes))
+    if (records_bytes > room_bytes)
         records_write_urgent(&job->drafting, room_bytes);
     client->mail_leads = !mail_leads;
     return true;
@@ -94,13 +102,14 @@ static bool fill(const struct job *job, bool may_send)
 {
     struct sync *sync = job->sync;
     struct sync_client *client = job->client;
-    size_t room_bytes = may_send ? budget_room(&client->budget, client->behind) : 0;
+    size_t room_bytes = may_send ? budget_room(&client->budget, client->behind && !client->rested) : 0;
     post_pick(&sync->post, &client->mailbox, &sync->review, &sync->subjects, client->scene_index,
               room_bytes);
-    if (may_send && fill_with_everything(job, room_bytes))
+    size_t records_bytes = draft_all_records(job, room_bytes);
+    if (fill_with_everything(job, room_bytes, records_bytes))
         return true;
     post_deliver(&sync->post, &client->mailbox, &sync->review, false);
-    if (may_send && fill_under_pressure(job, room_bytes))
+    if (may_send && fill_under_pressure(job, room_bytes, records_bytes))
         return true;
     records_write_none(&job->drafting);
     return false;
@@ -204,6 +213,14 @@ static void seal(const struct job *job)
     sync->tally.spectator_bytes += is_spectator(client) ? client->frame_bytes : 0;
 }
 
+/* A crowd costs the square of its size, and thinning far movement doesn't help where all are near.
+ * So an overloaded server gives those in a crowd a frame only every other tick, half of them each. */
+static bool should_rest(const struct sync *sync, const struct sync_client *client)
+{
+    return sync->subjects.overloaded && client->told_behind && !client->rested &&
+           arrlenu(sync->review.dues) >= CROWD_RECORDS && (sync->subjects.tick + client->place) % 2;
+}
+
 void serve_client(struct sync *sync, struct sync_client *client, bool may_send)
 {
     roster_update(&client->roster, sync->sightings, arrlenu(sync->sightings), &sync->subjects,
@@ -219,7 +236,9 @@ void serve_client(struct sync *sync, struct sync_client *client, bool may_send)
         .has_digest =
             sync->subjects.tick - client->digest_tick >= SYNC_HEARTBEAT_S * sync->rules.tick_hz,
     };
-    bool sends = fill(&job, may_send);
+    bool rests = should_rest(sync, client);
+    bool sends = fill(&job, may_send && !rests);
+    client->rested = rests;
     client->unblocked_ticks = may_send ? client->unblocked_ticks + 1 : 0;
     client->behind = tally_waiting(sync, client) || client->mailbox.queued_count > 0;
     roster_settle(&client->roster, &sync->subjects, &sync->review);

@@ -10,7 +10,6 @@ enum {
     NO_MOTION_BITS = 2,
     USUAL_CORRECTION_BITS = 18, /* with its gap */
     USUAL_GAP_BITS = 9,
-    SHORTEST_WHOLE_BITS = 41,
 };
 
 /* What one record is made of. Absent parts are NULL. */
@@ -18,7 +17,7 @@ struct contents {
     const struct snippet *motion, *appearance, *health;
 };
 
-static struct contents contents_of(const struct drafting *job, const struct due *due)
+static inline struct contents contents_of(const struct drafting *job, const struct due *due)
 {
     struct subjects *subjects = job->subjects;
     uint32_t slot = roster_slot(job->roster, due->place);
@@ -67,7 +66,7 @@ static size_t most_count_bits(const struct drafting *job)
            bits_of_number((uint32_t)arrlenu(job->review->dues), ORDER_COUNT);
 }
 
-static void write_optional(const struct drafting *job, const struct snippet *snippet)
+static inline void write_optional(const struct drafting *job, const struct snippet *snippet)
 {
     bits_write(&job->draft->writer, snippet != NULL, 1);
     if (snippet)
@@ -81,12 +80,13 @@ static void write_body(const struct drafting *job, struct contents contents)
         subjects_copy(job->subjects, contents.motion, writer);
     else
         motion_write_unchanged(writer);
-    bool has_details = contents.appearance || contents.health;
-    bits_write(writer, has_details, 1);
-    if (has_details) {
-        write_optional(job, contents.appearance);
-        write_optional(job, contents.health);
+    if (!contents.appearance && !contents.health) {
+        bits_write(writer, 0, 1);
+        return;
     }
+    bits_write(writer, 1, 1);
+    write_optional(job, contents.appearance);
+    write_optional(job, contents.health);
 }
 
 static void write_record(const struct drafting *job, const struct due *due, uint32_t gap)
@@ -169,7 +169,7 @@ void records_write_none(const struct drafting *job)
 
 bool records_write_all(const struct drafting *job, size_t room_bytes)
 {
-    if (job->review->whole_count * SHORTEST_WHOLE_BITS > room_bytes * 8)
+    if (job->review->least_bits > room_bytes * 8)
         return false;
     choose_every(job, true);
     return write_chosen(job, room_bytes);

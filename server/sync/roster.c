@@ -10,6 +10,8 @@ enum {
     MAX_SLOTS = 1 << 24,
     MOST_PREFETCHED = 32,
     SPARE_PAIRS = 16,
+    LEAST_WHOLE_BITS = 41,
+    LEAST_TURN_BITS = 8,
 };
 
 static uint8_t nearer_of(uint8_t a, uint8_t b)
@@ -24,7 +26,7 @@ static uint32_t motion_news_for(const struct roster *roster, const struct pair *
 }
 
 /* A pair that has left no longer has a slot: another entity may take that at any time. */
-static void set_key(struct roster *roster, size_t place, uint32_t slot)
+static inline void set_key(struct roster *roster, size_t place, uint32_t slot)
 {
     const struct pair *pair = &roster->pairs[place];
     if (pair->level == LEVEL_UNSEEN) {
@@ -184,7 +186,17 @@ static enum change_section section_for(const struct pair *pair)
     return is_nearer ? SECTION_NEARER : SECTION_FARTHER;
 }
 
-static void note_if_due(struct roster *roster, uint32_t place, const struct subjects *subjects,
+/* The shortest that each part can be, so that a line far too long is not even tried. */
+static uint32_t least_record_bits(uint32_t parts)
+{
+    uint32_t bits = ORDER_GAP + 1 + LEVEL_BITS;
+    bits += parts & PART_WHOLE_MOTION ? LEAST_WHOLE_BITS : 0;
+    bits += parts & PART_RELATIVE_MOTION ? LEAST_TURN_BITS : 0;
+    bits += parts & PART_HEALTH ? 2 * (ORDER_HEALTH + 1) : 0;
+    return bits;
+}
+
+static inline void note_if_due(struct roster *roster, uint32_t place, const struct subjects *subjects,
                         struct review *review)
 {
     struct pair *pair = &roster->pairs[place];
@@ -197,7 +209,7 @@ static void note_if_due(struct roster *roster, uint32_t place, const struct subj
     }
     if (!pair->due_since_tick)
         pair->due_since_tick = subjects->tick;
-    review->whole_count += parts & PART_WHOLE_MOTION;
+    review->least_bits += least_record_bits(parts);
     *arraddnptr(review->dues, 1) = (struct due){
         .place = place,
         .waited_ticks = subjects->tick - pair->due_since_tick,
@@ -213,7 +225,7 @@ void roster_update(struct roster *roster, const struct sighting *sightings, size
     arrclear(review->dues);
     arrclear(review->heard);
     arrclear(review->departed);
-    review->correction_count = review->whole_count = 0;
+    review->correction_count = review->least_bits = 0;
     COVER_SLOTS(review->sighted_levels, subjects->world);
 
     /* Sightings pose as news, so one pass finds their pairs too. Those left over are arrivals. */

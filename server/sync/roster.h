@@ -55,7 +55,7 @@ struct due {
 struct review {
     struct due *dues;        /* in the order of their places */
     struct sighting *heard;  /* subjects of messages, at the nearer of the old and the new level */
-    size_t whole_count;      /* of the dues, those with a whole baseline */
+    size_t least_bits; /* that the dues can take */
     size_t correction_count; /* of this tick alone, had the client kept up */
     uint32_t *stirred;       /* the rest is scratch */
     uint32_t *departed;

@@ -156,6 +156,21 @@ static void overload_thins_far_movement_and_spares_the_near(void **state)
     assert_true(baselines[true][1] < baselines[false][1] * 0.6);
 }
 
+static void overload_halves_the_frames_of_a_crowd(void **state)
+{
+    (void)state;
+    const uint32_t player_count = 400;
+    struct drill *drill =
+        drill_create((struct drill_plan){"delta", 0, DRILL_STEER, player_count, 0, 20});
+    drill->audience->skips_truth = drill->audience->overloaded = true;
+    drill_run(drill, 5);
+    assert_near(counter(drill, "sync_frames_total"), player_count * (1 + 2), 0);
+    drill->audience->skips_truth = drill->audience->overloaded = false;
+    drill_run(drill, 1);
+    assert_false(mirror_is_behind(drill->audience->viewers[0]->mirror));
+    drill_destroy(drill);
+}
+
 static void a_spectator_learns_a_large_scene_at_a_pace(void **state)
 {
     (void)state;
@@ -183,6 +198,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_client_catches_up_when_its_budget_is_enough),
         cmocka_unit_test(in_a_melee_each_gets_every_hit_that_it_dealt_or_took),
         cmocka_unit_test(overload_thins_far_movement_and_spares_the_near),
+        cmocka_unit_test(overload_halves_the_frames_of_a_crowd),
         cmocka_unit_test(a_spectator_learns_a_large_scene_at_a_pace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

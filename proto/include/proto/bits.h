@@ -5,7 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include <common/array.h>
 #include <proto/framing.h>
+
+enum {
+    BITS_IN_WORD = 32
+};
 
 /* Starts zeroed. */
 struct bit_writer {
@@ -14,8 +19,29 @@ struct bit_writer {
     uint32_t pending_count;
 };
 
-/* `count` is at most 32, and the value fits it. */
-void bits_write(struct bit_writer *writer, uint32_t value, uint32_t count);
+/* Moves a full word from `pending` to the bytes. */
+void bits_flush_word(struct bit_writer *writer);
+
+/* `count` is at most 32, and the value fits it. These are inline: a crowd makes millions a tick. */
+static inline void bits_write(struct bit_writer *writer, uint32_t value, uint32_t count)
+{
+    writer->pending = writer->pending << count | value;
+    writer->pending_count += count;
+    if (writer->pending_count >= BITS_IN_WORD)
+        bits_flush_word(writer);
+}
+
+static inline size_t bits_written(const struct bit_writer *writer)
+{
+    return arrlenu(writer->bytes) * 8 + writer->pending_count;
+}
+
+static inline uint32_t bits_of_number(uint32_t value, uint32_t order)
+{
+    uint32_t width = 64 - (uint32_t)__builtin_clzll(value + (UINT64_C(1) << order));
+    return 2 * width - order - 1;
+}
+
 void bits_write_number(struct bit_writer *writer, uint32_t value, uint32_t order);
 void bits_write_signed(struct bit_writer *writer, int32_t value, uint32_t order);
 
@@ -27,9 +53,6 @@ void bits_finish(struct bit_writer *writer);
 
 /* Empties it and keeps its memory. */
 void bits_clear(struct bit_writer *writer);
-
-size_t bits_written(const struct bit_writer *writer);
-uint32_t bits_of_number(uint32_t value, uint32_t order);
 
 /* Reading past the end, or a number over 32 bits, sets `failed` and gives 0. */
 struct bit_reader {
