@@ -61,6 +61,18 @@ void aoi_free_slot(struct aoi_world *world, uint32_t slot)
     world->first_free_slot = slot;
 }
 
+/* Gives the sight that it had. */
+static uint32_t swap_sight(struct aoi_space *space, uint32_t slot, uint32_t sight)
+{
+    uint32_t old_sight = space->entities[slot].sight;
+    aoi_census_remove(&space->views, slot, old_sight);
+    space->entities[slot].sight = sight;
+    space->marks[slot] &= (uint8_t)~AOI_WATCHES;
+    space->marks[slot] |= sight == AOI_BLIND ? 0 : AOI_WATCHES;
+    aoi_census_add(space, slot);
+    return old_sight;
+}
+
 static enum aoi_status add_with_sight(struct aoi_world *world, struct aoi_vec position,
                                       uint32_t sight, uint64_t user, aoi_handle *handle)
 {
@@ -72,11 +84,9 @@ static enum aoi_status add_with_sight(struct aoi_world *world, struct aoi_vec po
     uint32_t slot = world->first_free_slot;
     struct aoi_entity *entity = &space->entities[slot];
     entity->position = position;
-    entity->sight = sight;
-    aoi_census_add(space, slot);
+    swap_sight(space, slot, sight);
     if (world->index->type->add && !world->index->type->add(world->index, slot)) {
-        aoi_census_remove(&space->views, slot, sight);
-        entity->sight = AOI_BLIND;
+        swap_sight(space, slot, AOI_BLIND);
         return AOI_NO_MEMORY;
     }
 
@@ -118,11 +128,8 @@ enum aoi_status aoi_remove(struct aoi_world *world, aoi_handle entity)
     aoi_queue_leave(world, slot);
 
     /* Blind and in no category, it loses its links by the rule that holds for everyone. */
-    struct aoi_entity *removed = &space->entities[slot];
-    aoi_census_remove(&space->views, slot, removed->sight);
-    aoi_views_drop(&space->views, removed->sight);
-    removed->sight = AOI_BLIND;
-    removed->categories = 0;
+    aoi_views_drop(&space->views, swap_sight(space, slot, AOI_BLIND));
+    space->entities[slot].categories = 0;
     space->alive_count--;
 
     bool was_never_seen = space->marks[slot] & AOI_ADDED;
@@ -154,16 +161,6 @@ enum aoi_status aoi_move(struct aoi_world *world, aoi_handle entity, struct aoi_
     }
     note_change(space, slot, 0);
     return AOI_OK;
-}
-
-/* Gives the sight that it had. */
-static uint32_t swap_sight(struct aoi_space *space, uint32_t slot, uint32_t sight)
-{
-    uint32_t old_sight = space->entities[slot].sight;
-    aoi_census_remove(&space->views, slot, old_sight);
-    space->entities[slot].sight = sight;
-    aoi_census_add(space, slot);
-    return old_sight;
 }
 
 enum aoi_status aoi_set_view(struct aoi_world *world, aoi_handle entity,

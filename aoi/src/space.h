@@ -35,6 +35,7 @@ enum aoi_mark {
     AOI_ADDED = 1 << 3, /* no update has met it */
     AOI_REMOVED = 1 << 4, /* the next update unlinks it, and frees its slot */
     AOI_WAITING = 1 << 5, /* an update on a budget has put it off */
+    AOI_WATCHES = 1 << 6, /* it has a view; this is cheaper to read than its sight */
 };
 
 struct aoi_space {
@@ -68,7 +69,7 @@ static inline struct aoi_vec aoi_position_of(const struct aoi_space *space, uint
 
 static inline bool aoi_watches(const struct aoi_space *space, uint32_t slot)
 {
-    return space->entities[slot].sight != AOI_BLIND;
+    return space->marks[slot] & AOI_WATCHES;
 }
 
 static inline const struct aoi_sight *aoi_sight_of(const struct aoi_space *space, uint32_t slot)

@@ -106,7 +106,7 @@ static void finish(struct aoi_world *world, size_t served_count)
         uint32_t slot = changed[i];
         if (marks[slot] & AOI_REMOVED)
             aoi_free_slot(world, slot);
-        marks[slot] &= AOI_ALIVE | AOI_WAITING;
+        marks[slot] &= AOI_ALIVE | AOI_WAITING | AOI_WATCHES;
     }
     space->changed_count = 0;
     world->removed_count = 0;

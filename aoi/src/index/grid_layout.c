@@ -10,6 +10,7 @@
 #define MAX_CELL_SIZE 1e18f
 #define SPACING_TOLERANCE 1.4f
 #define MAX_CELLS_IN_REACH 3
+#define SPACINGS_IN_SPLIT_CELL 1.7f /* at least, which is about a block and a half */
 
 /* A circle that holds this many has the radius of a square cell with half a block in it. */
 #define NEIGHBOURS_WANTED 12
@@ -108,7 +109,8 @@ static float cell_size_for(float reach, float spacing)
     /* A hair more, so that rounding never calls for another ring of cells. */
     float size = aoi_min(reach * (1.002f + 2 * GRID_SHORT_STEP), MAX_CELL_SIZE);
     if (spacing > 0)
-        size /= aoi_max(1, aoi_min(floorf(size / (2 * spacing)), MAX_CELLS_IN_REACH));
+        size /= aoi_max(
+            1, aoi_min(floorf(size / (SPACINGS_IN_SPLIT_CELL * spacing)), MAX_CELLS_IN_REACH));
     return aoi_max(aoi_max(size, spacing), MIN_CELL_SIZE);
 }
 

@@ -1,5 +1,6 @@
 #include "index/grid_scan.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define CELLS_IN_PIECE 8
@@ -20,6 +21,7 @@ static void add_pairs(const struct look *look, const struct grid_crossing *cross
 {
     if (!aoi_pairs_make_room(look->pairs, (size_t)count * GRID_LANES))
         return;
+    assert(look->pairs->keys);
     const uint32_t *slots = look->scan->cells->slots;
     uint64_t *key = look->pairs->keys + look->pairs->count;
     uint32_t lanes_before = look->is_mutual ? UINT8_MAX : 0;
@@ -198,15 +200,19 @@ static void look_around_from_cell(struct look *look, uint32_t cell, const struct
 {
     const struct grid_cells *cells = look->scan->cells;
     const struct aoi_space *space = look->scan->space;
-    uint32_t common = space->views.census.common_sight, count = 0;
+    const struct aoi_census *census = &space->views.census;
+    bool are_all_common = census->unusual_count + census->assorted_count == 0;
+    uint32_t count = 0;
     for (uint32_t block = cells->first_blocks[cell]; block; block = cells->blocks[block].next) {
         for (uint32_t lane = 0; lane < cells->blocks[block].count; lane++) {
             uint32_t place = block * GRID_LANES + lane, slot = cells->slots[place];
-            uint32_t sight = space->entities[slot].sight, watches = sight != AOI_BLIND;
-            if (watches > (sight == common))
+            bool watches = aoi_watches(space, slot);
+            if (!are_all_common && watches && space->entities[slot].sight != census->common_sight) {
                 look_alone(look->scan, slot, aoi_sight_of(space, slot), look->pairs);
+                continue;
+            }
             look->probes[count] = place;
-            count += watches & (sight == common);
+            count += watches;
             if (count == MAX_PROBES) {
                 look->probe_count = count;
                 look_together(look, cell, rings);
