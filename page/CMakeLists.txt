@@ -27,7 +27,7 @@ add_custom_command(
     COMMAND ${NODE_PROGRAM} generate.js
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${assembled}
     COMMAND ${CMAKE_COMMAND} -E copy_directory src ${assembled}
-    DEPENDS ${installed} generate.js ${schemas} ${sources} ${scripts}
+    DEPENDS ${installed} generate.js schema.js ${schemas} ${sources} ${scripts}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Assembling the page"
     VERBATIM)

@@ -3,7 +3,8 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 import { compileRaw } from 'pbf/compile';
-import resolveSchema from 'resolve-protobuf-schema';
+
+import { readSchema } from './schema.js';
 
 const SCALAR_TYPES = { bool: 'boolean', bytes: 'Uint8Array', string: 'string' };
 const PBF_FILES = { 'index.js': 'pbf.js', 'index.d.ts': 'pbf.d.ts', LICENSE: 'pbf-licence.txt' };
@@ -47,12 +48,7 @@ function declareSchema({ enums, messages }) {
     ].join('\n');
 }
 
-// A file that is imported along two paths is read twice.
-const withoutRepeats = (items) => [...new Map(items.map((item) => [item.name, item])).values()];
-const schema = resolveSchema.sync(beside('../proto/schema/sync.proto'));
-schema.enums = withoutRepeats(schema.enums);
-schema.messages = withoutRepeats(schema.messages);
-
+const schema = readSchema('sync.proto');
 mkdirSync(beside('src/generated'), { recursive: true });
 writeFileSync(beside('src/generated/protocol.d.ts'), declareSchema(schema));
 writeFileSync(beside('src/generated/protocol.js'), compileRaw(schema));

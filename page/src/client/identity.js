@@ -2,29 +2,40 @@
 
 const KEY_BYTES = 32;
 
-/** What we have when the browser refuses us its storage. */
-const forThisVisit = new Map();
+/**
+ * Storage is read once, so each tab keeps its own name. A browser may also refuse it altogether.
+ * @type {Map<string, string>}
+ */
+const inThisTab = new Map();
 
 /**
  * @param {string} item
  * @param {string} value
  */
 function keep(item, value) {
-    try {
-        localStorage.setItem(item, value);
-    } catch {
-        forThisVisit.set(item, value);
-    }
+    inThisTab.set(item, value);
+    withStorage((storage) => storage.setItem(item, value));
     return value;
 }
 
 /**
  * @param {string} item
- * @returns {string | null | undefined}
+ * @param {() => string} makeUp
  */
-function recall(item) {
+function recall(item, makeUp) {
+    return keep(
+        item,
+        inThisTab.get(item) ?? withStorage((storage) => storage.getItem(item)) ?? makeUp(),
+    );
+}
+
+/**
+ * @template T
+ * @param {(storage: Storage) => T} use
+ */
+function withStorage(use) {
     try {
-        return forThisVisit.get(item) ?? localStorage.getItem(item);
+        return use(localStorage);
     } catch {
         return undefined;
     }
@@ -35,10 +46,9 @@ export const keepName = (name) => keep('sightline.name', name);
 
 /** A first visit makes both up. One key serves every name that this browser claims. */
 export function ownIdentity() {
-    const name =
-        recall('sightline.name') ?? keepName(`guest-${Math.random().toString(36).slice(2, 7)}`);
-    const key =
-        recall('sightline.key') ??
-        keep('sightline.key', crypto.getRandomValues(new Uint8Array(KEY_BYTES)).join());
+    const name = recall('sightline.name', () => `guest-${Math.random().toString(36).slice(2, 7)}`);
+    const key = recall('sightline.key', () =>
+        crypto.getRandomValues(new Uint8Array(KEY_BYTES)).join(),
+    );
     return { name, key: Uint8Array.from(key.split(','), Number) };
 }

@@ -2,6 +2,15 @@
 
 /** @import { Entity, Mirror } from '../client/mirror.js' */
 /** @import { Point } from '../generated/protocol.js' */
+/** @import { Camera } from './camera.js' */
+
+/**
+ * @typedef {object} Sprite
+ * @property {Entity} entity
+ * @property {Point} from where it was a tick ago, in metres
+ * @property {Point} to where it is going in this one
+ * @property {Point} at on the screen, as of the last call to project()
+ */
 
 /** A tick is shown this much after its frame is due, in case that is late. */
 const JITTER_TICKS = 0.3;
@@ -15,8 +24,10 @@ const JUMP_M = 15;
 
 export class Animator {
     #mirror;
-    /** @type {WeakMap<Entity, { from: Point, to: Point }>} */
-    #steps = new WeakMap();
+    /** @type {WeakMap<Entity, Sprite>} */
+    #spriteOf = new WeakMap();
+    /** @type {Sprite[]} of the table, as it was at this tick's start */
+    #sprites = [];
     /** The server's tick when our clock read 0. */
     #originTicks = -Infinity;
     #tick = 0;
@@ -40,7 +51,7 @@ export class Animator {
         const time = this.#originTicks + this.#ticksIn(nowMs) - JITTER_TICKS;
         const tick = Math.floor(time);
         if (tick > this.#tick || tick < this.#tick - MAX_LEAD_TICKS) {
-            for (const entity of this.#mirror.table) this.#step(entity, tick);
+            this.#sprites = this.#mirror.table.map((entity) => this.#step(entity, tick));
             this.#tick = tick;
         }
         this.#share = Math.max(0, time - this.#tick);
@@ -51,9 +62,29 @@ export class Animator {
      * @returns {Point} in metres
      */
     placeOf(entity) {
-        const step = this.#steps.get(entity);
-        if (!step) return this.#mirror.positionOf(entity, this.#mirror.tick);
-        const { from, to } = step;
+        const sprite = this.#spriteOf.get(entity);
+        if (!sprite) return this.#mirror.positionOf(entity, this.#mirror.tick);
+        return entity.level ? this.#blend(sprite) : sprite.to;
+    }
+
+    /**
+     * @param {Camera} camera
+     * @returns {Sprite[]} those that it shows
+     */
+    project(camera) {
+        const shown = [];
+        for (const sprite of this.#sprites) {
+            // Thousands of new points in every frame would keep the collector busy.
+            const { x, y } = camera.toScreen(this.#blend(sprite));
+            sprite.at.x = x;
+            sprite.at.y = y;
+            if (sprite.entity.level && camera.shows(sprite.at)) shown.push(sprite);
+        }
+        return shown;
+    }
+
+    /** @param {Sprite} sprite */
+    #blend({ from, to }) {
         return {
             x: from.x + (to.x - from.x) * this.#share,
             y: from.y + (to.y - from.y) * this.#share,
@@ -71,17 +102,19 @@ export class Animator {
      */
     #step(entity, tick) {
         const to = this.#mirror.positionOf(entity, tick);
-        const step = this.#steps.get(entity);
-        if (!step || Math.hypot(to.x - step.to.x, to.y - step.to.y) > JUMP_M) {
-            this.#steps.set(entity, { from: to, to });
-            return;
+        let sprite = this.#spriteOf.get(entity);
+        if (!sprite || (to.x - sprite.to.x) ** 2 + (to.y - sprite.to.y) ** 2 > JUMP_M ** 2) {
+            sprite = { entity, from: to, to, at: { x: NaN, y: NaN } };
+            this.#spriteOf.set(entity, sprite);
+            return sprite;
         }
         if (entity.level > 1) {
             const modelled = this.#mirror.positionOf(entity, this.#tick);
-            to.x += (step.to.x - modelled.x) * FAR_EASING;
-            to.y += (step.to.y - modelled.y) * FAR_EASING;
+            to.x += (sprite.to.x - modelled.x) * FAR_EASING;
+            to.y += (sprite.to.y - modelled.y) * FAR_EASING;
         }
-        step.from = step.to;
-        step.to = to;
+        sprite.from = sprite.to;
+        sprite.to = to;
+        return sprite;
     }
 }

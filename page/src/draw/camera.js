@@ -3,6 +3,7 @@
 /** @import { Point } from '../generated/protocol.js' */
 
 const GLIDE_MS = 120;
+const MARGIN_PIXELS = 16;
 const LEAST_PIXELS_PER_M = 0.02;
 const MOST_PIXELS_PER_M = 40;
 
@@ -30,12 +31,9 @@ export class Camera {
         };
     }
 
-    /**
-     * @param {Point} pixel
-     * @param {number} margin in pixels
-     */
-    shows({ x, y }, margin) {
-        return x > -margin && y > -margin && x < this.width + margin && y < this.height + margin;
+    /** @param {Point} pixel */
+    shows({ x, y }) {
+        return Math.min(x, y, this.width - x, this.height - y) > -MARGIN_PIXELS;
     }
 
     /** @param {Point} point */

@@ -1,19 +1,18 @@
 /** Entities: a shape for the kind, a colour for the level, and what that level lets us know. */
 import { OUT_OF_VIEW } from '../client/mirror.js';
 import { EntityKind } from '../generated/protocol.js';
+import { LABEL_HEIGHT, labelImage } from './labels.js';
 import { Colour, levelColour } from './palette.js';
 
 /** @import { Entity, Mirror } from '../client/mirror.js' */
 /** @import { Point } from '../generated/protocol.js' */
+/** @import { Sprite } from './animator.js' */
 /** @import { Pen } from './pen.js' */
 
-/** @typedef {{ entity: Entity, at: Point }} Sprite an entity on the screen */
-
 /** Beyond this many, those out of view are plain squares, which cost far less to draw. */
-const MAX_SHAPED = 800;
+const MAX_SHAPED = 500;
 const LEAST_PIXELS_PER_M_FOR_DETAIL = 2;
-const MAX_NAMES = 60;
-const NAME_HEIGHT = 13;
+const MAX_NAMES = 40;
 const BAR_WIDTH = 16;
 
 /** @param {number} pixelsPerM */
@@ -66,7 +65,7 @@ function drawHealth(pen, { entity, at }, radius) {
 }
 
 /**
- * Nearer levels first, leaving out any name that would cover another.
+ * Nearer levels first, leaving out any name that would cover another, or the viewer.
  * @param {Pen} pen
  * @param {Sprite[]} sprites
  * @param {number} radius
@@ -80,19 +79,16 @@ function drawNames(pen, sprites, radius, viewer) {
     /** @type {{ x: number, y: number, half: number }[]} */
     const taken = [];
     for (const { entity, at } of named.slice(0, MAX_NAMES)) {
-        const half = pen.context.measureText(entity.name).width / 2 + 2;
+        const colour = entity === viewer ? Colour.text : levelColour(entity.level);
+        const half = labelImage(entity.name, colour).width / devicePixelRatio / 2;
         const box = { x: at.x, y: at.y - radius - (entity === viewer ? 14 : 10), half };
         const covers = (/** @type {typeof box} */ other) =>
             Math.abs(other.x - box.x) < other.half + half &&
-            Math.abs(other.y - box.y) < NAME_HEIGHT;
+            Math.abs(other.y - box.y) < LABEL_HEIGHT;
         if (taken.some(covers)) continue;
         taken.push(box);
-        pen.label(
-            entity.name,
-            box,
-            entity === viewer ? Colour.text : levelColour(entity.level),
-            0.9,
-        );
+        if (entity === viewer) taken.push({ ...at, half: 2 * radius });
+        pen.label(entity.name, box, colour);
     }
 }
 
@@ -132,14 +128,15 @@ export function drawEntities(pen, mirror, sprites, pixelsPerM) {
 
     drawUnseen(pen, unseen, radius);
     for (const sprite of seen) {
-        const { level, hp, maxHp } = sprite.entity;
-        const hasHealth = level === 1 && maxHp > 0;
-        outline(pen, sprite, radius).fill(levelColour(level), hasHealth && hp === 0 ? 0.3 : 1);
-        if (hasHealth && showsDetail) drawHealth(pen, sprite, radius);
+        const { level, hp } = sprite.entity;
+        const isDead = level === 1 && hp === 0;
+        outline(pen, sprite, radius).fill(levelColour(level), isDead ? 0.3 : 1);
+        if (level === 1 && !isDead && showsDetail) drawHealth(pen, sprite, radius);
     }
     for (const { entity, at } of sprites) {
         if (observerIds.has(entity.id)) pen.circle(at, 1.3 * radius + 1).stroke(Colour.text, 0.55);
-        if (entity === viewer) drawViewer(pen, at, radius, mirror.facingRadiansOf(entity));
     }
+    const own = seen.find(({ entity }) => entity === viewer);
     if (showsDetail) drawNames(pen, seen, radius, viewer);
+    if (own) drawViewer(pen, own.at, radius, mirror.facingRadiansOf(own.entity));
 }

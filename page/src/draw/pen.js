@@ -1,9 +1,9 @@
 /** A canvas that is drawn on in CSS pixels, and the few marks that every layer makes. */
-import { Colour } from './palette.js';
+import { labelImage } from './labels.js';
 
 /** @import { Point } from '../generated/protocol.js' */
 
-export const TURN_RADIANS = 2 * Math.PI;
+const TURN_RADIANS = 2 * Math.PI;
 
 export class Pen {
     /** @param {HTMLCanvasElement} canvas */
@@ -21,10 +21,6 @@ export class Pen {
             Object.assign(canvas, { width: across, height: down });
         context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
         context.clearRect(0, 0, width, height);
-        context.font = '11px system-ui, sans-serif';
-        context.textAlign = 'center';
-        context.textBaseline = 'middle';
-        context.lineJoin = 'round';
     }
 
     /**
@@ -59,15 +55,18 @@ export class Pen {
     }
 
     /**
-     * With a dark edge, to be readable over anything.
      * @param {string} text
      * @param {Point} centre
      * @param {string} colour
      */
     label(text, { x, y }, colour, opacity = 1) {
-        this.context.lineWidth = 3;
-        this.#use(Colour.backdrop, opacity).strokeText(text, x, y);
-        this.#use(colour, opacity).fillText(text, x, y);
+        const image = labelImage(text, colour);
+        const ratio = devicePixelRatio;
+        // On whole pixels of the screen, so that it stays sharp.
+        const left = Math.round(x * ratio - image.width / 2) / ratio;
+        const top = Math.round(y * ratio - image.height / 2) / ratio;
+        this.context.globalAlpha = opacity;
+        this.context.drawImage(image, left, top, image.width / ratio, image.height / ratio);
     }
 
     /**

@@ -4,7 +4,7 @@ import { levelColour } from './palette.js';
 /** @import { Point, View } from '../generated/protocol.js' */
 /** @import { Pen } from './pen.js' */
 
-const LEAST_LABELLED_PIXELS = 40;
+const LEAST_LABELLED_PIXELS = 60;
 const LABEL_INSET_PIXELS = 10;
 
 /**

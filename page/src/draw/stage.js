@@ -11,7 +11,7 @@ import { drawRings } from './rings.js';
 
 /** @import { Entity, Mirror } from '../client/mirror.js' */
 /** @import { Frame, Point } from '../generated/protocol.js' */
-/** @import { Sprite } from './entities.js' */
+/** @import { Sprite } from './animator.js' */
 
 const PICK_PIXELS = 14;
 const ZOOM_PER_WHEEL_PIXEL = 0.0015;
@@ -58,13 +58,13 @@ export class Stage {
      * @param {Frame} frame just applied to it
      */
     onFrame(mirror, frame) {
-        if (frame.welcome) this.#animator = new Animator(mirror);
-        this.#animator?.keepTime(performance.now());
         if (frame.scene) {
+            this.#animator = new Animator(mirror);
             this.effects.clear();
             this.#drawnAtMs = -Infinity;
             if (frame.scene.name) this.#ground.load(frame.scene.index);
         }
+        this.#animator?.keepTime(performance.now());
         for (const message of frame.messages) this.effects.showMessage(mirror, message);
     }
 
@@ -105,9 +105,6 @@ export class Stage {
         const { viewer } = mirror;
         const pen = this.#pen;
         this.#moveOn(viewer, nowMs);
-        this.#sprites = mirror.table
-            .map((entity) => ({ entity, at: this.pixelOf(entity) }))
-            .filter(({ at }) => camera.shows(at, PICK_PIXELS));
 
         this.#ground.draw(camera);
         pen.clear(camera);
@@ -132,6 +129,7 @@ export class Stage {
         this.#animator.advance(nowMs);
         if (viewer && this.followsViewer) this.camera.lookAt(this.#animator.placeOf(viewer));
         this.camera.glide(nowMs - this.#drawnAtMs);
+        this.#sprites = this.#animator.project(this.camera);
         this.#drawnAtMs = nowMs;
     }
 }

@@ -121,18 +121,14 @@ export class Figures {
             inScene: counters.scene_pairs / players,
         };
         const { tick_hz, sync_mode } = mirror.welcome;
+        const ticks = rise((each) => each.ticks_total);
         showBars(
             mirror.scene.own_id ? ownLoad : meanLoad,
-            counters.sync_full_state_bytes * tick_hz,
+            (counters.sync_full_state_bytes * ticks) / seconds,
         );
 
         const busyMs = 1000 * rise((each) => sum(each.tick_phase_seconds_total));
-        const tickMs =
-            busyMs /
-            Math.max(
-                1,
-                rise((each) => each.ticks_total),
-            );
+        const tickMs = busyMs / Math.max(1, ticks);
         setText('sync-mode', sync_mode);
         setText('rate-page', formatRate(ownBytesS));
         setText('tick-time', `${tickMs.toFixed(1)} of ${Math.round(1000 / tick_hz)} ms`);
