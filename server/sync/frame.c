@@ -97,19 +97,24 @@ static bool fill_under_pressure(const struct job *job, size_t room_bytes, size_t
     return true;
 }
 
+static void pick_mail(struct sync *sync, struct sync_client *client, size_t room_bytes)
+{
+    post_pick(&sync->post, &client->mailbox, &sync->review, &sync->subjects, client->scene_index,
+              room_bytes);
+}
+
 /* Appends the messages and drafts the records. False when there is to be no frame. */
-static bool fill(const struct job *job, bool may_send)
+static bool fill(const struct job *job)
 {
     struct sync *sync = job->sync;
     struct sync_client *client = job->client;
-    size_t room_bytes = may_send ? budget_room(&client->budget, client->behind && !client->rested) : 0;
-    post_pick(&sync->post, &client->mailbox, &sync->review, &sync->subjects, client->scene_index,
-              room_bytes);
+    size_t room_bytes = budget_room(&client->budget, client->behind && !client->rested);
+    pick_mail(sync, client, room_bytes);
     size_t records_bytes = draft_all_records(job, room_bytes);
     if (fill_with_everything(job, room_bytes, records_bytes))
         return true;
     post_deliver(&sync->post, &client->mailbox, &sync->review, false);
-    if (may_send && fill_under_pressure(job, room_bytes, records_bytes))
+    if (fill_under_pressure(job, room_bytes, records_bytes))
         return true;
     records_write_none(&job->drafting);
     return false;
@@ -126,12 +131,10 @@ static bool tally_waiting(struct sync *sync, const struct sync_client *client)
         new_counts[dues[i].section == SECTION_ENTERS] += ticks == 1;
     }
     struct tally *tally = &sync->tally;
-    if (client->unblocked_ticks > 0) {
-        tally->deferred_corrections += new_counts[false];
-        tally->deferred_enters += new_counts[true];
-        tally->longest_wait_ticks =
-            larger(tally->longest_wait_ticks, smaller(longest_ticks, client->unblocked_ticks));
-    }
+    tally->deferred_corrections += new_counts[false];
+    tally->deferred_enters += new_counts[true];
+    tally->longest_wait_ticks =
+        larger(tally->longest_wait_ticks, smaller(longest_ticks, client->unblocked_ticks));
     return longest_ticks > 0;
 }
 
@@ -214,17 +217,18 @@ static void seal(const struct job *job)
 }
 
 /* A crowd costs the square of its size, and thinning far movement doesn't help where all are near.
- * So an overloaded server gives those in a crowd a frame only every other tick, half of them each. */
+ * So an overloaded server gives those in a crowd a frame only every other tick, half of them each.
+ */
 static bool should_rest(const struct sync *sync, const struct sync_client *client)
 {
     return sync->subjects.overloaded && client->told_behind && !client->rested &&
-           arrlenu(sync->review.dues) >= CROWD_RECORDS && (sync->subjects.tick + client->place) % 2;
+           client->due_count >= CROWD_RECORDS && (sync->subjects.tick + client->place) % 2;
 }
 
-void serve_client(struct sync *sync, struct sync_client *client, bool may_send)
+static void build_frame(struct sync *sync, struct sync_client *client)
 {
-    roster_update(&client->roster, sync->sightings, arrlenu(sync->sightings), &sync->subjects,
-                  &sync->review);
+    roster_find_dues(&client->roster, &sync->subjects, &sync->review);
+    client->due_count = arrlenu(sync->review.dues);
 
     static const uint8_t space_for_length[MAX_VARINT_BYTES];
     append_bytes(&sync->frames, space_for_length, sizeof space_for_length);
@@ -236,17 +240,34 @@ void serve_client(struct sync *sync, struct sync_client *client, bool may_send)
         .has_digest =
             sync->subjects.tick - client->digest_tick >= SYNC_HEARTBEAT_S * sync->rules.tick_hz,
     };
-    bool rests = should_rest(sync, client);
-    bool sends = fill(&job, may_send && !rests);
-    client->rested = rests;
-    client->unblocked_ticks = may_send ? client->unblocked_ticks + 1 : 0;
+    bool sends = fill(&job);
     client->behind = tally_waiting(sync, client) || client->mailbox.queued_count > 0;
     roster_settle(&client->roster, &sync->subjects, &sync->review);
-
-    client->frame_bytes = 0;
     if (sends) {
         append_rest(&job);
         seal(&job);
     }
+}
+
+static void pass_over(struct sync *sync, struct sync_client *client)
+{
+    roster_postpone(&client->roster, &sync->review, sync->subjects.tick);
+    pick_mail(sync, client, 0);
+    post_deliver(&sync->post, &client->mailbox, &sync->review, false);
+    client->behind = true;
+}
+
+void serve_client(struct sync *sync, struct sync_client *client, bool may_send)
+{
+    roster_update(&client->roster, sync->sightings, arrlenu(sync->sightings), &sync->subjects,
+                  &sync->review);
+    client->unblocked_ticks = may_send ? client->unblocked_ticks + 1 : 0;
+    client->frame_bytes = 0;
+    bool rests = should_rest(sync, client);
+    if (may_send && !rests)
+        build_frame(sync, client);
+    else
+        pass_over(sync, client);
+    client->rested = rests;
     budget_spend(&client->budget, client->frame_bytes);
 }

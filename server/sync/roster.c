@@ -41,6 +41,16 @@ static inline void set_key(struct roster *roster, size_t place, uint32_t slot)
     roster->keys[place] = slot << 8 | wanted;
 }
 
+static void start_waiting(struct pair *pair, uint32_t tick)
+{
+    pair->due_since_tick = pair->due_since_tick ? pair->due_since_tick : tick;
+}
+
+static void miss_correction(struct pair *pair)
+{
+    pair->owed |= pair->owed & PART_RELATIVE_MOTION ? PART_WHOLE_MOTION : 0;
+}
+
 static void move_pair(struct roster *roster, size_t to, size_t from)
 {
     roster->keys[to] = roster->keys[from];
@@ -130,6 +140,7 @@ static void take_arrival(struct roster *roster, uint32_t slot, struct subjects *
     struct pair *pair = &roster->pairs[place];
     pair->level = review->sighted_levels[slot];
     pair->owed = ALL_PARTS;
+    start_waiting(pair, subjects->tick);
     roster->seen_count++;
     set_key(roster, place, slot);
     if (subjects->news[slot] & roster->keys[place] & NEWS_MESSAGES)
@@ -150,15 +161,14 @@ static void drop_cancelled_enters(struct roster *roster)
 
 static uint8_t due_motion(const struct pair *pair, const struct subject *subject)
 {
-    if (pair->owed & PART_WHOLE_MOTION)
-        return PART_WHOLE_MOTION;
+    uint8_t owed = pair->owed & (pair->owed & PART_WHOLE_MOTION ? PART_WHOLE_MOTION : MOTION_PARTS);
+    if (pair->level == pair->told_level || owed == PART_WHOLE_MOTION)
+        return owed;
     const struct track *held = &subject->tracks[track_of_level(pair->told_level)];
     const struct track *wanted = &subject->tracks[track_of_level(pair->level)];
     if (held == wanted)
-        return pair->owed & PART_RELATIVE_MOTION;
-    bool is_same =
-        !(pair->owed & PART_RELATIVE_MOTION) && motion_equals(&held->motion, &wanted->motion);
-    return is_same ? 0 : PART_WHOLE_MOTION;
+        return owed;
+    return !owed && motion_equals(&held->motion, &wanted->motion) ? 0 : PART_WHOLE_MOTION;
 }
 
 static uint8_t due_parts(const struct roster *roster, const struct pair *pair,
@@ -196,8 +206,8 @@ static uint32_t least_record_bits(uint32_t parts)
     return bits;
 }
 
-static inline void note_if_due(struct roster *roster, uint32_t place, const struct subjects *subjects,
-                        struct review *review)
+static inline void note_if_due(struct roster *roster, uint32_t place,
+                               const struct subjects *subjects, struct review *review)
 {
     struct pair *pair = &roster->pairs[place];
     uint32_t slot = roster_slot(roster, place);
@@ -207,8 +217,7 @@ static inline void note_if_due(struct roster *roster, uint32_t place, const stru
         set_key(roster, place, slot);
         return;
     }
-    if (!pair->due_since_tick)
-        pair->due_since_tick = subjects->tick;
+    start_waiting(pair, subjects->tick);
     review->least_bits += least_record_bits(parts);
     *arraddnptr(review->dues, 1) = (struct due){
         .place = place,
@@ -244,7 +253,22 @@ void roster_update(struct roster *roster, const struct sighting *sightings, size
         subjects->news[slot] &= (uint8_t)~NEWS_SIGHTING;
     }
     drop_cancelled_enters(roster);
+}
 
+void roster_postpone(struct roster *roster, const struct review *review, uint32_t tick)
+{
+    for (size_t i = 0; i < arrlenu(review->stirred) && review->stirred[i] < roster->told_count;
+         i++) {
+        uint32_t place = review->stirred[i];
+        struct pair *pair = &roster->pairs[place];
+        miss_correction(pair);
+        start_waiting(pair, tick);
+        roster->keys[place] = (pair->level == LEVEL_UNSEEN ? 0 : roster->keys[place]) | NEWS_ALWAYS;
+    }
+}
+
+void roster_find_dues(struct roster *roster, const struct subjects *subjects, struct review *review)
+{
     for (size_t i = 0; i < arrlenu(review->stirred) && review->stirred[i] < roster->told_count; i++)
         note_if_due(roster, review->stirred[i], subjects, review);
     for (uint32_t place = roster->told_count; place < roster->count; place++)
@@ -264,11 +288,8 @@ static void settle_pair(struct roster *roster, const struct due *due,
         pair->owed &= (uint8_t) ~(due->parts | MOTION_PARTS);
         if (due->parts & MOTION_PARTS)
             pair->fingerprint = subjects->all[slot].tracks[track_of_level(pair->level)].fingerprint;
-    } else if (due->waited_ticks && due->parts & PART_WHOLE_MOTION &&
-               pair->owed & PART_WHOLE_MOTION) {
-        return; /* a long line is mostly these, whose keys are already right */
-    } else if (pair->owed & PART_RELATIVE_MOTION) {
-        pair->owed |= PART_WHOLE_MOTION;
+    } else {
+        miss_correction(pair);
     }
     set_key(roster, due->place, slot);
 }

@@ -55,15 +55,23 @@ struct due {
 struct review {
     struct due *dues;        /* in the order of their places */
     struct sighting *heard;  /* subjects of messages, at the nearer of the old and the new level */
-    size_t least_bits; /* that the dues can take */
+    size_t least_bits;       /* that the dues can take */
     size_t correction_count; /* of this tick alone, had the client kept up */
     uint32_t *stirred;       /* the rest is scratch */
     uint32_t *departed;
     uint8_t *sighted_levels; /* by slot */
 };
 
+/* Takes in the tick. */
 void roster_update(struct roster *roster, const struct sighting *sightings, size_t count,
                    struct subjects *subjects, struct review *review);
+
+/* After that, for a client that gets no frame in this tick: keeps the news for later. */
+void roster_postpone(struct roster *roster, const struct review *review, uint32_t tick);
+
+/* Or for one that may: lists its dues. */
+void roster_find_dues(struct roster *roster, const struct subjects *subjects,
+                      struct review *review);
 
 /* Records that the chosen dues were sent, and that the others were not. */
 void roster_settle(struct roster *roster, const struct subjects *subjects,

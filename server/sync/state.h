@@ -30,7 +30,8 @@ struct sync_client {
     bool owes_welcome, owes_scene, owes_view;
 
     bool behind;      /* the last build held something back */
-    bool rested; /* the last build passed it over, to save time */
+    size_t due_count; /* when it was last served */
+    bool rested;      /* the last build passed it over, to save time */
     bool told_behind; /* as its last frame said */
     bool mail_leads;  /* under pressure, messages and state take turns at the first claim */
     uint32_t digest_tick;
