@@ -3,7 +3,7 @@ target_link_libraries(sync_audience PUBLIC sync mirror world_stage)
 target_include_directories(sync_audience PUBLIC ../world)
 
 sightline_test(test_sync_random SOURCES ../world/random_commands.c LINKS sync_audience)
-foreach(suite movement_model mirror sync_stalls sync_crowds)
+foreach(suite movement_model mirror sync_stalls sync_crowds sync_extremes)
     sightline_test(test_${suite} LINKS sync_audience)
 endforeach()
 

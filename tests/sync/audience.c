@@ -2,16 +2,16 @@
 
 #include <common/array.h>
 
-enum {
-    TICK_HZ = 10
-};
+struct sync_options usual_options(const char *mode, uint32_t budget_bytes_s)
+{
+    return (struct sync_options){mode, 10, budget_bytes_s, {0.1F, 0.5F, 2}};
+}
 
-struct audience *audience_create(const struct world *world, const char *mode,
-                                 uint32_t budget_bytes_s)
+struct audience *audience_create(const struct world *world, struct sync_options options)
 {
     struct audience *audience = allocate_zeroed(1, sizeof *audience);
     audience->world = world;
-    audience->options = (struct sync_options){mode, TICK_HZ, budget_bytes_s, {0.1F, 0.5F, 2}};
+    audience->options = options;
     audience->sync = sync_create(world, &audience->options);
     audience->arena.max_bytes = 64 << 20;
     return audience;
@@ -93,7 +93,7 @@ struct viewer *audience_find(const struct audience *audience, uint32_t player_id
 static void check_budget(const struct viewer *viewer, uint32_t budget_bytes_s)
 {
     size_t count = arrlenu(viewer->frame_sizes), bytes = 0;
-    for (size_t back = 1; back <= TICK_HZ + 1 && back <= count; back++)
+    for (size_t back = 1; back <= viewer->audience->options.tick_hz + 1 && back <= count; back++)
         bytes += viewer->frame_sizes[count - back];
     if (bytes > budget_bytes_s)
         fail_msg("%zu bytes in a second, with a budget of %u", bytes, budget_bytes_s);

@@ -39,8 +39,10 @@ struct audience {
     uint64_t received_bytes;
 };
 
-struct audience *audience_create(const struct world *world, const char *mode,
-                                 uint32_t budget_bytes_s);
+/* At 10 Hz, with the default tolerances. */
+struct sync_options usual_options(const char *mode, uint32_t budget_bytes_s);
+
+struct audience *audience_create(const struct world *world, struct sync_options options);
 void audience_destroy(struct audience *audience);
 
 /* A player id of 0 makes a spectator. */

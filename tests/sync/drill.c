@@ -3,18 +3,17 @@
 #include <common/array.h>
 #include <invariants.h>
 #include <proto/heading.h>
-
-enum {
-    TICK_HZ = 10
-};
+#include <stage.h>
 
 static const struct skill strike = {"strike", SKILL_CIRCLE, .radius_m = 5, .damage = 1};
 static const struct monster_type hen = {"hen", .hp = 10, .speed_m_s = 3, .wander_m = 10};
 
 static struct vec2 random_point(struct drill *drill)
 {
-    float x = rng_between(&drill->rng, 0, (float)drill->plan.side_m);
-    return (struct vec2){x, rng_between(&drill->rng, 0, (float)drill->plan.side_m)};
+    float high_m = (float)drill->plan.side_m;
+    float low_m = drill->plan.corner_m ? high_m - (float)drill->plan.corner_m : 0;
+    float x = rng_between(&drill->rng, low_m, high_m);
+    return (struct vec2){x, rng_between(&drill->rng, low_m, high_m)};
 }
 
 static Sl__Point point_of(struct vec2 position)
@@ -61,10 +60,11 @@ struct drill *drill_create(struct drill_plan plan)
     drill->content = (struct content){&drill->scene, 1, &strike, 1, &hen, .monster_count = 1};
 
     struct failure failure;
-    struct world_options options = {.content = &drill->content, .tick_hz = TICK_HZ, .seed = 1};
+    struct world_options options = {
+        .content = &drill->content, .tick_hz = plan.sync.tick_hz, .seed = 1};
     drill->world = world_create(&options, &failure);
     assert_non_null(drill->world);
-    drill->audience = audience_create(drill->world, plan.mode, plan.budget_bytes_s);
+    drill->audience = audience_create(drill->world, plan.sync);
     for (uint32_t id = 1; id <= plan.player_count; id++)
         queue_join(drill, id);
     return drill;
@@ -78,13 +78,27 @@ void drill_destroy(struct drill *drill)
     free(drill);
 }
 
-static void queue_intent(struct drill *drill, const struct entity_state *player, Sl__Intent *intent)
+void drill_queue_intent(struct drill *drill, const struct entity_state *player, Sl__Intent *intent)
 {
     Sl__Command command = SL__COMMAND__INIT;
     command.player_id = player->player_id;
     command.body_case = SL__COMMAND__BODY_INTENT;
     command.intent = intent;
     frame_append(&drill->commands, &command.base);
+}
+
+void drill_set_speeds(struct drill *drill, float speed_m_s)
+{
+    for (uint32_t id = 1; id <= drill->plan.player_count; id++) {
+        Sl__Order *order = MAKE(
+            Order, order, .subject = (char *)world_find_player(drill->world, id)->name,
+            .body_case = SL__ORDER__BODY_SET,
+            .set = MAKE(Settings, settings, .has_speed_case = SL__SETTINGS__HAS_SPEED_SPEED_M_S,
+                        .speed_m_s = speed_m_s));
+        Sl__Command *command =
+            MAKE(Command, command, .body_case = SL__COMMAND__BODY_ORDER, .order = order);
+        frame_append(&drill->commands, &command->base);
+    }
 }
 
 static void walk_on(struct drill *drill, const struct entity_state *player)
@@ -96,7 +110,7 @@ static void walk_on(struct drill *drill, const struct entity_state *player)
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_WALK_TO;
     intent.walk_to = &goal;
-    queue_intent(drill, player, &intent);
+    drill_queue_intent(drill, player, &intent);
 }
 
 static void steer(struct drill *drill, const struct entity_state *player)
@@ -107,7 +121,7 @@ static void steer(struct drill *drill, const struct entity_state *player)
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_WALK_DEG;
     intent.walk_deg = ground_is_free(&drill->scene.ground, ahead) ? degrees : degrees + 180;
-    queue_intent(drill, player, &intent);
+    drill_queue_intent(drill, player, &intent);
 }
 
 static void strike_around(struct drill *drill, const struct entity_state *player)
@@ -116,7 +130,7 @@ static void strike_around(struct drill *drill, const struct entity_state *player
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_CAST;
     intent.cast = &cast;
-    queue_intent(drill, player, &intent);
+    drill_queue_intent(drill, player, &intent);
 }
 
 static void behave(struct drill *drill, const struct entity_state *player)
@@ -126,7 +140,8 @@ static void behave(struct drill *drill, const struct entity_state *player)
         walk_on(drill, player);
     if (behaviour == DRILL_STEER || behaviour == DRILL_FIGHT)
         steer(drill, player);
-    if (behaviour == DRILL_FIGHT && (world_tick(drill->world) + player->player_id) % TICK_HZ == 0)
+    if (behaviour == DRILL_FIGHT &&
+        (world_tick(drill->world) + player->player_id) % drill->plan.sync.tick_hz == 0)
         strike_around(drill, player);
 }
 

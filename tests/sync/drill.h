@@ -14,11 +14,11 @@ enum drill_behaviour {
 };
 
 struct drill_plan {
-    const char *mode;
-    uint32_t budget_bytes_s;
+    struct sync_options sync;
     enum drill_behaviour behaviour;
     uint32_t player_count, monster_count;
     uint32_t side_m;
+    uint32_t corner_m; /* players start this near the far corner; 0 for anywhere */
 };
 
 struct drill {
@@ -34,6 +34,10 @@ struct drill {
 
 struct drill *drill_create(struct drill_plan plan);
 void drill_destroy(struct drill *drill);
+
+/* For the next tick. */
+void drill_queue_intent(struct drill *drill, const struct entity_state *player, Sl__Intent *intent);
+void drill_set_speeds(struct drill *drill, float speed_m_s);
 
 /* Only the world's part of a tick. */
 void drill_step_world(struct drill *drill);

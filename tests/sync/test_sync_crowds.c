@@ -14,8 +14,8 @@ static double counter(const struct drill *drill, const char *name)
 static double bytes_a_second(const char *mode, enum drill_behaviour behaviour)
 {
     const uint32_t player_count = 60;
-    struct drill *drill =
-        drill_create((struct drill_plan){mode, 0, behaviour, player_count, 0, 150});
+    struct drill *drill = drill_create(
+        (struct drill_plan){usual_options(mode, 0), behaviour, player_count, .side_m = 150});
     drill_run(drill, 10);
     uint64_t before = drill->audience->received_bytes;
     drill_run(drill, 50);
@@ -40,7 +40,8 @@ static void each_rung_costs_less_than_the_one_before(void **state)
 static void a_still_world_gets_only_heartbeats(void **state)
 {
     (void)state;
-    struct drill *drill = drill_create((struct drill_plan){"predict", 0, DRILL_IDLE, 20, 0, 100});
+    struct drill *drill = drill_create(
+        (struct drill_plan){usual_options("predict", 0), DRILL_IDLE, 20, .side_m = 100});
     drill_run(drill, 1);
     double frames = counter(drill, "sync_frames_total");
     drill_run(drill, SYNC_HEARTBEAT_S * 10 * 2);
@@ -52,8 +53,8 @@ static void a_still_world_gets_only_heartbeats(void **state)
 static struct drill *gather_crowd(enum drill_behaviour behaviour, uint32_t budget_bytes_s,
                                   uint32_t side_m)
 {
-    struct drill *drill = drill_create(
-        (struct drill_plan){"predict", budget_bytes_s, behaviour, crowd_count, 0, side_m});
+    struct drill *drill = drill_create((struct drill_plan){
+        usual_options("predict", budget_bytes_s), behaviour, crowd_count, .side_m = side_m});
     drill->audience->skips_truth = true;
     return drill;
 }
@@ -143,8 +144,8 @@ static void overload_thins_far_movement_and_spares_the_near(void **state)
     (void)state;
     double baselines[2][2];
     for (int overloaded = 0; overloaded < 2; overloaded++) {
-        struct drill *drill =
-            drill_create((struct drill_plan){"predict", 0, DRILL_STEER, 40, 0, 200});
+        struct drill *drill = drill_create(
+            (struct drill_plan){usual_options("predict", 0), DRILL_STEER, 40, .side_m = 200});
         drill->audience->overloaded = overloaded;
         drill_run(drill, 80);
         baselines[overloaded][0] = audience_counter(drill->audience, "sync_baselines_total", "1");
@@ -160,8 +161,8 @@ static void overload_halves_the_frames_of_a_crowd(void **state)
 {
     (void)state;
     const uint32_t player_count = 400;
-    struct drill *drill =
-        drill_create((struct drill_plan){"delta", 0, DRILL_STEER, player_count, 0, 20});
+    struct drill *drill = drill_create(
+        (struct drill_plan){usual_options("delta", 0), DRILL_STEER, player_count, .side_m = 20});
     drill->audience->skips_truth = drill->audience->overloaded = true;
     drill_run(drill, 5);
     assert_near(counter(drill, "sync_frames_total"), player_count * (1 + 2), 0);
@@ -176,7 +177,8 @@ static void a_spectator_learns_a_large_scene_at_a_pace(void **state)
     (void)state;
     const uint32_t monster_count = 20000;
     struct drill *drill =
-        drill_create((struct drill_plan){"aoi", 0, DRILL_WAYPOINT, 2, monster_count, 1400});
+        drill_create((struct drill_plan){usual_options("aoi", 0), DRILL_WAYPOINT, 2,
+                                         .monster_count = monster_count, .side_m = 1400});
     struct viewer *spectator = audience_add(drill->audience, 0);
     drill_run(drill, 1);
     assert_true(mirror_entity_count(spectator->mirror) < monster_count);

@@ -109,7 +109,7 @@ static double play(const char *mode, uint32_t budget_bytes_s, uint64_t seed)
     stage_open(NULL);
     sample_add_random_walls(seed);
     sample_add_inhabitants();
-    struct audience *audience = audience_create(the_world(), mode, budget_bytes_s);
+    struct audience *audience = audience_create(the_world(), usual_options(mode, budget_bytes_s));
     struct rng rng = rng_seeded(seed, 3);
     for (int i = 0; i < TICKS; i++) {
         for (int made = 0; made < COMMANDS_PER_TICK; made++)

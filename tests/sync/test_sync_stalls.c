@@ -20,7 +20,7 @@ static void step(int count)
 /* Ann has a client, and sees Bob and a rat. */
 static void begin(uint32_t budget_bytes_s)
 {
-    audience = audience_create(the_world(), "predict", budget_bytes_s);
+    audience = audience_create(the_world(), usual_options("predict", budget_bytes_s));
     join("ann", "plain", 10, 10);
     join("bob", "plain", 12, 10);
     dummy("rat", "plain", 10, 12);
