@@ -1,8 +1,11 @@
 #include <common/process.h>
 
 #include <dirent.h>
+#include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +18,29 @@ uint64_t process_raise_descriptor_limit(void)
     getrlimit(RLIMIT_NOFILE, &limit);
     struct rlimit raised = {limit.rlim_max, limit.rlim_max};
     return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+void process_prefer_huge_pages(void)
+{
+#ifdef __GLIBC__
+    /* The advice holds only for addresses that exist, so the heap is stretched first. Pages that
+     * are never touched cost nothing. */
+    enum {
+        HEAP_BYTES = 1 << 30,
+        LARGEST_BLOCK_BYTES = 32 << 20,
+        BLOCK_BYTES = 1 << 20
+    };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_BLOCK_BYTES);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    char *start = sbrk(0);
+    mallopt(M_TOP_PAD, HEAP_BYTES);
+    void *volatile block = malloc(BLOCK_BYTES);
+    mallopt(M_TOP_PAD, BLOCK_BYTES);
+    free(block);
+    start += -(uintptr_t)start % (uintptr_t)sysconf(_SC_PAGESIZE);
+    if ((char *)sbrk(0) > start)
+        madvise(start, (size_t)((char *)sbrk(0) - start), MADV_HUGEPAGE);
+#endif
 }
 
 static double resident_bytes(void)

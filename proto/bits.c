@@ -51,7 +51,7 @@ void bits_clear(struct bit_writer *writer)
 }
 
 /* At least the next 57 bits, at the top. Beyond the end they are zeros. */
-static uint64_t peek(const struct bit_reader *reader)
+static inline uint64_t peek(const struct bit_reader *reader)
 {
     size_t first = reader->position / 8;
     uint64_t word = 0;
@@ -72,7 +72,7 @@ static uint32_t fail(struct bit_reader *reader)
     return 0;
 }
 
-static uint64_t take(struct bit_reader *reader, uint32_t count)
+static inline uint64_t take(struct bit_reader *reader, uint32_t count)
 {
     if (reader->position + count > reader->source.size * 8)
         return fail(reader);

@@ -264,6 +264,7 @@ static bool close_parts(struct server *server)
 enum exit_status serve(const struct settings *settings)
 {
     process_raise_descriptor_limit();
+    process_prefer_huge_pages();
     struct server server = {.settings = settings};
     server.metronome = (struct metronome){
         .tick_hz = settings->world.tick_hz, .beat = run_tick, .context = &server};

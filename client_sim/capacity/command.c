@@ -7,6 +7,7 @@
 #include <common/cli.h>
 #include <common/figures.h>
 #include <common/log.h>
+#include <common/process.h>
 #include <testbed/testbed.h>
 
 #include "load.h"
@@ -218,6 +219,7 @@ static bool publish(const struct ladder *ladder)
 
 int capacity_command(int argc, char **argv)
 {
+    process_prefer_huge_pages();
     struct ladder ladder = {0};
     parse_ladder(&ladder, argc, argv);
     if (!figures_can_write(ladder.json_path))

@@ -48,6 +48,13 @@ enum {
     REASON_LIMIT = 32
 }; /* above every Reason */
 
+struct delivery {
+    struct session *session;
+    struct connection *connection;
+    struct bytes frame;
+    bool is_last; /* its queue has overflowed */
+};
+
 struct sessions {
     struct sessions_options options;
     struct connection_pool pool;
@@ -59,7 +66,8 @@ struct sessions {
     struct session **by_port;
     struct session *playing; /* by folded name */
     struct session **loading;
-    char **departed_names; /* folded; their leaves are queued or in this tick */
+    char **departed_names;       /* folded; their leaves are queued or in this tick */
+    struct delivery *deliveries; /* scratch */
     uint32_t state_counts[SESSION_STATE_COUNT];
 
     uint64_t last_login_ticket, saved_through_id;

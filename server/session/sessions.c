@@ -176,17 +176,35 @@ void sessions_gather_commands(struct sessions *sessions)
     sweep_ended(sessions);
 }
 
-void sessions_write_frames(struct sessions *sessions)
+/* Apart from the writes, because in a tight loop the cache misses overlap. */
+static void list_deliveries(struct sessions *sessions)
 {
+    arrclear(sessions->deliveries);
     for (size_t i = 0; i < arrlenu(sessions->all); i++) {
         struct session *session = sessions->all[i];
         if (!session->sync_client)
             continue;
-        struct bytes frame = sync_frame(sessions->options.sync, session->sync_client);
-        if (frame.size)
-            connection_write(session->connection, frame.data, frame.size);
-        if (sync_has_overflowed(session->sync_client))
-            session_end(sessions, session, SL__REASON__REASON_TOO_SLOW);
+        struct delivery delivery = {session, session->connection,
+                                    sync_frame(sessions->options.sync, session->sync_client),
+                                    sync_has_overflowed(session->sync_client)};
+        arrput(sessions->deliveries, delivery);
+    }
+}
+
+void sessions_write_frames(struct sessions *sessions)
+{
+    list_deliveries(sessions);
+    const struct delivery *deliveries = sessions->deliveries;
+    for (size_t i = 0, count = arrlenu(deliveries); i < count; i++) {
+        const struct delivery *delivery = &deliveries[i];
+        if (i + 1 < count) {
+            __builtin_prefetch(delivery[1].connection);
+            __builtin_prefetch(delivery[1].frame.data);
+        }
+        if (delivery->frame.size)
+            connection_write(delivery->connection, delivery->frame.data, delivery->frame.size);
+        if (delivery->is_last)
+            session_end(sessions, delivery->session, SL__REASON__REASON_TOO_SLOW);
     }
     sweep_ended(sessions);
 }
@@ -218,6 +236,7 @@ void sessions_destroy(struct sessions *sessions)
         free(sessions->departed_names[i]);
     arrfree(sessions->departed_names);
     arrfree(sessions->loading);
+    arrfree(sessions->deliveries);
     arrfree(sessions->all);
     arena_free(&sessions->arena);
     free(sessions->by_port);

@@ -9,8 +9,9 @@
 #include "records.h"
 
 struct sync_client {
-    size_t place;       /* in `sync.clients` */
-    uint32_t player_id; /* 0 for a spectator */
+    size_t place;         /* in `sync.clients` */
+    uint64_t whereabouts; /* what that list is sorted by, now and then */
+    uint32_t player_id;   /* 0 for a spectator */
     bool blocked;
     uint32_t unblocked_ticks; /* in a row, up to now */
 

@@ -5,7 +5,10 @@
 
 enum {
     /* Past this much in one tick, as `broadcast` can reach, the other clients wait for the next. */
-    MAX_BUILD_BYTES = 512 << 20
+    MAX_BUILD_BYTES = 512 << 20,
+
+    REORDER_INTERVAL_TICKS = 32,
+    STRIP_WIDTH_M = 64,
 };
 
 struct sync *sync_create(const struct world *world, const struct sync_options *options)
@@ -120,6 +123,36 @@ static void address_messages(struct sync *sync)
     }
 }
 
+static uint64_t whereabouts_of(const struct sync *sync, const struct sync_client *client)
+{
+    const struct entity_state *entity =
+        client->own_serial ? world_entity(sync->world, client->own_slot) : NULL;
+    if (!entity)
+        return 0;
+    uint64_t strip = (uint64_t)entity->position.y / STRIP_WIDTH_M;
+    return (uint64_t)entity->scene_index << 32 | strip << 16 | (uint64_t)entity->position.x;
+}
+
+static int compare_whereabouts(const void *a, const void *b)
+{
+    uint64_t first = (*(struct sync_client *const *)a)->whereabouts;
+    uint64_t second = (*(struct sync_client *const *)b)->whereabouts;
+    return (first > second) - (first < second);
+}
+
+/* Neighbours are told of the same entities, so each finds in the cache what the last one used. */
+static void order_clients_by_whereabouts(struct sync *sync)
+{
+    size_t count = arrlenu(sync->clients);
+    if (count == 0)
+        return;
+    for (size_t i = 0; i < count; i++)
+        sync->clients[i]->whereabouts = whereabouts_of(sync, sync->clients[i]);
+    qsort(sync->clients, count, sizeof *sync->clients, compare_whereabouts);
+    for (size_t i = 0; i < count; i++)
+        sync->clients[i]->place = i;
+}
+
 static void prefetch_bytes(const void *memory, size_t size)
 {
     for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
@@ -164,6 +197,8 @@ void sync_build_frames(struct sync *sync, bool overloaded)
     post_open(&sync->post, &sync->subjects);
     address_messages(sync);
     route_aoi_events(sync);
+    if (world_tick(sync->world) % REORDER_INTERVAL_TICKS == 0)
+        order_clients_by_whereabouts(sync);
     serve_clients(sync);
 }
 
