@@ -94,7 +94,8 @@ static void take_slot(struct entity *entity)
         arrput(world->slots, NULL);
     }
     entity->state.slot = arrpop(world->free_slots);
-    entity->state.serial = ++world->last_serial;
+    world->last_serial = world->last_serial % UINT32_MAX + 1; /* wraps past 0, which means none */
+    entity->state.serial = world->last_serial;
     entity->entered_tick = world->tick;
     world->slots[entity->state.slot] = entity;
 }
