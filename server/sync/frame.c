@@ -72,6 +72,18 @@ static bool fill_with_everything(const struct job *job, size_t room_bytes, size_
     return true;
 }
 
+static size_t usual_state_bytes(const struct job *job)
+{
+    return arrlenu(job->sync->review.dues) * USUAL_RECORD_BYTES;
+}
+
+/* A frame that stretches for a long message stretches for state's part too, within the budget. */
+static size_t stretched_for_state(const struct job *job, size_t bytes)
+{
+    size_t state_bytes = smaller(bytes / (STATE_SHARE_DIVISOR - 1), usual_state_bytes(job));
+    return larger(bytes, smaller(bytes + state_bytes, job->client->budget.bytes_s));
+}
+
 /* False when not even the first thing in line fits, so that the budget must be saved up. */
 static bool fill_under_pressure(const struct job *job, size_t room_bytes, size_t records_bytes)
 {
@@ -81,12 +93,13 @@ static bool fill_under_pressure(const struct job *job, size_t room_bytes, size_t
     bool mail_leads = first_mail_bytes && (client->mail_leads || !first_state_bytes);
     size_t lead_bytes = mail_leads ? first_mail_bytes : first_state_bytes;
     size_t needed_bytes = fixed_bytes(job) + lead_bytes;
+    if (needed_bytes > room_bytes && mail_leads)
+        needed_bytes = stretched_for_state(job, needed_bytes);
     if (needed_bytes > room_bytes && !budget_can_stretch_to(&client->budget, needed_bytes))
         return false;
     room_bytes = larger(room_bytes, needed_bytes) - fixed_bytes(job);
 
-    size_t state_bytes = smaller(room_bytes / STATE_SHARE_DIVISOR,
-                                 arrlenu(job->sync->review.dues) * USUAL_RECORD_BYTES);
+    size_t state_bytes = smaller(room_bytes / STATE_SHARE_DIVISOR, usual_state_bytes(job));
     state_bytes = mail_leads ? smaller(state_bytes, room_bytes - lead_bytes)
                              : larger(state_bytes, lead_bytes);
     take_mail(job, room_bytes - state_bytes);

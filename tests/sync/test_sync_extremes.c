@@ -78,12 +78,40 @@ static void a_tight_budget_is_kept_and_starves_nobody_at_any_rate(void **state)
     }
 }
 
+static void say_a_long_line(struct drill *drill)
+{
+    uint8_t line[500];
+    memset(line, 'a', sizeof line);
+    drill_queue_intent(
+        drill, world_find_player(drill->world, 1),
+        INTENT(SAY, .say = MAKE(SayIntent, say_intent, .scope = SL__SCOPE__SCOPE_SCENE,
+                                .text = {sizeof line, line})));
+}
+
+static void lines_longer_than_a_share_leave_state_its_quarter(void **state)
+{
+    (void)state;
+    struct drill *drill = gather_at(120, 4000);
+    drill_run(drill, 1);
+    for (int i = 0; i < 600; i++) {
+        if (i % 10 == 0)
+            say_a_long_line(drill);
+        drill_run(drill, 1);
+    }
+    double chat = audience_counter(drill->audience, "sync_bytes_total", "chat");
+    double records = audience_counter(drill->audience, "sync_bytes_total", "movement") +
+                     audience_counter(drill->audience, "sync_bytes_total", "presence");
+    assert_near(records / (records + chat), 0.3, 0.05);
+    drill_destroy(drill);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_finest_tolerance_holds_at_any_rate_and_speed),
         cmocka_unit_test(the_coarsest_tolerance_holds_at_any_rate_and_speed),
         cmocka_unit_test(a_tight_budget_is_kept_and_starves_nobody_at_any_rate),
+        cmocka_unit_test(lines_longer_than_a_share_leave_state_its_quarter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
