@@ -42,16 +42,28 @@ static void read_health(struct bit_reader *reader, struct known_entity *entity)
     entity->has_health = true;
 }
 
+/* What a level hides must not be sent either: a cheat would read it. */
+static void read_details(struct mirror *mirror, struct bit_reader *reader,
+                         struct known_entity *entity)
+{
+    bool has_appearance = bits_read(reader, 1);
+    if (has_appearance)
+        read_appearance(reader, entity);
+    bool has_health = bits_read(reader, 1);
+    if (has_health)
+        read_health(reader, entity);
+    if (has_appearance && !shows_appearance(mirror, entity->level))
+        violate(mirror, "entity %u came with a name at level %u", entity->key, entity->level);
+    if (has_health && entity->level != LEVEL_NEAR)
+        violate(mirror, "entity %u came with health at level %u", entity->key, entity->level);
+}
+
 static bool read_body(struct mirror *mirror, struct bit_reader *reader, struct known_entity *entity)
 {
     if (!read_movement(mirror, reader, entity))
         return false;
-    if (bits_read(reader, 1)) {
-        if (bits_read(reader, 1))
-            read_appearance(reader, entity);
-        if (bits_read(reader, 1))
-            read_health(reader, entity);
-    }
+    if (bits_read(reader, 1))
+        read_details(mirror, reader, entity);
     if (!check_readable(mirror, reader))
         return false;
     if (shows_appearance(mirror, entity->level) && !entity->name)

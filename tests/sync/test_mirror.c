@@ -100,6 +100,9 @@ static void wrong_records_are_violations(void **state)
         {"1 1 1 010 101 10 00 0", "went no farther"},
         {"1 010 101 01 00 0 1 1", "without a name"},
         {"1 010 101 00 00 1 1 1000 100 0 1 1", "without health"},
+        {"1 1 010 101 00 1 1 1000 100 0 1", "a name at level 3"},
+        {"1 1 010 101 00 1 0 1 10000001 10000001 1", "health at level 3"},
+        {"1 010 101 01 00 1 1 1000 100 1 10000001 10000001 1 1", "health at level 2"},
         {"1 1 010 101 1 10 10 1000 0 1", "out of range"}, /* a turn of one who stands */
         {"1 1 011 101 00 0", "cut short"},
         {"1 1 1 1 0000 11111111", "left over"},
