@@ -70,14 +70,15 @@ static void run_lap(struct runner *runner)
     struct scorecard *card = runner->card;
     const struct contender *contender = &card->result.contender;
     struct step step = runner->script->next(runner->script);
-    if (step.from_empty) {
+    if (step.from_empty)
         contender->calls->destroy(runner->world);
-        runner->world = contender->calls->create(contender, &runner->script->arena);
-    }
 
     alarm(runner->rules->timeout_s);
     uint64_t start_cpu_ns = process_cpu_ns();
     uint64_t start_ns = monotonic_ns();
+    /* Timed, or a contender could do its allocating here for nothing. */
+    if (step.from_empty)
+        runner->world = contender->calls->create(contender, &runner->script->arena);
     struct tally tally = contender->calls->play(runner->world, &step);
     double ms = ns_to_ms(monotonic_ns() - start_ns);
     alarm(0);

@@ -61,10 +61,15 @@ static struct tally play_with_one_pair_reversed(void *world, const struct step *
 }
 
 /* Brings the time-out forward, if one is set, so that the test need not wait for it. */
-static struct tally play_until_timed_out(void *world, const struct step *step)
+static void time_out_if_timed(void)
 {
     if (alarm(0) > 0)
         raise(SIGALRM);
+}
+
+static struct tally play_until_timed_out(void *world, const struct step *step)
+{
+    time_out_if_timed();
     return library_calls.play(world, step);
 }
 
@@ -81,6 +86,25 @@ static void a_contender_that_goes_astray_is_named_for_it(void **state)
     assert_int_equal(outcome_of(play_with_one_pair_reversed), OUTCOME_WRONG);
     assert_int_equal(outcome_of(play_until_timed_out), OUTCOME_TIMED_OUT);
     assert_int_equal(outcome_of(play_and_be_killed), OUTCOME_CRASHED);
+}
+
+static void *create_until_timed_out(const struct contender *contender, const struct arena *arena)
+{
+    time_out_if_timed();
+    return library_calls.create(contender, arena);
+}
+
+static void creating_a_world_is_timed_where_steps_start_from_empty(void **state)
+{
+    (void)state;
+    struct contender_calls calls = library_calls;
+    calls.create = create_until_timed_out;
+    for (size_t i = 0; i < workload_count; i++) {
+        struct result result = {.contender = library_contender("grid")};
+        result.contender.calls = &calls;
+        race_in_miniature(&workloads[i], &patient, &result, 1);
+        assert_int_equal(result.outcome, workloads[i].from_empty ? OUTCOME_TIMED_OUT : OUTCOME_OK);
+    }
 }
 
 static void a_spent_budget_still_leaves_one_step(void **state)
@@ -125,6 +149,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_contenders_agree_on_every_workload),
         cmocka_unit_test(a_contender_that_goes_astray_is_named_for_it),
+        cmocka_unit_test(creating_a_world_is_timed_where_steps_start_from_empty),
         cmocka_unit_test(a_spent_budget_still_leaves_one_step),
         cmocka_unit_test(the_ratio_is_to_the_faster_peer_that_finished),
         cmocka_unit_test(waiting_for_a_processor_shows_a_busy_machine),
