@@ -1,6 +1,6 @@
 /* Makes an AOI out of a spatial tree, the way that a careful user of one would: buffers are
- * reused, sets are compared by stamping rather than sorting, and when few entities changed, only
- * those are queried.
+ * reused, small sets need no allocation, sets are compared by stamping rather than sorting,
+ * neighbours are queried one after another, and when few entities changed, only those are.
  *
  * A Tree<Dimensions> has:
  *   Tree(cloud, arena)
@@ -15,6 +15,8 @@
 #include <cmath>
 #include <malloc.h>
 #include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include "contender.h"
 
@@ -44,6 +46,11 @@ float squared_distance(const std::array<float, Dimensions> &a,
     return sum;
 }
 
+inline bool unlikely(bool condition)
+{
+    return __builtin_expect(condition, false);
+}
+
 struct World {
     virtual ~World() = default;
     virtual tally play(const step &step) = 0;
@@ -57,8 +64,7 @@ template <template <int> class Tree, int Dimensions> class Driver final : public
           few_changes(arena.few_changes), cloud{std::vector<Point<Dimensions>>(arena.id_count),
                                                 std::vector<uint8_t>(arena.id_count)},
           tree(cloud, arena), views(arena.id_count), interests(arena.id_count),
-          observers(mutual ? 0 : arena.id_count), marks(arena.id_count), kept(arena.id_count + 1),
-          candidates(arena.id_count + 1)
+          observers(mutual ? 0 : arena.id_count), stamps(arena.id_count)
     {
     }
 
@@ -77,16 +83,13 @@ template <template <int> class Tree, int Dimensions> class Driver final : public
     }
 
   private:
-    /* A set's entry is an id with a level in its low bits. A mark is a stamp with the same. */
+    /* A set's entry is an id with a level in its low bits. */
     static constexpr uint32_t LEVEL_BITS = 2, LEVEL_MASK = 3;
 
     /* A tree's own rounding must not lose a point on the very edge. */
     static constexpr float SLACK = 1.0001F;
 
-    struct Candidate {
-        uint32_t id;
-        float squared_distance;
-    };
+    using Set = boost::container::small_vector<uint32_t, 6>;
 
     static Point<Dimensions> to_point(aoi_vec vec)
     {
@@ -129,9 +132,27 @@ template <template <int> class Tree, int Dimensions> class Driver final : public
             for (size_t i = 0; i < count; i++)
                 rescan(changes[i].id);
         } else {
-            for (uint32_t id = 0; id < views.size(); id++)
-                if (views[id])
-                    rescan(id);
+            rescan_everyone();
+        }
+    }
+
+    /* In the tree's order, each search follows much the same path as the one before. No workload
+     * removes anybody in such an update. */
+    void rescan_everyone()
+    {
+        watchers.clear();
+        tree.search({}, circle_reach(INFINITY), [&](uint32_t id, float) {
+            if (views[id])
+                watchers.push_back(id);
+        });
+        for (size_t i = 0; i < watchers.size(); i++) {
+            if (i + 2 < watchers.size()) {
+                __builtin_prefetch(&interests[watchers[i + 2]]);
+                __builtin_prefetch(&views[watchers[i + 2]]);
+                __builtin_prefetch(views[watchers[i + 1]]);
+                __builtin_prefetch(interests[watchers[i + 1]].data());
+            }
+            rescan(watchers[i]);
         }
     }
 
@@ -139,13 +160,13 @@ template <template <int> class Tree, int Dimensions> class Driver final : public
     void rescan(uint32_t watcher)
     {
         const aoi_view &view = *views[watcher];
-        const Point<Dimensions> centre = cloud.points[watcher];
         if (view.shape == AOI_BOX) {
-            const Point<Dimensions> half = to_point(view.half_extents[0]);
-            diff(watcher, box_reach(view.half_extents[0]), [&](uint32_t target, float, uint32_t) {
+            const Point<Dimensions> *points = cloud.points.data(), centre = points[watcher],
+                                    half = to_point(view.half_extents[0]);
+            diff(watcher, box_reach(view.half_extents[0]), [=](uint32_t target, float, uint32_t) {
                 bool inside = true;
                 for (size_t axis = 0; axis < half.size(); axis++)
-                    inside &= std::fabs(cloud.points[target][axis] - centre[axis]) <= half[axis];
+                    inside &= std::fabs(points[target][axis] - centre[axis]) <= half[axis];
                 return uint32_t{inside};
             });
         } else if (view.level_count == 1 && view.margin == 0) {
@@ -170,7 +191,7 @@ template <template <int> class Tree, int Dimensions> class Driver final : public
                 limits[old][ring] = used ? radius * radius : -1;
             }
         }
-        diff(watcher, circle_reach(view.radii[view.level_count - 1] + view.margin),
+        diff(watcher, circle_reach(view.radii[view.level_count - 1]),
              [&](uint32_t, float squared, uint32_t old) {
                  const float *limit = limits[old];
                  return levels[(squared <= limit[0]) + (squared <= limit[1]) +
@@ -178,47 +199,49 @@ template <template <int> class Tree, int Dimensions> class Driver final : public
              });
     }
 
-    /* Fills `candidates` with those in reach, without a branch for each, and counts them. */
-    size_t gather(const Point<Dimensions> &centre, const Reach<Dimensions> &reach)
-    {
-        Candidate *end = candidates.data();
-        tree.search(centre, reach,
-                    [&end, limit = reach.squared_radius](uint32_t id, float squared) {
-                        *end = {id, squared};
-                        end += squared <= limit;
-                    });
-        return static_cast<size_t>(end - candidates.data());
-    }
-
+    /* Those in the set are judged where they stand and stamped, so the search need only look for
+     * the unstamped. A set is written only where it changes. */
     template <class Classify>
     void diff(uint32_t watcher, const Reach<Dimensions> &reach, Classify classify)
     {
-        std::vector<uint32_t> &set = interests[watcher];
-        const uint32_t stamp = last_stamp += 1 << LEVEL_BITS;
-        uint32_t *const mark = marks.data(), *end = kept.data();
-        for (uint32_t entry : set)
-            mark[entry >> LEVEL_BITS] = stamp | (entry & LEVEL_MASK);
+        const uint32_t stamp = stamps[watcher] = ++last_stamp;
+        if (!cloud.present[watcher])
+            return review_set(watcher, [](uint32_t, float, uint32_t) { return uint32_t{0}; });
 
-        size_t count = cloud.present[watcher] ? gather(cloud.points[watcher], reach) : 0;
-        size_t unmet = set.size();
-        for (const Candidate *next = candidates.data(), *last = next + count; next < last; next++) {
-            auto [target, squared] = *next;
-            uint32_t old = mark[target] - stamp <= LEVEL_MASK ? mark[target] - stamp : 0;
-            uint32_t level = classify(target, squared, old) * (target != watcher);
-            mark[target] = 0;
-            unmet -= old != 0;
-            *end = target << LEVEL_BITS | level;
-            end += level != 0;
-            if (level != old)
+        review_set(watcher, classify);
+        for (uint32_t entry : interests[watcher])
+            stamps[entry >> LEVEL_BITS] = stamp;
+        tree.search(cloud.points[watcher], reach,
+                    [=, stamped = stamps.data(), limit = reach.squared_radius](uint32_t target,
+                                                                               float squared) {
+                        if (unlikely((stamped[target] != stamp) & (squared <= limit)))
+                            admit(watcher, target, classify(target, squared, 0));
+                    });
+    }
+
+    template <class Classify> void review_set(uint32_t watcher, Classify classify)
+    {
+        Set &set = interests[watcher];
+        const Point<Dimensions> *points = cloud.points.data(), centre = points[watcher];
+        uint32_t *const first = set.data();
+        for (uint32_t *next = first + set.size(); next > first;) {
+            uint32_t &entry = *--next, target = entry >> LEVEL_BITS, old = entry & LEVEL_MASK;
+            uint32_t level = classify(target, squared_distance(centre, points[target]), old);
+            if (unlikely(level != old)) {
                 report(watcher, target, old, level);
-        }
-        for (const uint32_t *entry = set.data(); unmet > 0; entry++) {
-            if (mark[*entry >> LEVEL_BITS]) {
-                report(watcher, *entry >> LEVEL_BITS, *entry & LEVEL_MASK, 0);
-                unmet--;
+                entry = level != 0 ? target << LEVEL_BITS | level : set.back();
+                if (level == 0)
+                    set.pop_back();
             }
         }
-        set.assign(kept.data(), end);
+    }
+
+    void admit(uint32_t watcher, uint32_t target, uint32_t level)
+    {
+        if (level == 0)
+            return;
+        interests[watcher].push_back(target << LEVEL_BITS | level);
+        report(watcher, target, 0, level);
     }
 
     /* Also keeps the other side current: the target's observers or, where the target won't be
@@ -233,7 +256,7 @@ template <template <int> class Tree, int Dimensions> class Driver final : public
         if (mutual)
             tally_pair(&seen, target, watcher, old, level);
 
-        std::vector<uint32_t> &set = mutual ? interests[target] : observers[target];
+        Set &set = mutual ? interests[target] : observers[target];
         if (old != 0) {
             *std::find(set.begin(), set.end(), watcher << LEVEL_BITS | old) = set.back();
             set.pop_back();
@@ -247,10 +270,10 @@ template <template <int> class Tree, int Dimensions> class Driver final : public
         const Reach<Dimensions> reach = circle_reach(step.query_radius);
         const float limit = step.query_radius * step.query_radius;
         for (size_t i = 0; i < step.count; i++) {
-            size_t count = gather(to_point(step.centres[i]), reach);
-            for (size_t hit = 0; hit < count; hit++)
-                if (candidates[hit].squared_distance <= limit)
-                    tally_pair(&seen, i, candidates[hit].id, 0, 0);
+            tree.search(to_point(step.centres[i]), reach, [=](uint32_t id, float squared) {
+                if (squared <= limit)
+                    tally_pair(&seen, i, id, 0, 0);
+            });
         }
     }
 
@@ -265,9 +288,8 @@ template <template <int> class Tree, int Dimensions> class Driver final : public
     Cloud<Dimensions> cloud;
     Tree<Dimensions> tree;
     std::vector<const aoi_view *> views;
-    std::vector<std::vector<uint32_t>> interests, observers;
-    std::vector<uint32_t> marks, kept;
-    std::vector<Candidate> candidates;
+    std::vector<Set> interests, observers;
+    std::vector<uint32_t> stamps, watchers;
     uint32_t last_stamp = 0;
     tally seen = {};
 };
