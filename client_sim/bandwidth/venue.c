@@ -4,6 +4,7 @@
 #include <bots/swarm.h>
 #include <common/array.h>
 #include <common/log.h>
+#include <proto/point.h>
 
 /* When every client is sent the whole scene, decoding it in all of them takes minutes. */
 enum {

@@ -4,6 +4,7 @@
 
 #include <common/clock.h>
 #include <common/log.h>
+#include <proto/point.h>
 
 enum {
     BOTS_PER_AUDIT = 8,

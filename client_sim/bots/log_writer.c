@@ -7,6 +7,7 @@
 
 #include <bots/audit.h>
 #include <common/memory.h>
+#include <proto/point.h>
 
 struct log_writer {
     FILE *file;

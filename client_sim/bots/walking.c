@@ -1,6 +1,7 @@
 #include "moves.h"
 
 #include <proto/heading.h>
+#include <proto/point.h>
 
 enum {
     PATIENCE_MS = 600, /* without progress, before it tries another way */
@@ -39,9 +40,7 @@ static bool is_on_map(const struct senses *senses, struct vec2 point)
 
 void walk_to(struct mind *mind, const struct senses *senses, struct vec2 destination)
 {
-    Sl__Point point = SL__POINT__INIT;
-    point.x = destination.x;
-    point.y = destination.y;
+    Sl__Point point = point_of_vec2(destination);
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_WALK_TO;
     intent.walk_to = &point;

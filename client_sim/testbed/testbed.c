@@ -5,6 +5,7 @@
 #include <common/array.h>
 #include <common/log.h>
 #include <harness/scratch.h>
+#include <proto/point.h>
 
 static const char SKILLS[] = "name,shape,radius,angle,damage,windup_ms,cooldown_ms\n"
                              "whirl,circle,5,,20,300,2000\n"
@@ -79,14 +80,6 @@ bool testbed_stop(struct testbed *testbed)
     return stopped;
 }
 
-static Sl__Point point_of(struct vec2 at)
-{
-    Sl__Point point = SL__POINT__INIT;
-    point.x = at.x;
-    point.y = at.y;
-    return point;
-}
-
 static Sl__Order order_for(const char *subject, Sl__Order__BodyCase body)
 {
     Sl__Order order = SL__ORDER__INIT;
@@ -99,7 +92,7 @@ static Sl__Order order_for(const char *subject, Sl__Order__BodyCase body)
 static void spawn(struct testbed *testbed, const char *label, Sl__EntityKind kind, const char *type,
                   struct vec2 at)
 {
-    Sl__Point point = point_of(at);
+    Sl__Point point = point_of_vec2(at);
     Sl__Place place = SL__PLACE__INIT;
     place.position = &point;
     Sl__Spawn spawning = SL__SPAWN__INIT;
@@ -130,7 +123,7 @@ void testbed_remove(struct testbed *testbed, const char *label)
 
 void testbed_teleport(struct testbed *testbed, const char *subject, struct vec2 to)
 {
-    Sl__Point point = point_of(to);
+    Sl__Point point = point_of_vec2(to);
     Sl__Place place = SL__PLACE__INIT;
     place.position = &point;
     Sl__Order order = order_for(subject, SL__ORDER__BODY_TELEPORT);
@@ -140,7 +133,7 @@ void testbed_teleport(struct testbed *testbed, const char *subject, struct vec2 
 
 void testbed_step(struct testbed *testbed, const char *subject, struct vec2 to)
 {
-    Sl__Point point = point_of(to);
+    Sl__Point point = point_of_vec2(to);
     Sl__Order order = order_for(subject, SL__ORDER__BODY_STEP_TO);
     order.step_to = &point;
     control_link_queue_order(testbed->link, &order);

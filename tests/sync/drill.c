@@ -3,6 +3,7 @@
 #include <common/array.h>
 #include <invariants.h>
 #include <proto/heading.h>
+#include <proto/point.h>
 #include <stage.h>
 
 static const struct skill strike = {"strike", SKILL_CIRCLE, .radius_m = 5, .damage = 1};
@@ -16,14 +17,9 @@ static struct vec2 random_point(struct drill *drill)
     return (struct vec2){x, rng_between(&drill->rng, low_m, high_m)};
 }
 
-static Sl__Point point_of(struct vec2 position)
-{
-    return (Sl__Point){PROTOBUF_C_MESSAGE_INIT(&sl__point__descriptor), position.x, position.y};
-}
-
 static void queue_join(struct drill *drill, uint32_t player_id)
 {
-    Sl__Point position = point_of(random_point(drill));
+    Sl__Point position = point_of_vec2(random_point(drill));
     Sl__PlayerRecord record = SL__PLAYER_RECORD__INIT;
     record.player_id = player_id;
     record.name = format_text("bot%u", player_id);
@@ -105,8 +101,8 @@ static void walk_on(struct drill *drill, const struct entity_state *player)
 {
     Sl__Point goal;
     do
-        goal = point_of(rng_in_disc(&drill->rng, player->position, 50));
-    while (!ground_is_free(&drill->scene.ground, (struct vec2){goal.x, goal.y}));
+        goal = point_of_vec2(rng_in_disc(&drill->rng, player->position, 50));
+    while (!ground_is_free(&drill->scene.ground, vec2_of_point(&goal)));
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_WALK_TO;
     intent.walk_to = &goal;

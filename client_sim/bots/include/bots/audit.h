@@ -26,8 +26,3 @@ void audit_ground(struct audit *audit, const Sl__Truth *truth);
 /* Audits the swarm's next few bots, in turn. Blocks while the server is in a tick. */
 bool audit_some_bots(struct audit *audit, const struct swarm *swarm, struct control_link *link,
                      struct failure *failure);
-
-static inline struct vec2 vec2_of_point(const Sl__Point *point)
-{
-    return point ? (struct vec2){point->x, point->y} : (struct vec2){0};
-}
