@@ -49,6 +49,8 @@ static const char METHOD[] =
     "<li>When every client is sent the whole scene's full state, all of them read it, and only "
     "those in the <i>decoding</i> column decode it. Errors and the number in view come from "
     "those.\n"
+    "<li>Ticks, ids and names are short here. On a server that has run for days, the tick alone "
+    "takes 2 bytes more in every frame.\n"
     "<li>Server CPU is the only figure that depends on the machine. It includes answering the "
     "lab's questions about the truth.\n";
 
