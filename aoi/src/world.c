@@ -28,13 +28,22 @@ void aoi_options_init_sized(struct aoi_options *options, size_t size)
     memcpy(options, &defaults, known_bytes(size));
 }
 
+/* Fields that this version lacks start at 0, so any other value asks for what it cannot do. */
+static bool sets_unknown_fields(const struct aoi_options *given)
+{
+    for (size_t i = sizeof *given; i < given->size; i++)
+        if (((const unsigned char *)given)[i] != 0)
+            return true;
+    return false;
+}
+
 /* Fields that the caller's version lacks keep their defaults. */
 static bool read_options(const struct aoi_options *given, struct aoi_options *options)
 {
     *options = default_options();
     if (!given)
         return true;
-    if (given->size < FIRST_OPTIONS_BYTES)
+    if (given->size < FIRST_OPTIONS_BYTES || sets_unknown_fields(given))
         return false;
     memcpy(options, given, known_bytes(given->size));
     if (!options->index)

@@ -219,6 +219,21 @@ static void bad_options_are_refused(void **state)
     assert_null(world);
 }
 
+static void options_from_a_later_version_work_until_a_new_field_is_set(void **state)
+{
+    (void)state;
+    struct {
+        struct aoi_options options;
+        uint64_t new_field;
+    } later;
+    struct aoi_world *world;
+    aoi_options_init_sized(&later.options, sizeof later);
+    assert_int_equal(aoi_create(&later.options, &world), AOI_OK);
+    aoi_destroy(world);
+    later.new_field = 1;
+    assert_int_equal(aoi_create(&later.options, &world), AOI_BAD_ARGUMENT);
+}
+
 static void the_portable_option_turns_avx2_off(void **state)
 {
     (void)state;
@@ -245,6 +260,7 @@ int main(void)
         WITH_WORLD(a_short_buffer_is_not_overrun_and_the_count_is_whole),
         WITH_WORLD(a_budget_goes_only_to_the_watchers_that_a_small_change_affects),
         cmocka_unit_test(bad_options_are_refused),
+        cmocka_unit_test(options_from_a_later_version_work_until_a_new_field_is_set),
         cmocka_unit_test(the_portable_option_turns_avx2_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

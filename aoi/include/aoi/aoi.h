@@ -23,11 +23,15 @@ extern "C" {
 #define AOI_API
 #endif
 
+#define AOI_VERSION_MAJOR 1
+#define AOI_VERSION_MINOR 0 /* rises with each addition */
+
 #define AOI_MAX_LEVELS 3
 #define AOI_MAX_THREADS 64
 #define AOI_ALL_CATEGORIES UINT32_MAX
 
-/* Names one entity for good: once that is removed, its handle is an error. Never 0. */
+/* Names one entity for good: once that is removed, its handle is an error. Never 0.
+ * It belongs to one world; another may take it for an entity of its own. */
 typedef uint64_t aoi_handle;
 
 struct aoi_world;
@@ -72,7 +76,8 @@ struct aoi_allocator {
  * aoi_refresh() must be called for one of the two. With worker threads, they call it at once. */
 typedef bool (*aoi_filter)(void *context, uint64_t watcher_user, uint64_t target_user);
 
-/* Fill with aoi_options_init(), then set what you need. Later versions add fields at the end. */
+/* Fill with aoi_options_init(), then set what you need. Later versions add fields at the end.
+ * Setting one that the linked library lacks is AOI_BAD_ARGUMENT. */
 struct aoi_options {
     size_t size;
     const char *index;          /* see aoi_index_name(); "grid" by default */
@@ -173,7 +178,7 @@ AOI_API const struct aoi_event *aoi_events(const struct aoi_world *world, size_t
 
 /* ---- Lists and queries ----
  * Each fills at most `capacity` items, in no stated order, and sets `count` to the full number.
- * Items past `count` may be overwritten. */
+ * Items past `count` may be overwritten. Lists hold a removed entity until the next update. */
 
 /* Whom it sees, as of the last update. */
 AOI_API enum aoi_status aoi_interests(const struct aoi_world *world, aoi_handle watcher,
