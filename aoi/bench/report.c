@@ -5,6 +5,7 @@
 
 static const char TUNED_INDEX[] = "grid";
 static const double MOST_WAITING_SHARE = 0.1;
+static const double MOST_TIME_SCALING = 15, MOST_MEMORY_SCALING = 12;
 
 const char *outcome_text(enum outcome outcome)
 {
@@ -47,10 +48,14 @@ static double ratio_to_peers(const struct heat *heat, const struct result *resul
 }
 
 /* The targets are set for one thread. */
+static bool is_judged(const struct result *result)
+{
+    return strcmp(result->contender.name, TUNED_INDEX) == 0 && result->contender.thread_count == 1;
+}
+
 static bool has_target(const struct heat *heat, const struct result *result)
 {
-    return strcmp(result->contender.name, TUNED_INDEX) == 0 &&
-           result->contender.thread_count == 1 && heat->workload->target_ratio > 0 &&
+    return is_judged(result) && heat->workload->target_ratio > 0 &&
            ratio_to_peers(heat, result) > 0;
 }
 
@@ -140,4 +145,49 @@ void print_heat(FILE *stream, const struct heat *heat)
     if (machine_was_busy(heat->results, heat->count))
         fputs("  " BUSY_MACHINE_WARNING "\n", stream);
     fflush(stream);
+}
+
+static const struct result *judged_result(const struct heat *heats, size_t count,
+                                          const char *workload_name)
+{
+    for (const struct heat *heat = heats; heat < heats + count; heat++)
+        for (size_t i = 0; i < heat->count; i++)
+            if (strcmp(heat->workload->name, workload_name) == 0 && is_judged(&heat->results[i]) &&
+                heat->results[i].outcome == OUTCOME_OK)
+                return &heat->results[i];
+    return NULL;
+}
+
+struct scaling scaling_of(const struct heat *heats, size_t count)
+{
+    const struct result *small = judged_result(heats, count, "tick");
+    const struct result *large = judged_result(heats, count, "tick-100k");
+    if (!small || !large)
+        return (struct scaling){0};
+    return (struct scaling){large->median_ms / small->median_ms,
+                            (double)large->bytes / (double)small->bytes};
+}
+
+static bool scales_well(struct scaling scaling)
+{
+    return scaling.time_ratio <= MOST_TIME_SCALING && scaling.memory_ratio <= MOST_MEMORY_SCALING;
+}
+
+void print_scaling(FILE *stream, struct scaling scaling)
+{
+    if (scaling.time_ratio > 0)
+        fprintf(stream,
+                "\n%s, tick-100k over tick: %.2fx the time and %.2fx the memory  "
+                "target at most %gx and %gx %s\n",
+                TUNED_INDEX, scaling.time_ratio, scaling.memory_ratio, MOST_TIME_SCALING,
+                MOST_MEMORY_SCALING, scales_well(scaling) ? "met" : "MISSED");
+}
+
+json_t *scaling_json(struct scaling scaling)
+{
+    if (scaling.time_ratio == 0)
+        return json_null();
+    return json_pack("{s:f, s:f, s:f, s:f, s:b}", "time_ratio", scaling.time_ratio, "time_limit",
+                     MOST_TIME_SCALING, "memory_ratio", scaling.memory_ratio, "memory_limit",
+                     MOST_MEMORY_SCALING, "met", scales_well(scaling));
 }

@@ -36,3 +36,13 @@ void print_heat(FILE *stream, const struct heat *heat);
 
 /* Appends to two arrays: each result, and how the default index did against its target. */
 void append_heat_json(const struct heat *heat, json_t *results, json_t *targets);
+
+/* How the default index's cost grew from `tick` to `tick-100k`, which has ten times the entities.
+ */
+struct scaling {
+    double time_ratio, memory_ratio; /* both 0 unless it finished both workloads */
+};
+
+struct scaling scaling_of(const struct heat *heats, size_t count);
+void print_scaling(FILE *stream, struct scaling scaling);
+json_t *scaling_json(struct scaling scaling);

@@ -94,9 +94,11 @@ static json_t *figures_of(const struct heat *heats, const struct settings *setti
     json_t *results = json_array(), *targets = json_array();
     for (size_t i = 0; i < arrlenu(heats); i++)
         append_heat_json(&heats[i], results, targets);
-    return json_pack("{s:i, s:f, s:i, s:o, s:o}", "threads", (int)settings->trials.thread_count,
-                     "seconds", settings->trials.rules.budget_s, "timeout_s",
-                     (int)settings->trials.rules.timeout_s, "results", results, "targets", targets);
+    return json_pack("{s:i, s:f, s:i, s:o, s:o, s:o}", "threads",
+                     (int)settings->trials.thread_count, "seconds", settings->trials.rules.budget_s,
+                     "timeout_s", (int)settings->trials.rules.timeout_s, "results", results,
+                     "targets", targets, "scaling",
+                     scaling_json(scaling_of(heats, arrlenu(heats))));
 }
 
 int run_command(int argc, char **argv)
@@ -123,6 +125,7 @@ int run_command(int argc, char **argv)
         sound &= results_are_sound(heat.results, heat.count);
         arrput(heats, heat);
     }
+    print_scaling(table, scaling_of(heats, arrlenu(heats)));
     sound &= figures_write_json(settings.trials.json_path, figures_of(heats, &settings));
     sound &= !settings.svg_path || write_chart(settings.svg_path, heats, arrlenu(heats));
 

@@ -135,6 +135,29 @@ static void the_ratio_is_to_the_faster_peer_that_finished(void **state)
     json_decref(targets);
 }
 
+static bool scaling_is_met(const struct heat *heats)
+{
+    json_t *json = scaling_json(scaling_of(heats, 2));
+    bool is_met = json_is_true(json_object_get(json, "met"));
+    json_decref(json);
+    return is_met;
+}
+
+static void ten_times_the_entities_are_held_to_both_limits(void **state)
+{
+    (void)state;
+    struct result small = {.contender = library_contender("grid"), .median_ms = 2, .bytes = 100};
+    struct result large = {.contender = small.contender, .median_ms = 30, .bytes = 1200};
+    const struct heat heats[] = {{&workloads[0], &small, 1}, {&workloads[1], &large, 1}};
+    assert_true(json_is_null(scaling_json(scaling_of(heats, 1))));
+    assert_true(scaling_is_met(heats));
+    large.bytes = 1201;
+    assert_false(scaling_is_met(heats));
+    large.bytes = 1200;
+    large.median_ms = 31;
+    assert_false(scaling_is_met(heats));
+}
+
 static void waiting_for_a_processor_shows_a_busy_machine(void **state)
 {
     (void)state;
@@ -152,6 +175,7 @@ int main(void)
         cmocka_unit_test(creating_a_world_is_timed_where_steps_start_from_empty),
         cmocka_unit_test(a_spent_budget_still_leaves_one_step),
         cmocka_unit_test(the_ratio_is_to_the_faster_peer_that_finished),
+        cmocka_unit_test(ten_times_the_entities_are_held_to_both_limits),
         cmocka_unit_test(waiting_for_a_processor_shows_a_busy_machine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
