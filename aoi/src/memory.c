@@ -1,11 +1,20 @@
+#ifndef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise() */
+#endif
+
 #include "memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 /* Below this, aligning would waste more memory than it saves time. */
 #define ALIGN_FROM_BYTES 1024
 #define MIN_ITEMS 4
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 static void *resize_with_libc(void *context, void *memory, size_t old_bytes, size_t new_bytes)
 {
@@ -30,6 +39,20 @@ static struct aoi_allocation *allocation_of(void *memory)
     return (struct aoi_allocation *)memory - 1;
 }
 
+/* A large world's sets are read at random, and on small pages each read also misses the TLB. This
+ * is only advice, so its failing doesn't matter. */
+static void ask_for_huge_pages(char *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (bytes >= 2 * HUGE_PAGE_BYTES)
+        madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
+                MADV_HUGEPAGE);
+#else
+    (void)memory, (void)bytes;
+#endif
+}
+
 static void *enlarge(const struct aoi_allocator *allocator, void *memory, size_t bytes)
 {
     struct aoi_allocation old = memory ? *allocation_of(memory) : (struct aoi_allocation){0};
@@ -39,6 +62,7 @@ static void *enlarge(const struct aoi_allocator *allocator, void *memory, size_t
     if (!start)
         return NULL;
 
+    ask_for_huge_pages(start, bytes);
     size_t offset = sizeof old;
     if (bytes >= ALIGN_FROM_BYTES)
         offset += -((uintptr_t)start + offset) % AOI_CACHE_LINE_BYTES;
