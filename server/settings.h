@@ -5,7 +5,9 @@
 #include <sync/sync.h>
 #include <world/world.h>
 
-enum { MAX_TICK_HZ = 120 };
+enum {
+    MAX_TICK_HZ = 120
+};
 
 /* Text is NULL where its flag was not given, and lasts as long as the process. */
 struct settings {

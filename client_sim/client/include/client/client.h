@@ -33,7 +33,7 @@ void client_destroy(struct client *client);
 /* Drops the connection. The mirror and the traffic figures stay readable. */
 void client_close(struct client *client);
 
-/* ---- Sending. What the socket won't take waits for a flush. An ended client sends nothing. ---- */
+/* ---- Sending. What the socket won't take waits for a flush; an ended client sends none. ---- */
 
 /* The key derives from the name and the secret, so the same pair can log in again. */
 void client_log_in(struct client *client, const char *name, const char *key_secret);
