@@ -145,6 +145,7 @@ await withCleanUp(async (later) => {
     const watching = await measureWatching(later, server);
     const alone = await tickCpuMs(server);
     await stallSpectators(later, server);
+    await sleep(SAMPLE_MS);
     const beside_stalled = await tickCpuMs(server);
     const { scene_entities, backlog_bytes, spectators } = await server.counters();
     const figures = {
