@@ -202,10 +202,23 @@ static void sight_focus(struct sync *sync, struct sync_client *client)
     arrfree(observer_ids);
 }
 
+/* Keeping a whole scene's differences is dear, so one that has stopped reading starts afresh. */
+static bool rest_if_stalled(struct sync *sync, struct sync_client *client)
+{
+    client->blocked_ticks = client->blocked ? client->blocked_ticks + 1 : 0;
+    if (client->blocked_ticks <= SYNC_HEARTBEAT_S * sync->rules.tick_hz)
+        return false;
+    roster_clear(&client->roster);
+    client->scene_index = NO_SCENE;
+    return true;
+}
+
 void gather_sightings(struct sync *sync, struct sync_client *client)
 {
     arrclear(sync->sightings);
     if (is_spectator(client)) {
+        if (rest_if_stalled(sync, client))
+            return;
         sight_whole_scene(sync, client);
         sight_focus(sync, client);
     } else {

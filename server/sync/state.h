@@ -13,7 +13,7 @@ struct sync_client {
     uint64_t whereabouts; /* what that list is sorted by, now and then */
     uint32_t player_id;   /* 0 for a spectator */
     bool blocked;
-    uint32_t unblocked_ticks; /* in a row, up to now */
+    uint32_t unblocked_ticks, blocked_ticks; /* in a row, up to now */
 
     /* Where it looks from. A player's is the stay of its entity. */
     uint32_t scene_index; /* NO_SCENE for none */

@@ -186,6 +186,12 @@ static void a_spectator_learns_a_large_scene_at_a_pace(void **state)
     drill_run(drill, 20);
     assert_false(mirror_is_behind(spectator->mirror));
     check_mirror_is_true(spectator);
+
+    spectator->blocked = true;
+    drill_run(drill, 50);
+    spectator->blocked = false;
+    drill_run(drill, 20);
+    check_mirror_is_true(spectator);
     drill_destroy(drill);
 }
 
