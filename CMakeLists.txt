@@ -11,12 +11,16 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+# Programs find their files relative to themselves, so the build tree mirrors an installation.
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+           OUTPUT_VARIABLE bin_to_share)
+cmake_path(APPEND bin_to_share sightline)
+cmake_path(SET built_share NORMALIZE ${PROJECT_BINARY_DIR}/bin/${bin_to_share})
+
 set(AOI_EXAMPLES ON)
 set(AOI_INSTALL ON)
 foreach(folder aoi common aoi/bench proto server client_sim page)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
 
 if(SIGHTLINE_TESTS)

@@ -16,9 +16,7 @@ add_custom_command(
     COMMENT "Fetching pbf with npm"
     VERBATIM)
 
-cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_DATADIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
-           OUTPUT_VARIABLE bin_to_share)
-cmake_path(SET assembled NORMALIZE ${PROJECT_BINARY_DIR}/bin/${bin_to_share}/sightline/page)
+set(assembled ${built_share}/page)
 file(GLOB schemas ${PROJECT_SOURCE_DIR}/proto/schema/*.proto)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.html src/*.css src/*.svg)
 file(GLOB scripts CONFIGURE_DEPENDS src/*.js src/client/*.js src/draw/*.js src/panels/*.js)
