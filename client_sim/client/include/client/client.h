@@ -71,8 +71,8 @@ enum client_state {
     CLIENT_LOST,        /* in any other way */
 };
 
-/* Bytes are payload, length prefixes included. Wire bytes add 52 of TCP/IP header for each segment
- * at a 1,500-byte MTU, when each message or frame is written by itself. */
+/* Bytes are payload, length prefixes included. Wire bytes suppose that each message or frame is
+ * written by itself and cut to fit an MTU of 1,500, with 52 bytes for TCP and IP on every piece. */
 struct client_traffic {
     uint64_t sent_messages, sent_bytes, sent_wire_bytes;
     uint64_t received_frames, received_bytes, received_wire_bytes;
