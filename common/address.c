@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <common/cli.h>
 #include <common/memory.h>
 
 uint16_t address_port(const struct address *address)
@@ -82,5 +83,14 @@ struct address address_of_peer(int socket_fd)
     struct address address = {.size = sizeof address.storage};
     getpeername(socket_fd, (struct sockaddr *)&address.storage, &address.size);
     write_text(&address);
+    return address;
+}
+
+struct address address_from_option(const char *option_name, const char *text)
+{
+    struct address address;
+    struct failure failure;
+    if (!address_parse(&address, text, &failure))
+        cli_reject("--%s: %s", option_name, failure.text);
     return address;
 }

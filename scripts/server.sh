@@ -14,13 +14,14 @@ stop_background() {
 }
 trap 'stop_background; rm -rf "$scratch"' EXIT
 
-# start_server COMMAND...: sets game_address and http_address
+# start_server COMMAND...: sets game_address and http_address. Whatever else the server announces
+# can be read from the descriptor $announcements.
 # shellcheck disable=SC2034
 start_server() {
-    local announcements
     mkfifo "$scratch/announcements"
     "$@" >"$scratch/announcements" &
     background_pids=($! "${background_pids[@]}")
     exec {announcements}<"$scratch/announcements"
+    rm "$scratch/announcements"
     read -r -u "$announcements" _ _ game_address && read -r -u "$announcements" _ _ http_address
 }

@@ -20,7 +20,7 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
 {
     const struct cli_option options[] = {
         {"data", "DIR", "Tables and maps (default: the demo world)", .text = &to->data_folder},
-        {"map", "FILE", "Serve one scene, from this Tiled map", .text = &to->map_path},
+        {"map", "FILE", "A Tiled map to run as the only scene", .text = &to->map_path},
         {"db", "FILE",
          "The SQLite file, or :memory: (default: ~/.local/share/sightline/players.db)",
          .text = &to->database_path},
@@ -71,15 +71,6 @@ static void check_choice(const char *flag, const char *text, const char *(*name_
         cli_parse_choice(flag, text, choices, count);
 }
 
-static struct address read_address(const char *flag, const char *text)
-{
-    struct address address;
-    struct failure failure;
-    if (!address_parse(&address, text, &failure))
-        cli_reject("--%s: %s", flag, failure.text);
-    return address;
-}
-
 /* Levels that are left out take the last tolerance given. */
 static void read_tolerances(const char *text, float tolerances_m[MAX_VIEW_LEVELS])
 {
@@ -94,12 +85,12 @@ static void read_tolerances(const char *text, float tolerances_m[MAX_VIEW_LEVELS
 
 static void read_addresses(struct settings *settings, const struct raw_flags *raw)
 {
-    settings->game_address = read_address("listen", raw->listen);
-    settings->http_address = read_address("http", raw->http);
+    settings->game_address = address_from_option("listen", raw->listen);
+    settings->http_address = address_from_option("http", raw->http);
 
     settings->has_control = raw->control;
     if (raw->control) {
-        settings->control_address = read_address("control", raw->control);
+        settings->control_address = address_from_option("control", raw->control);
         if (!address_is_loopback(&settings->control_address))
             cli_reject("--control trusts whoever connects, so it needs a loopback address");
     } else if (settings->lock_step) {

@@ -53,15 +53,6 @@ static void end_gently_on_signals(void)
     sigaction(SIGTERM, &action, NULL);
 }
 
-static struct address address_from_option(const char *option_name, const char *text)
-{
-    struct address address;
-    struct failure failure;
-    if (!address_parse(&address, text, &failure))
-        cli_reject("--%s: %s", option_name, failure.text);
-    return address;
-}
-
 static void check_request(const struct request *request)
 {
     char *longest_name = bot_name_create(request->swarm.name_prefix, request->swarm.count - 1);

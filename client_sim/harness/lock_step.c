@@ -100,7 +100,7 @@ bool lock_step_await(struct lock_step *driver, struct client *client, struct fai
     return await_listed(driver, failure);
 }
 
-bool lock_step_await_all(struct lock_step *driver, struct failure *failure)
+static bool await_all(struct lock_step *driver, struct failure *failure)
 {
     for (size_t i = 0; i < arrlenu(driver->members); i++)
         list_if_it_spoke(driver, &driver->members[i]);
@@ -160,7 +160,7 @@ const Sl__Stepped *lock_step_tick(struct lock_step *driver, struct failure *fail
 {
     for (size_t i = 0; i < arrlenu(driver->members); i++)
         ping_if_idle(&driver->members[i]);
-    if (!lock_step_await_all(driver, failure))
+    if (!await_all(driver, failure))
         return NULL;
 
     Sl__ControlRequest request = SL__CONTROL_REQUEST__INIT;

@@ -1,15 +1,13 @@
 #include "setup.h"
 
 #include <common/array.h>
+#include <proto/point.h>
 
 #include "facts.h"
 
 Sl__Point wire_point(const struct statement *statement, size_t index)
 {
-    Sl__Point point = SL__POINT__INIT;
-    point.x = statement_point(statement, index).x;
-    point.y = statement_point(statement, index).y;
-    return point;
+    return point_of_vec2(statement_point(statement, index));
 }
 
 bool set_up_view(struct stage *stage, const struct statement *statement)

@@ -1,6 +1,7 @@
 /* The world's own account of its entities, for tests to hold clients to. */
 #include <common/array.h>
 #include <proto/heading.h>
+#include <proto/point.h>
 #include <world/view.h>
 
 #include "channel.h"
@@ -17,14 +18,6 @@ struct interest_row {
     Sl__Truth__Interest interest;
     Sl__Point position;
 };
-
-static Sl__Point point_of(struct vec2 position)
-{
-    Sl__Point point = SL__POINT__INIT;
-    point.x = position.x;
-    point.y = position.y;
-    return point;
-}
 
 static void append_packed(uint8_t **bytes, const Sl__Truth *truth)
 {
@@ -57,7 +50,7 @@ static struct interest_row *fill_interests(struct truth_writer *writer,
         const struct aoi_neighbour *neighbour = &writer->neighbours[i];
         const struct entity_state *target = world_entity(writer->world, (uint32_t)neighbour->user);
         sl__truth__interest__init(row->interests[i] = &rows[i].interest);
-        rows[i].position = point_of(target->position);
+        rows[i].position = point_of_vec2(target->position);
         rows[i].interest.id = target->id;
         rows[i].interest.level = neighbour->level;
         rows[i].interest.position = &rows[i].position;
@@ -68,7 +61,7 @@ static struct interest_row *fill_interests(struct truth_writer *writer,
 static void write_entity(struct truth_writer *writer, const struct entity_state *entity)
 {
     const struct scene_plan *plan = world_scene(writer->world, entity->scene_index).plan;
-    Sl__Point position = point_of(entity->position);
+    Sl__Point position = point_of_vec2(entity->position);
     Sl__Truth__Entity row = SL__TRUTH__ENTITY__INIT;
     row.id = entity->id;
     row.kind = entity->kind;

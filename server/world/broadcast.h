@@ -39,8 +39,3 @@ void message_log_withhold_combat(struct message_log *log, uint32_t player_id);
 void message_log_clear(struct message_log *log);
 void message_log_finish(struct message_log *log);
 void message_log_free(struct message_log *log);
-
-static inline Sl__Point point_message(struct vec2 point)
-{
-    return (Sl__Point){PROTOBUF_C_MESSAGE_INIT(&sl__point__descriptor), point.x, point.y};
-}

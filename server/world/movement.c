@@ -3,6 +3,7 @@
 #include <utlist.h>
 
 #include <proto/heading.h>
+#include <proto/point.h>
 
 #include "broadcast.h"
 #include "path_search.h"
@@ -139,7 +140,7 @@ void movement_set_pace(struct entity *entity, float pace_m_s)
 
 static void announce_jump(const struct entity *entity, Sl__Displace__Cause cause)
 {
-    Sl__Point to = point_message(entity->state.position);
+    Sl__Point to = point_of_vec2(entity->state.position);
     Sl__Displace displace = SL__DISPLACE__INIT;
     displace.subject_id = entity->state.id;
     displace.cause = cause;

@@ -1,5 +1,7 @@
 #include "saves.h"
 
+#include <proto/point.h>
+
 #include "broadcast.h"
 #include "realm.h"
 
@@ -62,7 +64,7 @@ void saves_clear(struct saves *saves)
 static void describe_player(const struct player *player, struct saved_player *saved)
 {
     const struct entity *entity = player->entity;
-    saved->position = point_message(entity->state.position);
+    saved->position = point_of_vec2(entity->state.position);
     saved->record = (Sl__PlayerRecord)SL__PLAYER_RECORD__INIT;
     saved->record.player_id = player->id;
     saved->record.name = (char *)player_name(player);

@@ -1,6 +1,7 @@
 #include "skills.h"
 
 #include <proto/heading.h>
+#include <proto/point.h>
 
 #include "broadcast.h"
 #include "combat.h"
@@ -119,7 +120,7 @@ static void announce(const struct entity *caster, const struct skill *skill)
     if (skill->shape == SKILL_SECTOR)
         aim =
             vec2_add(caster->state.position, vec2_scale(sector_direction(caster), skill->radius_m));
-    Sl__Point point = point_message(aim);
+    Sl__Point point = point_of_vec2(aim);
 
     Sl__Cast cast = SL__CAST__INIT;
     cast.caster_id = caster->state.id;

@@ -1,39 +1,32 @@
 /* aoi_bench as its users run it. */
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 
 #include <aoi/aoi.h>
 #include <jansson.h>
 
 #include <common/memory.h>
-#include <testing.h>
+#include <shell.h>
 
 #define HEADER "tick,watcher,event,target\n"
 #define EVENTS "trace /dev/stdin --events "
 #define ONLY_ERRORS " 2>&1 >/dev/null"
 #define NO_ERRORS " 2>/dev/null"
 
-static char output[1 << 16];
-
-/* Gives the exit status, and leaves what was printed in `output`. */
+/* Gives the exit status, and leaves what was printed in `shell_output`. */
 static int run(const char *arguments, const char *input)
 {
     char *command =
         format_text("'%s/aoi_bench' %s <<'END'\n%sEND\n", PROGRAM_DIR, arguments, input);
-    FILE *pipe = popen(command, "r");
-    assert_non_null(pipe);
-    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
-    int status = pclose(pipe);
+    int status = shell_in(".", command);
     free(command);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    return status;
 }
 
 static void expect_events(const char *options, const char *log, const char *events)
 {
     char *arguments = format_text(EVENTS "%s" NO_ERRORS, options);
     assert_int_equal(run(arguments, log), 0);
-    assert_string_equal(output, events);
+    assert_string_equal(shell_output, events);
     free(arguments);
 }
 
@@ -41,7 +34,7 @@ static void expect_refusal(const char *arguments, const char *input, const char 
 {
     char *redirected = format_text("%s" ONLY_ERRORS, arguments);
     assert_int_equal(run(redirected, input), 2);
-    assert_contains(output, reason);
+    assert_contains(shell_output, reason);
     free(redirected);
 }
 
@@ -102,8 +95,8 @@ static void trace_states_its_assumptions(void **state)
 {
     (void)state;
     assert_int_equal(run(EVENTS "--radius 10" ONLY_ERRORS, visit), 0);
-    assert_contains(output, "--scale");
-    assert_contains(output, "margin of 0 m");
+    assert_contains(shell_output, "--scale");
+    assert_contains(shell_output, "margin of 0 m");
 }
 
 static void bad_input_is_named(void **state)
@@ -120,7 +113,7 @@ static void bad_input_is_named(void **state)
 
 static json_t *parse_output(void)
 {
-    json_t *figures = json_loads(output, 0, NULL);
+    json_t *figures = json_loads(shell_output, 0, NULL);
     assert_non_null(figures);
     return figures;
 }
@@ -173,9 +166,9 @@ static void the_chart_names_each_index_and_workload(void **state)
                          "--svg /dev/stdout" NO_ERRORS,
                          ""),
                      0);
-    assert_contains(output, ">snapshot</text>");
-    assert_contains(output, ">hex</text>");
-    assert_contains(output, "</svg>");
+    assert_contains(shell_output, ">snapshot</text>");
+    assert_contains(shell_output, ">hex</text>");
+    assert_contains(shell_output, "</svg>");
 }
 
 int main(void)

@@ -1,33 +1,20 @@
 /* The labs as their users run them, in lock-step. tests/deep has what takes real time. */
 #include <jansson.h>
 
-#include <harness/scratch.h>
+#include <scratch_folder.h>
 #include <shell.h>
 
 #define SIM "'" PROGRAM_DIR "/client_sim' "
 #define SMALL "--bots 40 --size 160 --warm-up 20 --ticks 60 "
 #define PAYLOAD "payload_bytes_per_client_s"
 
-static const char *folder;
 static json_t *figures; /* of the latest measure() */
-
-static int make_folder(void **state)
-{
-    (void)state;
-    folder = scratch_create(&(struct failure){0});
-    return folder == NULL;
-}
 
 static int forget_figures(void **state)
 {
     (void)state;
     json_decref(figures);
     return 0;
-}
-
-static void write_file(const char *name, const char *text)
-{
-    assert_true(scratch_write_text(folder, name, text, &(struct failure){0}));
 }
 
 /* Also checks that only JSON goes to standard output, and that no scratch folder is left. */

@@ -1,10 +1,9 @@
 /* `client_sim scenario` as its users run it: what fails, what it says, and what it leaves. */
 #include <stdlib.h>
-#include <sys/wait.h>
 
 #include <common/memory.h>
-#include <harness/scratch.h>
-#include <testing.h>
+#include <scratch_folder.h>
+#include <shell.h>
 
 #define PLAY "'" PROGRAM_DIR "/client_sim' scenario "
 #define STAGE                                                                                      \
@@ -15,40 +14,12 @@
     "monster rat at 100 103\n"                                                                     \
     "tick\n"
 
-static const char *folder;
-static char output[1 << 16];
-
-static int make_folder(void **state)
-{
-    (void)state;
-    folder = scratch_create(&(struct failure){0});
-    return folder == NULL;
-}
-
-static void write_file(const char *name, const char *text)
-{
-    assert_true(scratch_write_text(folder, name, text, &(struct failure){0}));
-}
-
-/* In the folder. Gives the exit status, and leaves both streams in `output`. */
-static int shell(const char *commands)
-{
-    char *line = format_text("cd '%s' && exec 2>&1 && %s", folder, commands);
-    FILE *stream = popen(line, "r");
-    free(line);
-    assert_non_null(stream);
-    size_t size = fread(output, 1, sizeof output - 1, stream);
-    output[size] = '\0';
-    int status = pclose(stream);
-    return WEXITSTATUS(status);
-}
-
 static int play_after_stage(const char *lines)
 {
     char *text = format_text(STAGE "%s\n", lines);
     write_file("t.scn", text);
     free(text);
-    return shell(PLAY "t.scn");
+    return shell_in(folder, PLAY "t.scn");
 }
 
 static void each_false_expectation_fails_and_says_what_was_found(void **state)
@@ -82,9 +53,9 @@ static void each_false_expectation_fails_and_says_what_was_found(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         assert_int_equal(play_after_stage(rows[i][0]), 1);
-        assert_contains(output, "t.scn:7: failed after tick 1: ");
-        assert_contains(output, rows[i][0]);
-        assert_contains(output, rows[i][1]);
+        assert_contains(shell_output, "t.scn:7: failed after tick 1: ");
+        assert_contains(shell_output, rows[i][0]);
+        assert_contains(shell_output, rows[i][1]);
     }
 }
 
@@ -99,10 +70,10 @@ static void a_refused_cast_is_explained(void **state)
     (void)state;
     assert_int_equal(play_after_stage("ann casts jab at rat\ntick\nclear\nexpect rat has hp=90"),
                      1);
-    assert_contains(output, "line 7, in tick 2: ann casts jab at rat");
-    assert_contains(output, "jab has shape=single range=2 damage=10");
-    assert_contains(output, "ann got a refusal: cause=out_of_range");
-    assert_contains(output, "rat was 3.00 m away at bearing 90.0");
+    assert_contains(shell_output, "line 7, in tick 2: ann casts jab at rat");
+    assert_contains(shell_output, "jab has shape=single range=2 damage=10");
+    assert_contains(shell_output, "ann got a refusal: cause=out_of_range");
+    assert_contains(shell_output, "rat was 3.00 m away at bearing 90.0");
 }
 
 static void a_miss_is_explained_by_where_all_stood_when_the_windup_ended(void **state)
@@ -111,8 +82,8 @@ static void a_miss_is_explained_by_where_all_stood_when_the_windup_ended(void **
     assert_int_equal(play_after_stage("ann casts fan\ntick\nrat teleports 96 100\ntick 2\n"
                                       "rat teleports 102 100\ntick\nexpect ann got 1 damage"),
                      1);
-    assert_contains(output, "at the end of tick 4, ann had hp=100 x=100 y=100 facing=0");
-    assert_contains(output, "rat was 4.00 m away at bearing 180.0");
+    assert_contains(shell_output, "at the end of tick 4, ann had hp=100 x=100 y=100 facing=0");
+    assert_contains(shell_output, "rat was 4.00 m away at bearing 180.0");
 }
 
 static void an_expectation_that_comes_too_early_is_told_so(void **state)
@@ -120,28 +91,28 @@ static void an_expectation_that_comes_too_early_is_told_so(void **state)
     (void)state;
     assert_int_equal(play_after_stage("ann casts fan\ntick\nrat sets hp=1\nexpect rat has hp=1"),
                      1);
-    assert_contains(output, "line 9 has had no effect yet");
-    assert_contains(output, "its wind-up lasts until tick 4");
+    assert_contains(shell_output, "line 9 has had no effect yet");
+    assert_contains(shell_output, "its wind-up lasts until tick 4");
 }
 
 static void what_cannot_be_played_stops_the_scenario(void **state)
 {
     (void)state;
     assert_int_equal(play_after_stage("ann quits\nann walks 1 1"), 1);
-    assert_contains(output, "t.scn:8: stopped: ann is not connected");
+    assert_contains(shell_output, "t.scn:8: stopped: ann is not connected");
     assert_int_equal(play_after_stage("remove rat\nrat sets hp=1\ntick"), 1);
-    assert_contains(output, "said from line 7 on: rat: nobody in the world has that name");
+    assert_contains(shell_output, "said from line 7 on: rat: nobody in the world has that name");
     assert_int_equal(play_after_stage("repeat 50\nann says near \"x\"\nend\ntick"), 1);
-    assert_contains(output, "ann lost its connection: the server said CHAT_RATE");
+    assert_contains(shell_output, "ann lost its connection: the server said CHAT_RATE");
 }
 
 static void a_row_that_the_server_refuses_is_named_by_its_line(void **state)
 {
     (void)state;
     assert_int_equal(play_after_stage("skill wide shape=sector angle=400"), 2);
-    assert_contains(output, "t.scn:7: angle is 400");
+    assert_contains(shell_output, "t.scn:7: angle is 400");
     assert_int_equal(play_after_stage("scene lost map=lost.tmx"), 2);
-    assert_contains(output, "t.scn:7: expected the map \"lost.tmx\"");
+    assert_contains(shell_output, "t.scn:7: expected the map \"lost.tmx\"");
 }
 
 static void the_data_folder_lends_its_skills(void **state)
@@ -150,8 +121,8 @@ static void the_data_folder_lends_its_skills(void **state)
     write_file("scenes.csv", "name;width;height\nroom;10;10\n");
     write_file("skills.csv", "name;range;damage\n\"Zap, \"\"big\"\"\";3,5;7\n");
     write_file("t.scn", STAGE "ann casts \"zap, \\\"big\\\"\" at rat\ntick\nexpect rat has hp=93");
-    assert_int_equal(shell(PLAY "t.scn --data ."), 0);
-    assert_int_equal(shell(PLAY "t.scn"), 2);
+    assert_int_equal(shell_in(folder, PLAY "t.scn --data ."), 0);
+    assert_int_equal(shell_in(folder, PLAY "t.scn"), 2);
 }
 
 static void results_are_written_for_every_file(void **state)
@@ -160,38 +131,39 @@ static void results_are_written_for_every_file(void **state)
     write_file("good.scn", STAGE);
     write_file("false.scn", STAGE "expect rat has hp<5");
     write_file("b&d.scn", "tik");
-    assert_int_equal(shell(PLAY "false.scn good.scn"), 1);
-    assert_int_equal(shell(PLAY "'b&d.scn' good.scn false.scn --junit r.xml --json - 2>/dev/null"),
-                     2);
-    json_t *figures = json_loads(output, 0, NULL);
+    assert_int_equal(shell_in(folder, PLAY "false.scn good.scn"), 1);
+    assert_int_equal(
+        shell_in(folder, PLAY "'b&d.scn' good.scn false.scn --junit r.xml --json - 2>/dev/null"),
+        2);
+    json_t *figures = json_loads(shell_output, 0, NULL);
     assert_int_equal(json_integer_value(json_object_get(figures, "passed")), 1);
     assert_int_equal(json_integer_value(json_object_get(figures, "failed")), 2);
     json_decref(figures);
 
-    assert_int_equal(shell("cat r.xml"), 0);
-    assert_contains(output, "tests=\"3\" failures=\"1\" errors=\"1\"");
-    assert_contains(output, "<error message=\"b&#38;d.scn:1:1: expected");
-    assert_contains(output, "<failure message=\"false.scn:7: failed after tick 1: "
-                            "expect rat has hp&#60;5\">");
+    assert_int_equal(shell_in(folder, "cat r.xml"), 0);
+    assert_contains(shell_output, "tests=\"3\" failures=\"1\" errors=\"1\"");
+    assert_contains(shell_output, "<error message=\"b&#38;d.scn:1:1: expected");
+    assert_contains(shell_output, "<failure message=\"false.scn:7: failed after tick 1: "
+                                  "expect rat has hp&#60;5\">");
 }
 
 static void bad_options_are_refused(void **state)
 {
     (void)state;
     write_file("t.scn", STAGE);
-    assert_int_equal(shell(PLAY "t.scn --aoi gird"), 2);
-    assert_contains(output, "--aoi needs one of grid");
-    assert_int_equal(shell(PLAY "missing.scn"), 2);
-    assert_contains(output, "missing.scn: No such file");
-    assert_int_equal(shell(PLAY "--junit t.scn t.scn"), 2);
-    assert_contains(output, "would write over the scenario t.scn");
+    assert_int_equal(shell_in(folder, PLAY "t.scn --aoi gird"), 2);
+    assert_contains(shell_output, "--aoi needs one of grid");
+    assert_int_equal(shell_in(folder, PLAY "missing.scn"), 2);
+    assert_contains(shell_output, "missing.scn: No such file");
+    assert_int_equal(shell_in(folder, PLAY "--junit t.scn t.scn"), 2);
+    assert_contains(shell_output, "would write over the scenario t.scn");
 }
 
 static void nothing_is_left_behind(void **state)
 {
     (void)state;
     write_file("t.scn", STAGE);
-    assert_int_equal(shell("mkdir temp && TMPDIR=temp " PLAY "t.scn && rmdir temp"), 0);
+    assert_int_equal(shell_in(folder, "mkdir temp && TMPDIR=temp " PLAY "t.scn && rmdir temp"), 0);
 }
 
 static void a_refusal_at_the_end_of_a_windup_is_explained(void **state)
@@ -201,8 +173,9 @@ static void a_refusal_at_the_end_of_a_windup_is_explained(void **state)
                                       "ann casts aim at rat\ntick\nann casts aim at rat\n"
                                       "rat teleports 100 109\ntick 9\nexpect rat has hp=99"),
                      1);
-    assert_contains(output, "ann got a refusal: cause=out_of_range\n    at the end of tick 5");
-    assert_contains(output, "ann got a refusal: cause=winding_up\n    at the end of tick 3");
+    assert_contains(shell_output,
+                    "ann got a refusal: cause=out_of_range\n    at the end of tick 5");
+    assert_contains(shell_output, "ann got a refusal: cause=winding_up\n    at the end of tick 3");
 }
 
 static void a_range_that_was_left_out_is_shown(void **state)
@@ -211,29 +184,29 @@ static void a_range_that_was_left_out_is_shown(void **state)
     assert_int_equal(
         play_after_stage("skill tap damage=1\nann casts tap at rat\ntick\nexpect rat has hp=99"),
         1);
-    assert_contains(output, "tap has shape=single range=0 damage=1");
+    assert_contains(shell_output, "tap has shape=single range=0 damage=1");
 }
 
 static void a_line_that_no_tick_follows_gets_a_warning(void **state)
 {
     (void)state;
     assert_int_equal(play_after_stage("ann says world \"x\"\nexpect far got 0 chat"), 0);
-    assert_contains(output, "t.scn:7: warning: no tick follows this line");
+    assert_contains(shell_output, "t.scn:7: warning: no tick follows this line");
     assert_int_equal(play_after_stage("expect far got 0 chat"), 0);
-    assert_null(strstr(output, "warning"));
+    assert_null(strstr(shell_output, "warning"));
 }
 
 static void a_rule_that_spares_the_target_is_named(void **state)
 {
     (void)state;
     assert_int_equal(play_after_stage("ann casts mend\ntick 9\nexpect ann got 1 heal"), 1);
-    assert_contains(output, "a heal stops at max_hp");
+    assert_contains(shell_output, "a heal stops at max_hp");
     assert_int_equal(play_after_stage("npc bob at 101 100\nann casts nova\ntick\n"
                                       "expect ann got 1 damage of bob"),
                      1);
-    assert_contains(output, "damage spares the caster's party");
+    assert_contains(shell_output, "damage spares the caster's party");
     assert_int_equal(play_after_stage("ann casts nova\ntick\nexpect rat has hp=1"), 1);
-    assert_null(strstr(output, "spares"));
+    assert_null(strstr(shell_output, "spares"));
 }
 
 int main(void)

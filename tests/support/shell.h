@@ -11,9 +11,9 @@
 static char shell_output[1 << 16];
 
 /* Gives the exit status, and leaves both streams in `shell_output`. */
-static inline int shell_in(const char *folder, const char *commands)
+static inline int shell_in(const char *directory, const char *commands)
 {
-    char *line = format_text("cd '%s' && exec 2>&1 && %s", folder, commands);
+    char *line = format_text("cd '%s' && exec 2>&1 && %s", directory, commands);
     FILE *stream = popen(line, "r");
     free(line);
     assert_non_null(stream);

@@ -141,7 +141,7 @@ static void behave(struct drill *drill, const struct entity_state *player)
         strike_around(drill, player);
 }
 
-void drill_step_world(struct drill *drill)
+static void step_world(struct drill *drill)
 {
     for (uint32_t id = 1; world_tick(drill->world) > 0 && id <= drill->plan.player_count; id++)
         behave(drill, world_find_player(drill->world, id));
@@ -152,7 +152,7 @@ void drill_step_world(struct drill *drill)
 void drill_run(struct drill *drill, int tick_count)
 {
     for (int i = 0; i < tick_count; i++) {
-        drill_step_world(drill);
+        step_world(drill);
         audience_serve(drill->audience);
     }
 }

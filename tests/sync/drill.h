@@ -39,7 +39,4 @@ void drill_destroy(struct drill *drill);
 void drill_queue_intent(struct drill *drill, const struct entity_state *player, Sl__Intent *intent);
 void drill_set_speeds(struct drill *drill, float speed_m_s);
 
-/* Only the world's part of a tick. */
-void drill_step_world(struct drill *drill);
-
 void drill_run(struct drill *drill, int tick_count);

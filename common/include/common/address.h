@@ -16,6 +16,9 @@ struct address {
 /* Looks up a host's name, and prefers its IPv4 address. Port 0 is allowed. */
 bool address_parse(struct address *address, const char *text, struct failure *failure);
 
+/* The same for a command-line option. Rejects a bad address, as cli_reject() does. */
+struct address address_from_option(const char *option_name, const char *text);
+
 /* The local end of a socket that is bound or connecting. */
 struct address address_of_socket(int socket_fd);
 

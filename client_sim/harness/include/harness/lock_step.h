@@ -19,16 +19,13 @@ void lock_step_add(struct lock_step *driver, struct client *client);
 /* Puts what this client has sent into the next tick now, ahead of later orders and messages. */
 bool lock_step_await(struct lock_step *driver, struct client *client, struct failure *failure);
 
-/* The same for every client, in the order they were added. */
-bool lock_step_await_all(struct lock_step *driver, struct failure *failure);
-
 /* Closes the client, puts its leaving into the next tick, and forgets it. */
 bool lock_step_remove(struct lock_step *driver, struct client *client, struct failure *failure);
 
 /* While stalled, a client reads nothing and the server finds its socket full. */
 void lock_step_stall(struct lock_step *driver, struct client *client, bool stalled);
 
-/* Awaits all, runs a tick, and reads all that was sent to each client. A client that the server
- * dropped is no failure: see client_state(). Nor are the result's `order_errors`.
- * The result lasts until the link's next call. NULL on a failure. */
+/* Awaits every client in the order they were added, runs a tick, and reads all that was sent to
+ * each. A client that the server dropped is no failure: see client_state(). Nor are the result's
+ * `order_errors`. The result lasts until the link's next call. NULL on a failure. */
 const Sl__Stepped *lock_step_tick(struct lock_step *driver, struct failure *failure);
