@@ -1,7 +1,4 @@
 # Checks that run in real time, and so are not in ctest. tests/deep/ runs their short forms.
-if(NOT TARGET scene_server OR NOT TARGET bots)
-    return()
-endif()
 add_executable(fault_check main.c crash.c crash_players.c hostile.c rig.c soak.c)
 target_link_libraries(fault_check PRIVATE bots harness test_intents PkgConfig::sqlite)
 set_target_properties(fault_check PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,7 +1,4 @@
 # Tests of a running scene_server, over real sockets and in lock-step.
-if(NOT TARGET scene_server)
-    return()
-endif()
 
 # Shared with the checks in tests/faults.
 add_library(test_intents STATIC intents.c)
