@@ -27,7 +27,8 @@ check_format() {
 
 check_lint() {
     build_strictly
-    sources '*.c' '*.cpp' | xargs -P "$(nproc)" -n 4 clang-tidy -p build --quiet 2>&1 |
+    # One file at a time: given several, the analyser misreads va_start in all but the first.
+    sources '*.c' '*.cpp' | xargs -P "$(nproc)" -n 1 clang-tidy -p build --quiet 2>&1 |
         { grep -v ' warnings\? generated\.$' || true; }
 }
 

@@ -97,11 +97,13 @@ static void add_kernel_counts(void *context, uint16_t port, const struct connect
     sum->sent_segments += counts.sent_segments;
 }
 
-/* The kernel's counts take a system call for each client, so /metrics goes without them. */
+/* The kernel's counts take a system call for each client, which would make a real tick late. */
 static struct counter *gather_counters(const struct control_options *options)
 {
     struct counter *counters = NULL;
     options->report(options->context, &counters);
+    if (!options->step)
+        return counters;
     struct kernel_counts kernel = {0};
     sessions_visit(options->sessions, add_kernel_counts, &kernel);
     counter_add(&counters, "kernel_sent_bytes_total", "", (double)kernel.sent_bytes);
