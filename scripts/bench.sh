@@ -17,6 +17,9 @@ measure() {
     show "$@" --json "$results/$1.json"
 }
 
+# The library asks for huge pages, and this gives them to the peers too.
+fair=(env GLIBC_TUNABLES=glibc.malloc.hugetlb=1)
+
 bench_aoi() {
     measure aoi aoi_bench run --index grid --peers --seconds 3
 }
@@ -47,5 +50,14 @@ bench_faults() {
     done
 }
 
+# Needs Node and Chromium, so it runs only once `./run check page` has set them up.
+bench_page() {
+    if [[ -d page/node_modules/playwright-core ]]; then
+        show page node tests/web/smoothness.mjs
+    else
+        echo "skipped: first do ./run check page"
+    fi
+}
+
 source scripts/steps.sh
-run_steps bench "aoi indexes bandwidth capacity faults" "$@"
+run_steps bench "aoi indexes bandwidth capacity faults page" "$@"
