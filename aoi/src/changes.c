@@ -5,6 +5,7 @@
 #include "world.h"
 
 #define FIRST_CATEGORY 1
+#define MOVE_LOOKAHEAD 16
 
 static void note_change(struct aoi_space *space, uint32_t slot, uint8_t marks)
 {
@@ -153,6 +154,7 @@ enum aoi_status aoi_move(struct aoi_world *world, aoi_handle entity, struct aoi_
     if (!aoi_vec_is_finite(position))
         return AOI_BAD_ARGUMENT;
 
+    __builtin_prefetch(&space->entities[aoi_likely_change(space, MOVE_LOOKAHEAD)]);
     struct aoi_vec from = space->entities[slot].position;
     space->entities[slot].position = position;
     if (world->index->type->move && !world->index->type->move(world->index, slot, from)) {

@@ -5,7 +5,7 @@
 #include "levels.h"
 #include "world.h"
 
-#define RUN_PAIRS 32
+#define RUN_PAIRS 16
 
 /* Pairs lie all over memory, so each is fetched ahead in two steps: its entities, and then the
  * buckets that they point to. */
@@ -64,17 +64,21 @@ static STAGE size_t judge(const struct aoi_space *space, const struct aoi_pairs 
         if (spare_waiting)
             levels ^= (levels ^ old_levels) & levels_put_off(space, a, b);
         *key |= (uint64_t)old_levels << UNDO_SHIFT;
-        *verdict = (struct verdict){a, b, old_levels, levels};
-        verdict += levels != old_levels;
+        if (levels != old_levels)
+            *verdict++ = (struct verdict){a, b, old_levels, levels};
     }
     return (size_t)(verdict - verdicts);
 }
 
 static AOI_INLINE void relink(struct aoi_entity *entities, struct verdict verdict)
 {
-    aoi_links_put(&entities[verdict.a].links, verdict.b, verdict.old_levels, verdict.levels);
-    aoi_links_put(&entities[verdict.b].links, verdict.a, aoi_levels_mirrored(verdict.old_levels),
-                  aoi_levels_mirrored(verdict.levels));
+    struct aoi_links *a = &entities[verdict.a].links, *b = &entities[verdict.b].links;
+    /* Both are found before either is written, so that the two searches overlap. */
+    struct aoi_link_spot in_a = aoi_links_spot(a, verdict.b, verdict.old_levels);
+    struct aoi_link_spot in_b = aoi_links_spot(b, verdict.a, verdict.old_levels);
+    aoi_links_put_at(a, in_a, verdict.old_levels, verdict.levels);
+    aoi_links_put_at(b, in_b, aoi_levels_mirrored(verdict.old_levels),
+                     aoi_levels_mirrored(verdict.levels));
 }
 
 static STAGE bool relink_all(struct aoi_world *world, const struct verdict *verdicts, size_t count)

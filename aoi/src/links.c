@@ -7,6 +7,9 @@
 
 #define MIN_SLAB_BUCKETS 64
 
+/* Slabs grow quickly, because only the middle of a large one gets huge pages. */
+#define SLAB_GROWTH_DIVISOR 2
+
 /* A set is halved when it is this many times larger than it need be. */
 #define TRIM_FACTOR 4
 
@@ -64,7 +67,8 @@ static bool add_slab(struct aoi_link_pool *pool, const struct aoi_allocator *all
 {
     struct aoi_bucket *slab = NULL;
     if (!AOI_RESERVE(allocator, pool->slabs, pool->slab_count + 1) ||
-        !AOI_RESERVE(allocator, slab, MIN_SLAB_BUCKETS + length + pool->total_buckets / 8))
+        !AOI_RESERVE(allocator, slab,
+                     MIN_SLAB_BUCKETS + length + pool->total_buckets / SLAB_GROWTH_DIVISOR))
         return false;
     assert(slab);
     pool->slabs[pool->slab_count++] = slab;
@@ -105,17 +109,19 @@ void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocato
 
 /* ---- Resizing ---- */
 
-static struct aoi_links empty_set(struct aoi_bucket *run, uint32_t length)
+static void begin_empty(struct aoi_links *links, struct aoi_bucket *run, uint32_t length)
 {
-    return (struct aoi_links){.buckets = memset(run, 0, length * sizeof *run),
-                              .bucket_count = length,
-                              .room = length * AOI_BUCKET_LOAD};
+    links->buckets = memset(run, 0, length * sizeof *run);
+    links->bucket_count = length;
+    links->room = length * AOI_BUCKET_LOAD;
+    links->tally = 0;
 }
 
 static void move_to(struct aoi_links *links, struct aoi_link_pool *pool, struct aoi_bucket *run,
                     uint32_t length)
 {
-    struct aoi_links moved = empty_set(run, length);
+    struct aoi_links moved;
+    begin_empty(&moved, run, length);
     struct aoi_link_walk walk = aoi_links_walk(links, AOI_LEVELS_MASK);
     for (uint32_t slot; (slot = aoi_links_next(&walk));)
         aoi_links_put(&moved, slot, 0, walk.levels);
@@ -128,7 +134,7 @@ bool aoi_links_init(struct aoi_links *links, struct aoi_link_pool *pool,
 {
     struct aoi_bucket *run = take(pool, allocator, 1);
     if (run)
-        *links = empty_set(run, 1);
+        begin_empty(links, run, 1);
     return run != NULL;
 }
 

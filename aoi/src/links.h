@@ -101,23 +101,42 @@ static inline uint32_t aoi_links_levels(const struct aoi_links *links, uint32_t 
     return home->levels[(uint32_t)__builtin_ctz(lanes | 1u << AOI_BUCKET_LINKS)];
 }
 
+/* Where a link is in its home bucket, or where a new one would go. */
+struct aoi_link_spot {
+    struct aoi_bucket *home;
+    uint32_t slot;
+    uint32_t lanes; /* none if it spills */
+};
+
+static inline struct aoi_link_spot aoi_links_spot(const struct aoi_links *links, uint32_t slot,
+                                                  uint32_t old_levels)
+{
+    struct aoi_bucket *home = aoi_links_home(links, slot);
+    /* A new link takes the place of slot 0, which is what a free lane holds. */
+    uint32_t was_linked = -(uint32_t)(old_levels != 0);
+    return (struct aoi_link_spot){home, slot, aoi_bucket_with_slot(home, slot & was_linked)};
+}
+
 /* Adds, changes or removes a link. The levels differ, and a new link has room. */
-static inline void aoi_links_put(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
-                                 uint32_t levels)
+static inline void aoi_links_put_at(struct aoi_links *links, struct aoi_link_spot spot,
+                                    uint32_t old_levels, uint32_t levels)
 {
     uint32_t was_linked = -(uint32_t)(old_levels != 0), is_linked = -(uint32_t)(levels != 0);
     links->room += is_linked - was_linked;
     links->tally += aoi_levels_tally(levels) - aoi_levels_tally(old_levels);
-    struct aoi_bucket *home = aoi_links_home(links, slot);
-    /* A new link takes the place of slot 0, which is what a free lane holds. */
-    uint32_t lanes = aoi_bucket_with_slot(home, slot & was_linked);
-    if (__builtin_expect(lanes == 0, false)) {
-        aoi_links_replace_spilled(links, slot, was_linked, levels);
+    if (__builtin_expect(spot.lanes == 0, false)) {
+        aoi_links_replace_spilled(links, spot.slot, was_linked, levels);
         return;
     }
-    uint32_t lane = (uint32_t)__builtin_ctz(lanes);
-    home->slots[lane] = slot & is_linked;
-    home->levels[lane] = (uint8_t)levels;
+    uint32_t lane = (uint32_t)__builtin_ctz(spot.lanes);
+    spot.home->slots[lane] = spot.slot & is_linked;
+    spot.home->levels[lane] = (uint8_t)levels;
+}
+
+static inline void aoi_links_put(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
+                                 uint32_t levels)
+{
+    aoi_links_put_at(links, aoi_links_spot(links, slot, old_levels), old_levels, levels);
 }
 
 /* Walks the links that have a level among `levels_mask`. */

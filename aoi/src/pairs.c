@@ -4,6 +4,7 @@
 
 #define MAX_TO_RANK 32
 #define MAX_DIGIT_BITS 10
+#define GROUP_KEYS 4
 
 void aoi_pairs_add_linked(struct aoi_pairs *pairs, const struct aoi_space *space, uint32_t slot)
 {
@@ -41,21 +42,50 @@ static void sort_by_rank(const uint64_t *keys, uint64_t *sorted, size_t count)
     }
 }
 
+/* Gives each key the next place for its digit. Keys are all read before any is written, because a
+ * read may wait until the processor knows where every earlier write goes. */
+static AOI_INLINE void deal(const uint64_t *keys, size_t count, uint32_t shift, size_t mask,
+                            size_t *next_places, uint64_t *sorted)
+{
+    uint64_t group[GROUP_KEYS];
+    size_t places[GROUP_KEYS];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        group[i] = keys[i];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        places[i] = next_places[group[i] >> shift & mask]++;
+    if (!sorted)
+        return;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        sorted[places[i]] = group[i];
+}
+
+/* With no `sorted`, it only counts. */
+static AOI_INLINE void deal_all(const uint64_t *keys, size_t count, uint32_t shift, size_t mask,
+                                size_t *next_places, uint64_t *sorted)
+{
+    size_t dealt = 0;
+    for (; dealt + GROUP_KEYS <= count; dealt += GROUP_KEYS)
+        deal(keys + dealt, GROUP_KEYS, shift, mask, next_places, sorted);
+    for (; dealt < count; dealt++)
+        deal(keys + dealt, 1, shift, mask, next_places, sorted);
+}
+
 static void sort_by_digit(const uint64_t *keys, uint64_t *sorted, size_t count, uint32_t shift,
                           uint32_t digit_bits)
 {
     size_t starts[1 << MAX_DIGIT_BITS];
     size_t mask = ((size_t)1 << digit_bits) - 1;
     memset(starts, 0, (mask + 1) * sizeof *starts);
-    for (size_t i = 0; i < count; i++)
-        starts[keys[i] >> shift & mask]++;
+    deal_all(keys, count, shift, mask, starts, NULL);
     for (size_t digit = 0, start = 0; digit <= mask; digit++) {
         size_t digit_count = starts[digit];
         starts[digit] = start;
         start += digit_count;
     }
-    for (size_t i = 0; i < count; i++)
-        sorted[starts[keys[i] >> shift & mask]++] = keys[i];
+    deal_all(keys, count, shift, mask, starts, sorted);
 }
 
 /* A radix sort over only the bits that slots use. Both halves of a key take as many passes, so

@@ -46,10 +46,13 @@ struct aoi_space {
     uint32_t alive_count;
     uint32_t *changed; /* slots changed since the last update, once each; some may be dead */
     uint32_t changed_count;
+    uint32_t
+        last_changed_count; /* of the last list, which this one overwrites; 0 if it was short */
     struct aoi_views views;
 
     uint32_t dimensions;
-    struct aoi_box hint; /* of the map; it has no size when unknown */
+    struct aoi_box hint;     /* of the map; it has no size when unknown */
+    uint32_t expected_count; /* of entities; 0 when unknown */
     bool portable;
     uint32_t thread_count;
     aoi_filter filter;
@@ -60,6 +63,14 @@ struct aoi_space {
 static inline bool aoi_is_alive(const struct aoi_space *space, uint32_t slot)
 {
     return space->marks[slot] & AOI_ALIVE;
+}
+
+/* A guess at the slot that will change `ahead` changes from now, or 0. Games tend to move their
+ * entities in the same order every tick, so its memory is worth fetching early. */
+static inline uint32_t aoi_likely_change(const struct aoi_space *space, uint32_t ahead)
+{
+    uint32_t position = space->changed_count + ahead;
+    return position < space->last_changed_count ? space->changed[position] : 0;
 }
 
 static inline struct aoi_vec aoi_position_of(const struct aoi_space *space, uint32_t slot)

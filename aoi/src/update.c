@@ -5,14 +5,18 @@
 /* One link set is checked for trimming for each so many changes. */
 #define CHANGES_PER_TRIM 32
 
-/* On a budget, finding out exactly who is affected is worth it if at most one in so many changed.
- */
+/* Few have changed if it is at most one in so many. */
 #define FEW_CHANGED_RATIO 16
 
 /* Room for events is oversized when it is above both of these. */
 #define BURST_BYTES (1 << 20)
 #define BURST_RATIO 16
 #define PATIENCE_GROWTH 64
+
+static bool have_few_changed(const struct aoi_space *space)
+{
+    return space->changed_count <= space->alive_count / FEW_CHANGED_RATIO;
+}
 
 static void forget_pairs(struct aoi_world *world)
 {
@@ -108,6 +112,7 @@ static void finish(struct aoi_world *world, size_t served_count)
             aoi_free_slot(world, slot);
         marks[slot] &= AOI_ALIVE | AOI_WAITING | AOI_WATCHES;
     }
+    space->last_changed_count = have_few_changed(space) ? 0 : space->changed_count;
     space->changed_count = 0;
     world->removed_count = 0;
 }
@@ -131,8 +136,7 @@ static bool queue_affected(struct aoi_world *world, size_t max_watchers)
     const struct aoi_space *space = &world->space;
     if (!aoi_queue_reserve(world))
         return false;
-    if (space->changed_count > max_watchers &&
-        space->changed_count > space->alive_count / FEW_CHANGED_RATIO) {
+    if (space->changed_count > max_watchers && !have_few_changed(space)) {
         aoi_queue_everyone(world);
         return true;
     }

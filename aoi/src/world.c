@@ -64,6 +64,7 @@ static bool init_space(struct aoi_space *space, const struct aoi_options *option
     *space = (struct aoi_space){.slot_count = 1,
                                 .dimensions = options->dimensions,
                                 .hint = {options->lower, options->upper},
+                                .expected_count = options->expected_entities,
                                 .portable = options->portable,
                                 .thread_count = options->thread_count,
                                 .filter = options->filter,

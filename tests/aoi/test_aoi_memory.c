@@ -38,6 +38,20 @@ static void a_large_grid_on_threads_survives_each_allocation_failing(void **stat
         assert_int_equal(walkers_digest(plan, 2), untroubled.digest);
 }
 
+static void the_expected_count_changes_no_event_however_wrong(void **state)
+{
+    (void)state;
+    struct walkers_plan plan = {
+        .index = "brute", .thread_count = 1, .count = 1200, .one_moves_in = 1, .one_watches_in = 1};
+    uint64_t digest = walkers_digest(plan, 3);
+    plan.index = "grid";
+    const uint32_t guesses[] = {1, 65, 600, 1200, 2000, 100000};
+    for (size_t i = 0; i < COUNT_OF(guesses); i++) {
+        plan.expected_count = guesses[i];
+        assert_int_equal(walkers_digest(plan, 3), digest);
+    }
+}
+
 static void assert_steady(struct walkers_plan plan, size_t tick_count)
 {
     struct walkers walkers;
@@ -114,6 +128,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_index_survives_each_allocation_failing),
         cmocka_unit_test(a_large_grid_on_threads_survives_each_allocation_failing),
+        cmocka_unit_test(the_expected_count_changes_no_event_however_wrong),
         cmocka_unit_test(no_index_allocates_in_steady_state),
         cmocka_unit_test(grid_on_threads_does_not_allocate_in_steady_state),
         cmocka_unit_test(a_world_that_is_never_updated_does_not_grow),

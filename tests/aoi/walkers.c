@@ -42,6 +42,7 @@ void walkers_begin(struct walkers *walkers, struct walkers_plan plan)
     aoi_options_init(&options);
     options.index = plan.index;
     options.thread_count = plan.thread_count;
+    options.expected_entities = plan.expected_count;
     options.portable = plan.portable;
     options.allocator = meter_allocator(&walkers->meter);
     UNTIL_DONE(walkers, aoi_create(&options, &walkers->world))

@@ -11,6 +11,7 @@ struct walkers_plan {
     uint32_t thread_count;
     bool portable, has_unlike_views, is_crowded;
     size_t count;
+    uint32_t expected_count;
     size_t one_moves_in, one_watches_in;
     size_t request_to_refuse;
 };

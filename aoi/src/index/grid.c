@@ -8,15 +8,30 @@
 #define GROWTH_PER_REVIEW 4
 #define FEWEST_TO_OUTGROW 64
 
+/* A world that is filling up to its expected size is laid out for at most this much growth. */
+#define MAX_FORECAST_GROWTH 16
+
+#define MOVE_LOOKAHEAD 8
+
+static uint32_t forecast_count(const struct aoi_space *space)
+{
+    uint64_t most = (uint64_t)space->alive_count * MAX_FORECAST_GROWTH;
+    uint32_t count = space->expected_count < most ? space->expected_count : (uint32_t)most;
+    return count > space->alive_count ? count : space->alive_count;
+}
+
 static bool review_layout(struct grid *grid, bool is_outgrown)
 {
     const struct aoi_space *space = grid->index.space;
-    struct grid_layout best = aoi_grid_best_layout(space);
+    uint32_t entity_count = is_outgrown ? forecast_count(space) : space->alive_count;
+    struct grid_layout best = aoi_grid_best_layout(space, entity_count);
     if ((is_outgrown || !aoi_grid_layout_will_do(grid->cells.layout, best)) &&
         !aoi_grid_lay_out(&grid->cells, space, best))
         return false;
 
-    uint32_t most = GROWTH_PER_REVIEW * grid->cells.cell_count;
+    grid->is_forecast = entity_count > space->alive_count;
+    bool expects_more = grid->is_forecast && entity_count < space->expected_count;
+    uint32_t most = expects_more ? entity_count : GROWTH_PER_REVIEW * grid->cells.cell_count;
     grid->most_entities = most > FEWEST_TO_OUTGROW ? most : FEWEST_TO_OUTGROW;
     grid->changes_until_review = (size_t)space->slot_count * CHANGES_PER_REVIEW;
     grid->reviewed_reach = aoi_typical_reach(space);
@@ -83,6 +98,9 @@ static bool move(struct aoi_index *index, uint32_t slot, struct aoi_vec from)
     uint32_t place = cells->homes[slot].place;
     /* A store would wait its turn to miss the cache. */
     __builtin_prefetch(&cells->now.planes[place / GRID_LANES]);
+    uint32_t soon = aoi_likely_change(index->space, MOVE_LOOKAHEAD);
+    if (aoi_is_alive(index->space, soon))
+        __builtin_prefetch(&cells->now.planes[cells->homes[soon].place / GRID_LANES]);
     /* On a first move, `from` is the old position, which spares a cache miss. */
     if (index->space->marks[slot] & AOI_CHANGED)
         from = grid_point(cells->before, place);
@@ -117,7 +135,8 @@ static bool prepare(struct aoi_index *index)
 {
     struct grid *grid = (struct grid *)index;
     float drift = fabsf(aoi_typical_reach(index->space) - grid->reviewed_reach);
-    return drift <= grid->reviewed_reach * GRID_SHORT_STEP || review_layout(grid, false);
+    bool is_sound = !grid->is_forecast && drift <= grid->reviewed_reach * GRID_SHORT_STEP;
+    return is_sound || review_layout(grid, false);
 }
 
 static const char *instruction_set(const struct aoi_index *index)

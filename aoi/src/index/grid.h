@@ -27,6 +27,7 @@ struct grid {
     size_t changes_until_review;
     uint32_t most_entities;
     float reviewed_reach;
+    bool is_forecast; /* it is for entities still to come, so the next update checks it */
 
     struct aoi_workers *workers;    /* NULL with one thread */
     struct grid_findings *findings; /* for each thread */

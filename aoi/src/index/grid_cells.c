@@ -44,10 +44,9 @@ static inline bool keep_block_free(struct grid_cells *cells)
 }
 
 static inline void fill_place(struct grid_cells *cells, uint32_t place, uint32_t slot,
-                              struct aoi_vec position, struct aoi_vec old_position)
+                              struct aoi_vec position)
 {
     grid_set_point(cells->now, place, position);
-    grid_set_point(cells->before, place, old_position);
     cells->slots[place] = slot;
     cells->homes[slot].place = place;
 }
@@ -65,18 +64,20 @@ static inline uint32_t take_place(struct grid_cells *cells, uint32_t cell)
     return block * GRID_LANES + cells->blocks[block].count++;
 }
 
-static inline void append(struct grid_cells *cells, uint32_t slot, struct aoi_vec position,
-                          struct aoi_vec old_position)
+/* Gives its place. Its old position is that of an unused lane: nowhere. */
+static AOI_INLINE uint32_t append(struct grid_cells *cells, uint32_t slot, struct aoi_vec position)
 {
     uint32_t cell = cells->homes[slot].cell = grid_cell_at(cells, position);
-    fill_place(cells, take_place(cells, cell), slot, position, old_position);
+    uint32_t place = take_place(cells, cell);
+    fill_place(cells, place, slot, position);
+    return place;
 }
 
 bool aoi_grid_insert(struct grid_cells *cells, uint32_t slot, struct aoi_vec position)
 {
     if (!AOI_RESERVE(cells->allocator, cells->homes, slot + 1) || !keep_block_free(cells))
         return false;
-    append(cells, slot, position, GRID_NOWHERE);
+    append(cells, slot, position);
     return true;
 }
 
@@ -87,8 +88,8 @@ void aoi_grid_erase(struct grid_cells *cells, uint32_t slot)
     uint32_t cell = cells->homes[slot].cell, block = cells->first_blocks[cell];
     struct grid_block *first = &cells->blocks[block];
     uint32_t last = block * GRID_LANES + --first->count;
-    fill_place(cells, hole, cells->slots[last], grid_point(cells->now, last),
-               grid_point(cells->before, last));
+    fill_place(cells, hole, cells->slots[last], grid_point(cells->now, last));
+    grid_set_point(cells->before, hole, grid_point(cells->before, last));
     grid_set_point(cells->now, last, GRID_NOWHERE);
     grid_set_point(cells->before, last, GRID_NOWHERE);
 
@@ -105,7 +106,7 @@ bool aoi_grid_change_cell(struct grid_cells *cells, uint32_t slot, struct aoi_ve
         return false;
     struct aoi_vec old_position = grid_point(cells->before, cells->homes[slot].place);
     aoi_grid_erase(cells, slot);
-    append(cells, slot, position, old_position);
+    grid_set_point(cells->before, append(cells, slot, position), old_position);
     return true;
 }
 
@@ -126,7 +127,7 @@ static bool init(struct grid_cells *cells, const struct aoi_space *space, struct
     cells->cell_count = 1u << bits;
     cells->first_blocks = aoi_allocate(cells->allocator, cells->cell_count * sizeof(uint32_t));
     if (!cells->first_blocks || !AOI_RESERVE(cells->allocator, cells->homes, space->slot_count) ||
-        !reserve_blocks(cells, 2 + space->alive_count / (GRID_LANES / 2)))
+        !reserve_blocks(cells, 2 + layout.entity_count / (GRID_LANES / 2)))
         return false;
     cells->blocks[0] = (struct grid_block){.count = GRID_LANES};
     return true;
@@ -139,8 +140,8 @@ static bool copy_entities(struct grid_cells *to, const struct grid_cells *from)
             uint32_t place = block * GRID_LANES + lane;
             if (!keep_block_free(to))
                 return false;
-            append(to, from->slots[place], grid_point(from->now, place),
-                   grid_point(from->before, place));
+            uint32_t copy = append(to, from->slots[place], grid_point(from->now, place));
+            grid_set_point(to->before, copy, grid_point(from->before, place));
         }
     }
     return true;

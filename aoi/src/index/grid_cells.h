@@ -36,7 +36,8 @@ struct grid_home {
 };
 
 struct grid_layout {
-    float reach, spacing; /* what it was chosen for */
+    uint32_t entity_count; /* this, the reach and the spacing are what it was chosen for */
+    float reach, spacing;
     float cell_size;
     uint32_t axis_bits[GRID_AXES]; /* the table is 2^bits cells along each axis */
 };

@@ -10,11 +10,8 @@ struct grid_list {
     uint32_t count;
 };
 
-struct grid_crossing {
-    uint32_t block;
-    uint16_t lanes; /* a bit for each lane of the block that crossed one of the probe's borders */
-    uint16_t probe; /* its position in the list of probes */
-};
+/* Between up to eight probes and one block: a bit for each pair, at probe * GRID_LANES + lane. */
+typedef uint64_t grid_crossings;
 
 struct grid_search {
     const struct grid_cells *cells;
@@ -28,10 +25,10 @@ struct grid_kernel {
 
     /* For each probe, as a watcher with this sight, finds those in the blocks that have come inside
      * an enter border or gone outside a leave border since the last update. Only they can have
-     * changed level. `crossings` needs room for one for each probe and block. */
-    uint32_t (*find_crossings)(const struct grid_cells *cells, const struct aoi_sight *sight,
-                               struct grid_list probes, struct grid_list blocks,
-                               struct grid_crossing *crossings);
+     * changed level. It writes `crossings` for each block. */
+    void (*find_crossings)(const struct grid_cells *cells, const struct aoi_sight *sight,
+                           struct grid_list probes, struct grid_list blocks,
+                           grid_crossings *crossings);
 
     /* Its context is a grid_search. */
     grid_taker *visit;

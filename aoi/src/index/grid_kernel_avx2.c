@@ -12,6 +12,7 @@
 struct form {
     uint32_t shape, level_count;
     bool is_flat;
+    bool lacks_margin; /* false is always right, and true is quicker */
 };
 
 struct vectors {
@@ -28,15 +29,19 @@ static AVX2_INLINE __m256 at_most(__m256 a, __m256 b)
     return _mm256_cmp_ps(a, b, _CMP_LE_OQ);
 }
 
+static AVX2_INLINE struct vectors load(struct form form, struct grid_points points, size_t block)
+{
+    return (struct vectors){
+        _mm256_loadu_ps(points.planes[block].x), _mm256_loadu_ps(points.planes[block].y),
+        form.is_flat ? _mm256_setzero_ps() : _mm256_loadu_ps(&points.heights[block * GRID_LANES])};
+}
+
 /* What a border is compared with: the squared distance, in x, or the distance along each axis. */
 static AVX2_INLINE struct vectors measure(struct form form, struct vectors probe,
-                                          struct grid_points points, size_t block)
+                                          struct vectors targets)
 {
-    __m256 dx = _mm256_sub_ps(probe.x, _mm256_loadu_ps(points.planes[block].x));
-    __m256 dy = _mm256_sub_ps(probe.y, _mm256_loadu_ps(points.planes[block].y));
-    __m256 dz = form.is_flat
-                    ? _mm256_setzero_ps()
-                    : _mm256_sub_ps(probe.z, _mm256_loadu_ps(&points.heights[block * GRID_LANES]));
+    __m256 dx = _mm256_sub_ps(probe.x, targets.x), dy = _mm256_sub_ps(probe.y, targets.y);
+    __m256 dz = _mm256_sub_ps(probe.z, targets.z);
     if (form.shape == AOI_BOX) {
         __m256 sign = _mm256_set1_ps(-0.0f);
         return (struct vectors){_mm256_andnot_ps(sign, dx), _mm256_andnot_ps(sign, dy),
@@ -70,13 +75,14 @@ static AVX2_INLINE __m256 crossed_level(struct form form, struct vectors before,
             _mm256_andnot_ps(inside(form, now, leave), inside(form, before, leave)));
 
     /* One distance goes only one way, so only one of the borders need be tested. */
-    __m256 border = _mm256_blendv_ps(enter.x, leave.x, at_most(before.x, now.x));
+    __m256 border =
+        form.lacks_margin ? enter.x : _mm256_blendv_ps(enter.x, leave.x, at_most(before.x, now.x));
     return _mm256_xor_ps(at_most(before.x, border), at_most(now.x, border));
 }
 
-static AVX2_INLINE uint32_t scan(struct form form, const struct grid_cells *cells,
-                                 const struct aoi_sight *sight, struct grid_list probes,
-                                 struct grid_list blocks, struct grid_crossing *crossings)
+static AVX2_INLINE void scan(struct form form, const struct grid_cells *cells,
+                             const struct aoi_sight *sight, struct grid_list probes,
+                             struct grid_list blocks, grid_crossings *crossings)
 {
     const struct grid_points points = cells->now, old_points = cells->before;
     struct vectors enter[AOI_MAX_LEVELS], leave[AOI_MAX_LEVELS];
@@ -86,42 +92,50 @@ static AVX2_INLINE uint32_t scan(struct form form, const struct grid_cells *cell
         leave[level] = limits_of(form, &sight->leave[level]);
     }
 
-    size_t count = 0;
+    struct aoi_vec positions[GRID_LANES], old_positions[GRID_LANES];
     for (uint32_t probe = 0; probe < probes.count; probe++) {
-        struct vectors position = broadcast(grid_point(points, probes.items[probe]));
-        struct vectors old_position = broadcast(grid_point(old_points, probes.items[probe]));
-        for (uint32_t i = 0; i < blocks.count; i++) {
-            uint32_t block = blocks.items[i];
-            struct vectors now = measure(form, position, points, block);
-            struct vectors before = measure(form, old_position, old_points, block);
+        positions[probe] = grid_point(points, probes.items[probe]);
+        old_positions[probe] = grid_point(old_points, probes.items[probe]);
+    }
+
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        struct vectors targets = load(form, points, blocks.items[i]);
+        struct vectors old_targets = load(form, old_points, blocks.items[i]);
+        grid_crossings found = 0;
+        for (size_t probe = probes.count; probe-- > 0;) {
+            struct vectors now = measure(form, broadcast(positions[probe]), targets);
+            struct vectors before = measure(form, broadcast(old_positions[probe]), old_targets);
             __m256 crossed = _mm256_setzero_ps();
 #pragma GCC unroll 3
             for (uint32_t level = 0; level < form.level_count; level++) {
                 __m256 either = crossed_level(form, before, now, enter[level], leave[level]);
                 crossed = level == 0 ? either : _mm256_or_ps(crossed, either);
             }
-            uint32_t lanes = (uint32_t)_mm256_movemask_ps(crossed);
-            crossings[count] = (struct grid_crossing){block, (uint16_t)lanes, (uint16_t)probe};
-            count += lanes != 0;
+            found = found << GRID_LANES | (uint32_t)_mm256_movemask_ps(crossed);
         }
+        crossings[i] = found;
     }
-    return (uint32_t)count;
 }
 
-static AVX2 uint32_t find_crossings(const struct grid_cells *cells, const struct aoi_sight *sight,
-                                    struct grid_list probes, struct grid_list blocks,
-                                    struct grid_crossing *crossings)
+static AVX2 void find_crossings(const struct grid_cells *cells, const struct aoi_sight *sight,
+                                struct grid_list probes, struct grid_list blocks,
+                                grid_crossings *crossings)
 {
-#define SCAN(shape, level_count, is_flat)                                                          \
-    scan((struct form){shape, level_count, is_flat}, cells, sight, probes, blocks, crossings)
-#define SCAN_LEVELS(shape, is_flat)                                                                \
-    (sight->level_count == 1   ? SCAN(shape, 1, is_flat)                                           \
-     : sight->level_count == 2 ? SCAN(shape, 2, is_flat)                                           \
-                               : SCAN(shape, 3, is_flat))
+#define SCAN(...) scan((struct form){__VA_ARGS__}, cells, sight, probes, blocks, crossings)
+#define SCAN_LEVELS(shape, ...)                                                                    \
+    (sight->level_count == 1   ? SCAN(shape, 1, __VA_ARGS__)                                       \
+     : sight->level_count == 2 ? SCAN(shape, 2, __VA_ARGS__)                                       \
+                               : SCAN(shape, 3, __VA_ARGS__))
+#define SCAN_SHAPE(shape, lacks_margin)                                                            \
+    (cells->is_flat ? SCAN_LEVELS(shape, true, lacks_margin)                                       \
+                    : SCAN_LEVELS(shape, false, lacks_margin))
 
-    if (sight->shape == AOI_CIRCLE)
-        return cells->is_flat ? SCAN_LEVELS(AOI_CIRCLE, true) : SCAN_LEVELS(AOI_CIRCLE, false);
-    return cells->is_flat ? SCAN_LEVELS(AOI_BOX, true) : SCAN_LEVELS(AOI_BOX, false);
+    if (sight->shape == AOI_BOX)
+        SCAN_SHAPE(AOI_BOX, false);
+    else if (sight->has_margin)
+        SCAN_SHAPE(AOI_CIRCLE, false);
+    else
+        SCAN_SHAPE(AOI_CIRCLE, true);
 }
 
 static AVX2_INLINE __m256 between(__m256 lower, const float *values, __m256 upper)
@@ -175,7 +189,7 @@ static AVX2_INLINE uint32_t fill_visitor(struct form form, const struct grid_sea
     for (; position < *count && end <= start + AOI_VISIT_BATCH - GRID_LANES; position++) {
         size_t block = grid_follow(chained, blocks, position, count);
         __m256 chosen = is_box ? in_box(form, from, to, points, block)
-                               : inside(form, measure(form, from, points, block), to);
+                               : inside(form, measure(form, from, load(form, points, block)), to);
         end = pack(&slots[block * GRID_LANES], chosen, end);
     }
     search->visitor->count = (uint32_t)(end - start);
@@ -185,7 +199,7 @@ static AVX2_INLINE uint32_t fill_visitor(struct form form, const struct grid_sea
 static AVX2 void visit(void *context, uint32_t *blocks, uint32_t count)
 {
 #define FILL(shape, is_flat)                                                                       \
-    fill_visitor((struct form){shape, 1, is_flat}, search, blocks, at, &count)
+    fill_visitor((struct form){shape, 1, is_flat, true}, search, blocks, at, &count)
 
     const struct grid_search *search = context;
     for (uint32_t at = 0;; aoi_visitor_flush(search->visitor)) {

@@ -1,4 +1,6 @@
 /* The kernel in plain C. Its loops over lanes have no branches, so compilers vectorise them. */
+#include <string.h>
+
 #include "index/grid_kernel.h"
 
 /* From a probe to each lane of a block. */
@@ -50,11 +52,11 @@ static inline uint32_t crossed_lanes(const struct aoi_sight *sight, uint32_t sha
     return lanes;
 }
 
-static uint32_t find_crossings(const struct grid_cells *cells, const struct aoi_sight *sight,
-                               struct grid_list probes, struct grid_list blocks,
-                               struct grid_crossing *crossings)
+static void find_crossings(const struct grid_cells *cells, const struct aoi_sight *sight,
+                           struct grid_list probes, struct grid_list blocks,
+                           grid_crossings *crossings)
 {
-    uint32_t count = 0;
+    memset(crossings, 0, blocks.count * sizeof *crossings);
     for (uint32_t probe = 0; probe < probes.count; probe++) {
         struct aoi_vec position = grid_point(cells->now, probes.items[probe]);
         struct aoi_vec old_position = grid_point(cells->before, probes.items[probe]);
@@ -62,14 +64,12 @@ static uint32_t find_crossings(const struct grid_cells *cells, const struct aoi_
             uint32_t block = blocks.items[i];
             struct offsets now = offsets_from(position, cells->now, block);
             struct offsets before = offsets_from(old_position, cells->before, block);
-            uint32_t lanes = sight->shape == AOI_CIRCLE
-                                 ? crossed_lanes(sight, AOI_CIRCLE, &now, &before)
-                                 : crossed_lanes(sight, AOI_BOX, &now, &before);
-            crossings[count] = (struct grid_crossing){block, (uint16_t)lanes, (uint16_t)probe};
-            count += lanes != 0;
+            grid_crossings lanes = sight->shape == AOI_CIRCLE
+                                       ? crossed_lanes(sight, AOI_CIRCLE, &now, &before)
+                                       : crossed_lanes(sight, AOI_BOX, &now, &before);
+            crossings[i] |= lanes << probe * GRID_LANES;
         }
     }
-    return count;
 }
 
 static inline uint32_t lanes_inside(const struct grid_search *search, size_t block, bool is_circle)

@@ -93,7 +93,7 @@ static void share_out_bits(const struct aoi_space *space, struct grid_layout *la
     float spread[GRID_AXES] = {1, 1, 0};
     if (space->alive_count > 0)
         measure_spread(space, layout->cell_size / 4, spread);
-    for (uint32_t bits = 0; bits < MIN_TABLE_BITS || 1u << bits < space->alive_count; bits++) {
+    for (uint32_t bits = 0; bits < MIN_TABLE_BITS || 1u << bits < layout->entity_count; bits++) {
         int widest = spread[1] > spread[0];
         widest = spread[2] > spread[widest] ? 2 : widest;
         layout->axis_bits[widest]++;
@@ -114,11 +114,14 @@ static float cell_size_for(float reach, float spacing)
     return aoi_max(aoi_max(size, spacing), MIN_CELL_SIZE);
 }
 
-struct grid_layout aoi_grid_best_layout(const struct aoi_space *space)
+struct grid_layout aoi_grid_best_layout(const struct aoi_space *space, uint32_t entity_count)
 {
-    struct grid_layout layout = {.reach = aoi_typical_reach(space)};
-    if (space->alive_count > NEIGHBOURS_WANTED)
-        layout.spacing = aoi_min(measure_spacing(space), MAX_CELL_SIZE);
+    struct grid_layout layout = {.entity_count = entity_count, .reach = aoi_typical_reach(space)};
+    if (space->alive_count > NEIGHBOURS_WANTED) {
+        float share_alive = (float)space->alive_count / (float)entity_count;
+        float shrinkage = space->dimensions == 2 ? sqrtf(share_alive) : cbrtf(share_alive);
+        layout.spacing = aoi_min(measure_spacing(space) * shrinkage, MAX_CELL_SIZE);
+    }
     layout.cell_size = cell_size_for(layout.reach, layout.spacing);
     share_out_bits(space, &layout);
     return layout;

@@ -16,41 +16,64 @@ struct look {
     uint32_t probes[MAX_PROBES]; /* places */
 };
 
-static void add_pairs(const struct look *look, const struct grid_crossing *crossings,
-                      uint32_t count)
+/* Each lane of a block paired with the later ones. */
+#define LATER_LANES UINT64_C(0x0080C0E0F0F8FCFE)
+
+/* Moves the blocks that have crossings to the front of both lists. */
+static uint32_t keep_crossed(grid_crossings *crossings, uint32_t *blocks, uint32_t count)
 {
-    if (!aoi_pairs_make_room(look->pairs, (size_t)count * GRID_LANES))
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        grid_crossings found = crossings[kept] = crossings[i];
+        blocks[kept] = blocks[i];
+        kept += found != 0;
+    }
+    return kept;
+}
+
+static void add_pairs(const struct look *look, const grid_crossings *crossings,
+                      struct grid_list blocks)
+{
+    if (!aoi_pairs_make_room(look->pairs, (size_t)blocks.count * look->probe_count * GRID_LANES))
         return;
     assert(look->pairs->keys);
     const uint32_t *slots = look->scan->cells->slots;
     uint64_t *key = look->pairs->keys + look->pairs->count;
-    uint32_t lanes_before = look->is_mutual ? UINT8_MAX : 0;
-    for (const struct grid_crossing *crossing = crossings; crossing < crossings + count;
-         crossing++) {
-        uint32_t probe = look->probes[crossing->probe], own_lane = 1u << probe % GRID_LANES;
-        uint32_t left_out = own_lane | (lanes_before & (own_lane - 1));
-        uint32_t lanes = crossing->lanes & ~(crossing->block == probe / GRID_LANES ? left_out : 0);
-        const uint32_t *targets = &slots[(size_t)crossing->block * GRID_LANES];
-        for (; lanes; lanes &= lanes - 1)
-            *key++ = aoi_pair_key(slots[probe], targets[__builtin_ctz(lanes)]);
+    /* One loop over all the bits has one end to mispredict, where a loop for each block has many.
+     */
+    grid_crossings left = 0;
+    for (uint32_t begun = 0; (left != 0) | (begun < blocks.count); left &= left - 1) {
+        grid_crossings next = crossings[begun] & -(grid_crossings)(left == 0);
+        begun += left == 0;
+        left |= next;
+        uint32_t bit = (uint32_t)__builtin_ctzll(left);
+        uint32_t probe = look->probes[bit / GRID_LANES];
+        uint32_t target = blocks.items[begun - 1] * GRID_LANES + bit % GRID_LANES;
+        *key++ = aoi_pair_key(slots[probe], slots[target]);
     }
     look->pairs->count = (size_t)(key - look->pairs->keys);
 }
 
-static inline void look_at_blocks(const struct look *look, const uint32_t *blocks, uint32_t count)
+/* Overwrites the list. */
+static inline void look_at_blocks(const struct look *look, uint32_t *blocks, uint32_t count)
 {
-    struct grid_crossing crossings[MAX_PROBES * GRID_BATCH_BLOCKS];
-    uint32_t crossing_count = look->scan->kernel->find_crossings(
-        look->scan->cells, look->sight, (struct grid_list){look->probes, look->probe_count},
-        (struct grid_list){blocks, count}, crossings);
-    if (crossing_count > 0)
-        add_pairs(look, crossings, crossing_count);
+    grid_crossings crossings[GRID_BATCH_BLOCKS + 1]; /* add_pairs() reads one ahead */
+    look->scan->kernel->find_crossings(look->scan->cells, look->sight,
+                                       (struct grid_list){look->probes, look->probe_count},
+                                       (struct grid_list){blocks, count}, crossings);
+    if (look->is_mutual && count > 0 && blocks[0] == look->probes[0] / GRID_LANES)
+        crossings[0] &= LATER_LANES;
+    count = keep_crossed(crossings, blocks, count);
+    crossings[count] = 0;
+    if (count > 0)
+        add_pairs(look, crossings, (struct grid_list){blocks, count});
 }
 
 static void look_at(void *context, uint32_t *blocks, uint32_t count)
 {
     const struct look *look = context;
-    const struct grid_block *chained = look->scan->cells->blocks;
+    const struct grid_cells *cells = look->scan->cells;
+    const struct grid_block *chained = cells->blocks;
     for (uint32_t followed = 0; followed < count; followed++) {
         if (count == GRID_BATCH_BLOCKS) {
             look_at_blocks(look, blocks, followed);
@@ -58,7 +81,11 @@ static void look_at(void *context, uint32_t *blocks, uint32_t count)
             memmove(blocks, blocks + followed, count * sizeof *blocks);
             followed = 0;
         }
-        uint32_t next = blocks[count] = chained[blocks[followed]].next;
+        size_t block = blocks[followed];
+        __builtin_prefetch(&cells->now.planes[block]);
+        __builtin_prefetch(&cells->before.planes[block]);
+        __builtin_prefetch(&cells->slots[block * GRID_LANES]);
+        uint32_t next = blocks[count] = chained[block].next;
         count += next != 0;
     }
     look_at_blocks(look, blocks, count);
