@@ -75,7 +75,8 @@ test(
         await ada.mouse.move(...(await pixelAt(ada, 0, 0)));
         await waitForText(ada, '#card', /Ada.*82 of 100 hp/);
 
-        assert.equal(await ada.evaluate(showsColour, '--harm'), false);
+        // Only once the first cast has faded does that colour mean the second.
+        await until(async () => !(await ada.evaluate(showsColour, '--harm')));
         await bob.mouse.move(...(await pixelAt(bob, 3, 0)));
         await bob.keyboard.press('2');
         await until(() => ada.evaluate(showsColour, '--harm'));
