@@ -28,9 +28,8 @@ bool aoi_expect_entities(struct aoi_world *world, uint32_t count)
     if (!reserve_slots(space, (size_t)count + 1) ||
         !aoi_link_pool_expect(&world->link_pool, &space->allocator, count))
         return false;
-    /* Writing makes the system supply the pages now, and not one by one in the middle of a tick. */
-    memset(space->entities + 1, 0, count * sizeof *space->entities);
-    memset(space->labels + 1, 0, count * sizeof *space->labels);
+    aoi_touch_pages(space->entities + 1, count * sizeof *space->entities);
+    aoi_touch_pages(space->labels + 1, count * sizeof *space->labels);
     return true;
 }
 

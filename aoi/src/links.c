@@ -96,7 +96,7 @@ bool aoi_link_pool_expect(struct aoi_link_pool *pool, const struct aoi_allocator
 {
     if (!add_slab(pool, allocator, set_count))
         return false;
-    memset(pool->unused, 0, set_count * sizeof *pool->unused);
+    aoi_touch_pages(pool->unused, set_count * sizeof *pool->unused);
     return true;
 }
 

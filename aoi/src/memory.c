@@ -14,6 +14,7 @@
 /* Below this, aligning would waste more memory than it saves time. */
 #define ALIGN_FROM_BYTES 1024
 #define MIN_ITEMS 4
+#define PAGE_BYTES 4096
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 static void *resize_with_libc(void *context, void *memory, size_t old_bytes, size_t new_bytes)
@@ -76,6 +77,12 @@ void *aoi_allocate(const struct aoi_allocator *allocator, size_t bytes)
 {
     void *memory = enlarge(allocator, NULL, bytes);
     return memory ? memset(memory, 0, bytes) : NULL;
+}
+
+void aoi_touch_pages(void *memory, size_t bytes)
+{
+    for (size_t offset = 0; offset < bytes; offset += PAGE_BYTES)
+        ((char *)memory)[offset] = 0;
 }
 
 void aoi_free(const struct aoi_allocator *allocator, void *memory)

@@ -17,6 +17,9 @@ extern const struct aoi_allocator aoi_default_allocator;
 /* Zeroed memory, or NULL. */
 void *aoi_allocate(const struct aoi_allocator *allocator, size_t bytes);
 
+/* Makes the system supply the pages of unused memory now, and not one by one in mid-tick. */
+void aoi_touch_pages(void *memory, size_t bytes);
+
 /* Frees what aoi_allocate() or AOI_RESERVE() gave, or NULL. */
 void aoi_free(const struct aoi_allocator *allocator, void *memory);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define BLOCKS_MADE_AT_ONCE 16
+
 static bool reserve_points(struct grid_cells *cells, struct grid_points *points, size_t block_count)
 {
     return AOI_RESERVE(cells->allocator, points->planes, block_count) &&
@@ -25,22 +27,26 @@ static void clear_points(struct grid_points points, uint32_t block)
         memset(&points.heights[(size_t)block * GRID_LANES], 0, GRID_LANES * sizeof(float));
 }
 
-static bool make_free_block(struct grid_cells *cells)
+/* Only while none is free. */
+static bool make_free_blocks(struct grid_cells *cells)
 {
-    uint32_t block = cells->block_count;
-    if (!reserve_blocks(cells, block + 1))
+    uint32_t first = cells->block_count, end = first + BLOCKS_MADE_AT_ONCE;
+    if (!reserve_blocks(cells, end))
         return false;
-    cells->blocks[block] = (struct grid_block){0};
-    clear_points(cells->now, block);
-    clear_points(cells->before, block);
-    cells->first_free_block = cells->block_count++;
+    for (uint32_t block = first; block < end; block++) {
+        cells->blocks[block] = (struct grid_block){.next = block + 1 < end ? block + 1 : 0};
+        clear_points(cells->now, block);
+        clear_points(cells->before, block);
+    }
+    cells->first_free_block = first;
+    cells->block_count = end;
     return true;
 }
 
 /* Makes sure that the next append will find a block. */
 static inline bool keep_block_free(struct grid_cells *cells)
 {
-    return cells->first_free_block || make_free_block(cells);
+    return cells->first_free_block || make_free_blocks(cells);
 }
 
 static inline void fill_place(struct grid_cells *cells, uint32_t place, uint32_t slot,
@@ -69,6 +75,9 @@ static AOI_INLINE uint32_t append(struct grid_cells *cells, uint32_t slot, struc
 {
     uint32_t cell = cells->homes[slot].cell = grid_cell_at(cells, position);
     uint32_t place = take_place(cells, cell);
+    /* Stores would miss the cache one after another. */
+    __builtin_prefetch(&cells->now.planes[place / GRID_LANES]);
+    __builtin_prefetch(&cells->slots[place]);
     fill_place(cells, place, slot, position);
     return place;
 }

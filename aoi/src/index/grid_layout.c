@@ -45,31 +45,51 @@ static struct aoi_vec sample(const struct aoi_space *space, uint32_t n)
     return aoi_position_of(space, slot);
 }
 
+/* Squared distances, counted only up to the bin at which there are enough. */
+struct nearest {
+    uint32_t counts[BIN_COUNT];
+    uint32_t last_bin, total;
+};
+
+static AOI_INLINE void count_if_near(struct nearest *nearest, float distance_squared)
+{
+    /* Bin 0 holds those on a probe's very spot, which no cell size would part. */
+    uint32_t bin = bits_of(distance_squared) >> BIN_SHIFT;
+    if (bin > nearest->last_bin || bin == 0)
+        return;
+    nearest->counts[bin]++;
+    nearest->total++;
+    while (nearest->total - nearest->counts[nearest->last_bin] >= NEIGHBOURS_WANTED * PROBE_COUNT)
+        nearest->total -= nearest->counts[nearest->last_bin--];
+}
+
 /* How far an entity must look to find enough neighbours. Unlike the area of the map, this is not
  * misled by the emptiness between towns. 0 if there are too few to tell. */
 static float measure_spacing(const struct aoi_space *space)
 {
-    struct aoi_vec probes[PROBE_COUNT];
-    for (uint32_t i = 0; i < PROBE_COUNT; i++)
-        probes[i] = sample(space, i + 1);
+    float x[PROBE_COUNT], y[PROBE_COUNT], z[PROBE_COUNT];
+    for (uint32_t i = 0; i < PROBE_COUNT; i++) {
+        struct aoi_vec probe = sample(space, i + 1);
+        x[i] = probe.x;
+        y[i] = probe.y;
+        z[i] = probe.z;
+    }
 
-    uint32_t counts[BIN_COUNT] = {0};
+    struct nearest nearest = {.last_bin = BIN_COUNT - 1};
     for (uint32_t slot = 1; slot < space->slot_count; slot++) {
         if (!aoi_is_alive(space, slot))
             continue;
-        for (uint32_t i = 0; i < PROBE_COUNT; i++) {
-            struct aoi_vec offset = aoi_vec_subtract(aoi_position_of(space, slot), probes[i]);
-            counts[bits_of(aoi_length_squared(offset)) >> BIN_SHIFT]++;
-        }
+        struct aoi_vec position = aoi_position_of(space, slot);
+        float squares[PROBE_COUNT];
+        for (uint32_t i = 0; i < PROBE_COUNT; i++)
+            squares[i] =
+                aoi_length_squared(aoi_vec_subtract(position, (struct aoi_vec){x[i], y[i], z[i]}));
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < PROBE_COUNT; i++)
+            count_if_near(&nearest, squares[i]);
     }
-
-    /* Bin 0 holds those on a probe's very spot, which no cell size would part. */
-    for (uint32_t bin = 1, found = 0; bin < BIN_COUNT; bin++) {
-        found += counts[bin];
-        if (found >= NEIGHBOURS_WANTED * PROBE_COUNT)
-            return sqrtf(float_of(bin << BIN_SHIFT));
-    }
-    return 0;
+    bool has_enough = nearest.total >= NEIGHBOURS_WANTED * PROBE_COUNT;
+    return has_enough ? sqrtf(float_of(nearest.last_bin << BIN_SHIFT)) : 0;
 }
 
 /* Along each axis, the geometric mean of the distance between entities: a stray hardly moves it. */
