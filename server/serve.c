@@ -122,6 +122,7 @@ static bool open_stages(struct server *server, struct failure *failure)
         .tick_hz = settings->world.tick_hz,
         .max_clients = settings->max_clients,
         .allow_spectators = settings->allow_spectators,
+        .write_thread = !settings->lock_step,
     });
     return true;
 }

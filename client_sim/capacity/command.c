@@ -131,10 +131,12 @@ static void print_phases(const struct ladder *ladder, FILE *out)
     fputs("\nWhere a tick's time goes, in mean ms\n    bots", out);
     for (size_t phase = 0; phase < PHASE_COUNT; phase++)
         fprintf(out, "  %8s", PHASES[phase]);
+    fputs("  then, on the write thread", out);
     for (size_t i = 0; i < ladder->count; i++) {
         fprintf(out, "\n%8u", ladder->loads[i].bots);
         for (size_t phase = 0; phase < PHASE_COUNT; phase++)
             fprintf(out, "  %8.2f", ladder->figures[i].phase_ms_per_tick[phase]);
+        fprintf(out, "  %25.2f", ladder->figures[i].write_thread_ms_per_tick);
     }
     fputc('\n', out);
 }
@@ -188,6 +190,7 @@ static json_t *run_to_json(const struct load *load, const struct load_figures *g
         {"tick_ms_max", json_real(got->tick_ms_max)},
         {"tick_overruns", json_of_count(got->overruns)},
         {"phase_ms_per_tick", phases},
+        {"write_thread_ms_per_tick", json_real(got->write_thread_ms_per_tick)},
         {"server_cpu_ms_per_tick", json_real(got->server_cpu_ms_per_tick)},
         {"socket_floor_ms_per_tick", json_real(got->socket_floor_ms)},
         {"server_rss_mb", json_real(got->server_rss_mb)},

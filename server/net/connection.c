@@ -11,6 +11,7 @@
 #include <common/array.h>
 #include <common/clock.h>
 
+#include "courier.h"
 #include "wrapping.h"
 
 enum {
@@ -27,6 +28,7 @@ struct connection {
     uint8_t *backlog;
     size_t backlog_start;
     uint64_t written_bytes, discarded_bytes;
+    uint64_t posted_round; /* the last of the courier's that had bytes of ours; 0 for none */
     bool input_ended, output_failed, stalled;
     void (*changed)(void *);
     void *context;
@@ -190,14 +192,65 @@ static void on_writable(evutil_socket_t socket, short what, void *context)
     }
 }
 
-void connection_write(struct connection *connection, const uint8_t *bytes, size_t size)
+/* Takes the socket back from the write thread. */
+static void finish_posted(struct connection *connection)
+{
+    if (connection->posted_round)
+        courier_finish(connection->pool->courier, connection->posted_round);
+    connection->posted_round = 0;
+}
+
+static void count_written(struct connection *connection, size_t size)
 {
     connection->written_bytes += size;
     connection->pool->sent_bytes += size;
+}
+
+void connection_write(struct connection *connection, const uint8_t *bytes, size_t size)
+{
+    finish_posted(connection);
+    count_written(connection, size);
     if (connection->wrapping)
         connection->wrapping->wrap(connection->wrapping_state, bytes, size);
     else
         connection_send(connection, bytes, size);
+}
+
+void connection_post(struct connection *connection, const uint8_t *bytes, size_t size)
+{
+    struct courier *courier = connection->pool->courier;
+    if (courier) {
+        courier_await_round(courier);
+        finish_posted(connection);
+    }
+    if (courier && !connection->wrapping && !connection->backlog)
+        connection->posted_round =
+            courier_add(courier, connection, connection->socket, bytes, size);
+    if (connection->posted_round)
+        count_written(connection, size);
+    else
+        connection_write(connection, bytes, size);
+}
+
+static void take_back_unsent(void *connection, const uint8_t *bytes, size_t size)
+{
+    connection_send(connection, bytes, size);
+}
+
+void connection_pool_start_write_thread(struct connection_pool *pool)
+{
+    pool->courier = courier_create(pool->events, take_back_unsent);
+}
+
+void connection_pool_dispatch(struct connection_pool *pool)
+{
+    if (pool->courier)
+        courier_start_round(pool->courier);
+}
+
+uint64_t connection_pool_write_thread_ns(const struct connection_pool *pool)
+{
+    return pool->courier ? courier_busy_ns(pool->courier) : 0;
 }
 
 bool connection_is_backed_up(const struct connection *connection)
@@ -266,6 +319,7 @@ static void on_linger_timeout(evutil_socket_t socket, short what, void *connecti
 void connection_close(struct connection *connection)
 {
     struct connection_pool *pool = connection->pool;
+    finish_posted(connection);
     if (connection->wrapping)
         connection->wrapping->finish(connection->wrapping_state);
     connection_take_input(connection, arrlenu(connection->input));
@@ -284,6 +338,10 @@ void connection_close(struct connection *connection)
 
 void connection_pool_drain(struct connection_pool *pool, uint32_t patience_ms)
 {
+    if (pool->courier)
+        courier_destroy(pool->courier);
+    pool->courier = NULL;
+
     uint64_t deadline_ns = monotonic_ns() + patience_ms * NS_PER_MS;
     while (pool->backlog_bytes && monotonic_ns() < deadline_ns)
         event_base_loop(pool->events, EVLOOP_ONCE);

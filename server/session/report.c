@@ -1,4 +1,6 @@
 /* The sessions' figures. */
+#include <common/clock.h>
+
 #include "session.h"
 
 static void report_gauges(const struct sessions *sessions, struct counter **counters)
@@ -23,6 +25,9 @@ void sessions_report(const struct sessions *sessions, struct counter **counters)
                 (double)sessions->pool.received_bytes);
     counter_add(counters, "sent_bytes_total", "Payload to clients.",
                 (double)sessions->pool.sent_bytes);
+    counter_add(counters, "write_thread_seconds_total",
+                "Time spent writing frames, after their tick.",
+                ns_to_s(connection_pool_write_thread_ns(&sessions->pool)));
     counter_add(counters, "backed_up_ticks_total",
                 "Ticks in which a client got no frame because its socket was full.",
                 (double)sessions->backed_up_count);

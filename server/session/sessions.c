@@ -202,10 +202,11 @@ void sessions_write_frames(struct sessions *sessions)
             __builtin_prefetch(delivery[1].frame.data);
         }
         if (delivery->frame.size)
-            connection_write(delivery->connection, delivery->frame.data, delivery->frame.size);
+            connection_post(delivery->connection, delivery->frame.data, delivery->frame.size);
         if (delivery->is_last)
             session_end(sessions, delivery->session, SL__REASON__REASON_TOO_SLOW);
     }
+    connection_pool_dispatch(&sessions->pool);
     sweep_ended(sessions);
 }
 
@@ -217,6 +218,8 @@ struct sessions *sessions_create(const struct sessions_options *options)
     sessions->options = *options;
     sessions->pool.events = options->events;
     sessions->pool.max_input_bytes = MAX_INPUT_BYTES;
+    if (options->write_thread)
+        connection_pool_start_write_thread(&sessions->pool);
     sessions->arena.max_bytes = MAX_DECODED_BYTES;
     sessions->by_port = allocate_zeroed(UINT16_MAX + 1, sizeof *sessions->by_port);
 

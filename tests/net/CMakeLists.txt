@@ -1,1 +1,1 @@
-sightline_test(test_connection LINKS net)
+sightline_test(test_connection THREADS LINKS net)

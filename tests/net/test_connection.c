@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <common/array.h>
+#include <common/process.h>
 #include <net/connection.h>
 
 enum {
@@ -103,6 +104,45 @@ static void a_backlog_arrives_whole_even_after_a_close(void **state)
     assert_int_equal(pair->pool.lingering_count, 0);
 }
 
+/* The first connection's socket takes only part of what is posted, and more follows at once. */
+static void posted_bytes_keep_their_order_on_the_write_thread(void **state)
+{
+    struct pair *pair = *state;
+    static uint8_t sent[LARGE_BYTES], received[LARGE_BYTES];
+    for (size_t i = 0; i < sizeof sent; i++)
+        sent[i] = (uint8_t)(i % 251);
+    process_raise_descriptor_limit();
+    connection_pool_start_write_thread(&pair->pool);
+    struct connection *others[MIN_WRITES_FOR_THREAD];
+    int peers[MIN_WRITES_FOR_THREAD];
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        int sockets[2];
+        assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, sockets), 0);
+        others[i] = connection_open(&pair->pool, sockets[0]);
+        peers[i] = sockets[1];
+        connection_post(others[i], &sent[i], 1);
+    }
+    connection_post(pair->connection, sent, LARGE_BYTES / 2);
+    connection_pool_dispatch(&pair->pool);
+    connection_write(pair->connection, sent + LARGE_BYTES / 2, LARGE_BYTES / 4);
+    connection_post(pair->connection, sent + LARGE_BYTES - LARGE_BYTES / 4, LARGE_BYTES / 4);
+    connection_pool_dispatch(&pair->pool);
+    assert_true(connection_pool_write_thread_ns(&pair->pool) > 0);
+
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        connection_close(others[i]);
+        assert_int_equal(read(peers[i], received, 2), 1);
+        assert_int_equal(received[0], sent[i]);
+        close(peers[i]);
+    }
+    for (size_t total = 0; total < LARGE_BYTES; turn(pair)) {
+        ssize_t size = read(pair->peer, received + total, LARGE_BYTES - total);
+        assert_true(size > 0);
+        total += (size_t)size;
+    }
+    assert_memory_equal(sent, received, LARGE_BYTES);
+}
+
 int main(void)
 {
 #define PAIR_TEST(test) cmocka_unit_test_setup_teardown(test, open_pair, close_pair)
@@ -110,6 +150,7 @@ int main(void)
         PAIR_TEST(reading_pauses_at_the_limit_and_resumes),
         PAIR_TEST(input_outlasts_the_peer),
         PAIR_TEST(a_backlog_arrives_whole_even_after_a_close),
+        PAIR_TEST(posted_bytes_keep_their_order_on_the_write_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

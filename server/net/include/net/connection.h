@@ -12,6 +12,8 @@ enum {
     SEND_BUFFER_BYTES = 32 << 10, /* asked of the kernel, which doubles it */
     LINGER_S = 2,                 /* for a closed connection's last bytes to be read */
     MAX_LINGERING = 1024,
+    MIN_WRITES_FOR_THREAD = 500, /* fewer are not worth waking it for */
+    MAX_POSTED_BYTES = 8 << 20,  /* in one round; the rest is written directly */
 };
 
 struct connection;
@@ -24,7 +26,16 @@ struct connection_pool {
     uint64_t received_bytes, sent_bytes, backlog_bytes;
     struct connection *lingering;
     size_t lingering_count;
+    struct courier *courier;
 };
+
+/* From now on, connection_post() may leave its writes to a second thread. */
+void connection_pool_start_write_thread(struct connection_pool *pool);
+
+/* Starts writing all that was posted. */
+void connection_pool_dispatch(struct connection_pool *pool);
+
+uint64_t connection_pool_write_thread_ns(const struct connection_pool *pool);
 
 /* Once all are closed: runs the event loop while backlogs remain, for about `patience_ms`,
  * and then cuts off those that linger. */
@@ -52,6 +63,9 @@ bool connection_has_ended(const struct connection *connection);
 /* What the kernel refuses becomes a backlog, which the caller bounds by not writing more. */
 void connection_write(struct connection *connection, const uint8_t *bytes, size_t size);
 bool connection_is_backed_up(const struct connection *connection);
+
+/* The same for one of many writes, which may wait for connection_pool_dispatch(). Order is kept. */
+void connection_post(struct connection *connection, const uint8_t *bytes, size_t size);
 
 /* For tests: seem backed up, whatever the kernel says. */
 void connection_set_stalled(struct connection *connection, bool stalled);

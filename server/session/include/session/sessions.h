@@ -19,6 +19,7 @@ struct sessions_options {
     uint32_t tick_hz;
     uint32_t max_clients;
     bool allow_spectators;
+    bool write_thread; /* a large tick's frames are written beside the next tick */
 };
 
 struct sessions *sessions_create(const struct sessions_options *options);
