@@ -21,18 +21,18 @@ measure() {
 fair=(env GLIBC_TUNABLES=glibc.malloc.hugetlb=1)
 
 bench_aoi() {
-    measure aoi aoi_bench run --index grid --peers --seconds 3
+    measure aoi "${fair[@]}" aoi_bench run --index grid --peers --seconds 3
 }
 
 bench_indexes() {
-    measure indexes aoi_bench run --peers --seconds 0.5 --svg "$results/indexes.svg"
+    measure indexes "${fair[@]}" aoi_bench run --peers --seconds 0.5 --svg "$results/indexes.svg"
 }
 
 bench_bandwidth() {
     measure ladder client_sim bandwidth --html "$results/bandwidth.html"
     measure classic client_sim bandwidth --bots 100 --sync broadcast --behaviour waypoint
     measure growth client_sim bandwidth --bots 1000,10000 --size 640,2024 --sync aoi,predict \
-        --behaviour waypoint
+        --behaviour waypoint --ticks 100
     measure budget client_sim bandwidth --size 50 --behaviour steer --sync predict --budget 8000
 }
 
