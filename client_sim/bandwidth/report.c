@@ -4,6 +4,7 @@
 
 #include <common/array.h>
 #include <common/log.h>
+#include <proto/text.h>
 
 #include "report_charts.h"
 #include "tables.h"
@@ -77,7 +78,7 @@ char *report_quote_command(int argc, char **argv)
             append_bytes(&line, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
         append_bytes(&line, "'", needs_quotes ? 1 : 0);
     }
-    char *text = format_text("%.*s", (int)arrlen(line), (const char *)line);
+    char *text = text_from_bytes((struct bytes){line, arrlenu(line)});
     arrfree(line);
     return text;
 }
