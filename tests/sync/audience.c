@@ -138,8 +138,9 @@ static void serve(struct audience *audience, struct viewer *viewer)
 void audience_serve(struct audience *audience)
 {
     for (size_t i = 0; i < arrlenu(audience->viewers); i++) {
-        const struct viewer *viewer = audience->viewers[i];
+        struct viewer *viewer = audience->viewers[i];
         sync_set_blocked(viewer->client, viewer->blocked);
+        viewer->blocked_ticks = viewer->blocked ? viewer->blocked_ticks + 1 : 0;
         if (!viewer->player_id)
             assert_true(
                 sync_watch(audience->sync, viewer->client, viewer->scene_index, viewer->focus_id));

@@ -13,6 +13,7 @@ struct viewer {
     struct sync_client *client;
     struct mirror *mirror;
     bool blocked;
+    uint32_t blocked_ticks;         /* in a row, this one included */
     uint32_t scene_index, focus_id; /* of a spectator */
 
     uint32_t *frame_sizes; /* for every tick so far */

@@ -92,6 +92,11 @@ static void expect_message(struct viewer *viewer, const uint8_t *levels,
     bool is_others_combat = !addressed && message->topic == TOPIC_COMBAT;
     if (is_others_combat && viewer->blocked)
         return;
+    bool is_in_no_scene =
+        !viewer->player_id &&
+        viewer->blocked_ticks > SYNC_HEARTBEAT_S * viewer->audience->options.tick_hz;
+    if (is_in_no_scene && message->onlookers != ONLOOKERS_WORLD)
+        return;
 
     /* One that came and went while the client was blocked is never introduced. */
     size_t ticks = arrlenu(viewer->frame_sizes);
