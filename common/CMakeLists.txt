@@ -1,4 +1,4 @@
-sightline_module(common PUBLIC PkgConfig::jansson m)
+sightline_module(common PUBLIC PkgConfig::jansson Threads::Threads m)
 target_link_libraries(common PRIVATE PkgConfig::utf8proc ${CSV_LIBRARY})
 target_compile_definitions(common PUBLIC _GNU_SOURCE)
 

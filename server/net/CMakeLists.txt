@@ -1,2 +1,2 @@
 sightline_module(net PUBLIC common PkgConfig::event
-                 PRIVATE PkgConfig::md PkgConfig::sodium Threads::Threads ${WSLAY_LIBRARY})
+                 PRIVATE PkgConfig::md PkgConfig::sodium ${WSLAY_LIBRARY})

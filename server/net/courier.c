@@ -1,6 +1,5 @@
 #include "courier.h"
 
-#include <pthread.h>
 #include <semaphore.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
@@ -8,6 +7,7 @@
 
 #include <common/array.h>
 #include <common/clock.h>
+#include <common/thread.h>
 #include <net/connection.h>
 
 struct parcel {
@@ -140,8 +140,7 @@ struct courier *courier_create(struct event_base *events, courier_return give_ba
     sem_init(&courier->started, 0, 0);
     sem_init(&courier->finished, 0, 0);
     courier->doorbell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    if (courier->doorbell < 0 ||
-        pthread_create(&courier->thread, NULL, make_rounds, courier) != 0) {
+    if (courier->doorbell < 0 || thread_start(&courier->thread, make_rounds, courier) != 0) {
         if (courier->doorbell >= 0)
             close(courier->doorbell);
         free(courier);

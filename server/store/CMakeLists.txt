@@ -1,3 +1,3 @@
 sightline_module(store
     PUBLIC common proto
-    PRIVATE PkgConfig::sodium PkgConfig::sqlite PkgConfig::xxhash Threads::Threads)
+    PRIVATE PkgConfig::sodium PkgConfig::sqlite PkgConfig::xxhash)

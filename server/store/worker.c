@@ -1,12 +1,12 @@
 #include "worker.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #include <common/clock.h>
 #include <common/log.h>
+#include <common/thread.h>
 
 void worker_start(struct worker *worker, void *(*run)(void *), void *argument)
 {
@@ -17,11 +17,7 @@ void worker_start(struct worker *worker, void *(*run)(void *), void *argument)
     pthread_condattr_destroy(&attributes);
     pthread_mutex_init(&worker->lock, NULL);
 
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    int error = pthread_create(&worker->thread, NULL, run, argument);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    int error = thread_start(&worker->thread, run, argument);
     if (error) {
         log_error("cannot start a thread: %s", strerror(error));
         exit(EXIT_FAILURE);

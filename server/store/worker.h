@@ -10,7 +10,7 @@ struct worker {
     pthread_cond_t changed;
 };
 
-/* The thread takes no signals: a file size limit fails its write instead of ending the process. */
+/* Ends the process if there is no thread to be had. */
 void worker_start(struct worker *worker, void *(*run)(void *), void *argument);
 void worker_join(struct worker *worker);
 

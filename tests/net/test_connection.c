@@ -1,5 +1,6 @@
 #include "testing.h"
 
+#include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -143,6 +144,30 @@ static void posted_bytes_keep_their_order_on_the_write_thread(void **state)
     assert_memory_equal(sent, received, LARGE_BYTES);
 }
 
+/* If the thread took the signal, that would end this process. */
+static void write_thread_takes_no_signal(void **state)
+{
+    struct pair *pair = *state;
+    process_raise_descriptor_limit();
+    connection_pool_start_write_thread(&pair->pool);
+    struct connection *others[MIN_WRITES_FOR_THREAD];
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        others[i] = connection_open(&pair->pool, dup(pair->peer));
+        connection_post(others[i], (const uint8_t *)"x", 1);
+    }
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        connection_close(others[i]);
+    assert_true(connection_pool_write_thread_ns(&pair->pool) > 0);
+
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGUSR1);
+    pthread_sigmask(SIG_BLOCK, &wanted, NULL);
+    kill(getpid(), SIGUSR1);
+    assert_int_equal(sigwaitinfo(&wanted, NULL), SIGUSR1);
+    pthread_sigmask(SIG_UNBLOCK, &wanted, NULL);
+}
+
 int main(void)
 {
 #define PAIR_TEST(test) cmocka_unit_test_setup_teardown(test, open_pair, close_pair)
@@ -151,6 +176,7 @@ int main(void)
         PAIR_TEST(input_outlasts_the_peer),
         PAIR_TEST(a_backlog_arrives_whole_even_after_a_close),
         PAIR_TEST(posted_bytes_keep_their_order_on_the_write_thread),
+        PAIR_TEST(write_thread_takes_no_signal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
