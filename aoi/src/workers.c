@@ -1,3 +1,8 @@
+/* Strict C hides signal masks. */
+#ifndef _POSIX_C_SOURCE
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
+#endif
+
 #include "workers.h"
 
 #include "memory.h"
@@ -5,6 +10,7 @@
 #ifdef AOI_THREADS
 
 #include <pthread.h>
+#include <signal.h>
 
 struct aoi_workers {
     pthread_mutex_t lock;
@@ -42,6 +48,20 @@ static void *work(void *argument)
     return NULL;
 }
 
+/* The thread leaves the host's signals alone. Its own faults still reach a crash handler. */
+static bool start_thread(pthread_t *thread, struct aoi_workers *workers)
+{
+    static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    sigset_t blocked, previous;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    bool started = pthread_create(thread, NULL, work, workers) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return started;
+}
+
 struct aoi_workers *aoi_workers_start(const struct aoi_allocator *allocator, uint32_t share_count)
 {
     struct aoi_workers *workers =
@@ -54,7 +74,7 @@ struct aoi_workers *aoi_workers_start(const struct aoi_allocator *allocator, uin
                                     .share_count = share_count,
                                     .next_share = share_count};
     for (; workers->thread_count < share_count - 1; workers->thread_count++) {
-        if (pthread_create(&workers->threads[workers->thread_count], NULL, work, workers) != 0) {
+        if (!start_thread(&workers->threads[workers->thread_count], workers)) {
             aoi_workers_stop(workers, allocator);
             return NULL;
         }

@@ -5,6 +5,9 @@ sightline_test(test_aoi_rules LINKS aoi_trial)
 sightline_test(test_aoi_properties LINKS aoi_trial)
 sightline_test(test_aoi_memory LINKS aoi_trial)
 sightline_test(test_aoi_threads THREADS LINKS aoi_trial Threads::Threads)
+if(AOI_THREADS)
+    sightline_test(test_aoi_signals THREADS LINKS aoi Threads::Threads)
+endif()
 
 # This one reaches inside the library.
 sightline_test(test_aoi_links
