@@ -14,7 +14,7 @@
 #include "metronome.h"
 #include "tick.h"
 
-static const int stop_signals[] = {SIGINT, SIGTERM};
+static const int stop_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
 /* A part is NULL until it has been opened. */
 struct server {
@@ -79,6 +79,12 @@ static void on_stop_signal(evutil_socket_t number, short what, void *events)
 
 /* ---- Opening ---- */
 
+static bool is_under_nohup(void)
+{
+    struct sigaction inherited;
+    return sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
+}
+
 static bool open_event_loop(struct server *server, struct failure *failure)
 {
     /* Without these, each tick would be late by the length of the last. */
@@ -95,7 +101,8 @@ static bool open_event_loop(struct server *server, struct failure *failure)
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         server->signal_events[i] =
             evsignal_new(server->events, stop_signals[i], on_stop_signal, server->events);
-        evsignal_add(server->signal_events[i], NULL);
+        if (stop_signals[i] != SIGHUP || !is_under_nohup())
+            evsignal_add(server->signal_events[i], NULL);
     }
     return true;
 }

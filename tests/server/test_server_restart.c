@@ -45,6 +45,31 @@ static void sigint_tells_clients_and_saves_them(void **state)
     assert_signal_tells_and_saves(SIGINT);
 }
 
+/* The server inherits that, and the test may itself be running under nohup. */
+static void start_server_with_sighup(sighandler_t disposition)
+{
+    sighandler_t ours = signal(SIGHUP, disposition);
+    start_server(NULL);
+    signal(SIGHUP, ours);
+}
+
+static void sighup_tells_clients_and_saves_them(void **state)
+{
+    (void)state;
+    start_server_with_sighup(SIG_DFL);
+    assert_signal_tells_and_saves(SIGHUP);
+}
+
+static void sighup_stays_ignored_under_nohup(void **state)
+{
+    (void)state;
+    start_server_with_sighup(SIG_IGN);
+    struct player *ada = join("Ada");
+    kill(running_server()->pid, SIGHUP);
+    run_ticks(2);
+    assert_playing(ada);
+}
+
 static void send_to_the_cave_wounded(const char *name)
 {
     Sl__Point position = SL__POINT__INIT;
@@ -172,6 +197,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(sigterm_tells_clients_and_saves_them),
         stage_test(sigint_tells_clients_and_saves_them),
+        folder_test(sighup_tells_clients_and_saves_them),
+        folder_test(sighup_stays_ignored_under_nohup),
         stage_test(scene_and_health_are_restored),
         stage_test(player_whose_ground_is_gone_starts_afresh),
         stage_test(guilds_and_friends_outlive_a_kill),
