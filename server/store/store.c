@@ -8,6 +8,7 @@
 #include <proto/text.h>
 
 #include "database.h"
+#include "partings.h"
 #include "worker.h"
 
 static const uint64_t RETRY_INTERVAL_NS = NS_PER_S;
@@ -56,6 +57,7 @@ struct store {
     /* The tick thread's. */
     Sl__Guilds *guilds;
     size_t open_login_count;
+    struct parting *partings;
 };
 
 /* ---- The store's thread ---- */
@@ -209,6 +211,7 @@ bool store_close(struct store *store)
     for (size_t i = 0; i < arrlenu(store->results); i++)
         sl__player_record__free_unpacked(store->results[i].player, NULL);
     arrfree(store->results);
+    arrfree(store->partings);
     changes_clear(&store->disk.unwritten);
     sl__guilds__free_unpacked(store->guilds, NULL);
     database_close(store->disk.database);
@@ -223,6 +226,7 @@ const Sl__Guilds *store_guilds(const struct store *store)
 
 void store_save(struct store *store, const Sl__Save *save)
 {
+    partings_note(&store->partings, save, store->open_login_count);
     worker_lock(&store->worker);
     changes_add(&store->requests.changes, save);
     worker_unlock_and_notify(&store->worker);
@@ -262,6 +266,8 @@ bool store_take_login(struct store *store, struct login_result *result)
         store->open_login_count--;
     }
     worker_unlock(&store->worker);
+    if (is_ready)
+        partings_apply(&store->partings, result->player);
     return is_ready;
 }
 

@@ -20,9 +20,14 @@ static struct player *if_online(struct player *player)
     return player && entity_is_present(player->entity) ? player : NULL;
 }
 
+struct player *player_find_loaded(const struct world *world, uint32_t player_id)
+{
+    return lookup_find(world->realm.players_by_id, id_key(&player_id));
+}
+
 struct player *player_find(const struct world *world, uint32_t player_id)
 {
-    return if_online(lookup_find(world->realm.players_by_id, id_key(&player_id)));
+    return if_online(player_find_loaded(world, player_id));
 }
 
 struct player *player_find_name(const struct world *world, struct bytes name)
@@ -112,7 +117,7 @@ static void rejoin(struct player *player)
 
 void player_join(struct world *world, const Sl__PlayerRecord *record)
 {
-    struct player *known = lookup_find(world->realm.players_by_id, id_key(&record->player_id));
+    struct player *known = player_find_loaded(world, record->player_id);
     struct bytes name = bytes_of_text(record->name);
     if (known)
         rejoin(known);
@@ -151,7 +156,7 @@ void players_forget_departed(struct world *world)
 {
     struct realm *realm = &world->realm;
     for (size_t i = 0; i < arrlenu(realm->departed_ids); i++) {
-        struct player *player = lookup_find(realm->players_by_id, id_key(&realm->departed_ids[i]));
+        struct player *player = player_find_loaded(world, realm->departed_ids[i]);
         if (player && !if_online(player))
             destroy_player(realm, player);
     }

@@ -41,6 +41,9 @@ void players_forget_departed(struct world *world);
 struct player *player_find(const struct world *world, uint32_t player_id);
 struct player *player_find_name(const struct world *world, struct bytes name);
 
+/* Also gives one who left in this tick. */
+struct player *player_find_loaded(const struct world *world, uint32_t player_id);
+
 void player_await_respawn(struct entity *entity);
 
 static inline const char *player_name(const struct player *player)

@@ -98,12 +98,12 @@ void friends_load(struct player *player, const Sl__PlayerRecord *record)
     }
 }
 
-/* A friend may have ended it while this player's record was being loaded. */
+/* A friend may have ended it earlier in this tick, too late for the record, and even have left. */
 void friends_drop_stale(struct player *player)
 {
     for (size_t i = arrlenu(player->friends); i-- > 0;) {
         const struct player *other =
-            player_find(world_of(player->entity), player->friends[i].player_id);
+            player_find_loaded(world_of(player->entity), player->friends[i].player_id);
         if (other && !find_friend(other, player->id))
             remove_friend(player, &player->friends[i]);
     }

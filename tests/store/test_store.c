@@ -126,6 +126,26 @@ static void friendship_holds_both_ways_until_either_ends_it(void **state)
     assert_int_equal(log_in(*state, "Bo")->n_friends, 0);
 }
 
+static void login_lacks_a_friendship_that_ended_while_it_was_under_way(void **state)
+{
+    uint32_t ada = log_in(*state, "Ada")->player_id, bo = log_in(*state, "Bo")->player_id;
+    uint32_t cy = log_in(*state, "Cy")->player_id;
+    save_friendship(*state, 1, ada, bo, false);
+    save_friendship(*state, 2, cy, bo, false);
+    assert_true(store_begin_login(*state, 0, "Cy", bytes_of_text(KEY)));
+    assert_true(store_begin_login(*state, 0, "Bo", bytes_of_text(KEY)));
+    store_wait(*state);
+
+    save_friendship(*state, 3, ada, bo, true);
+    save_friendship(*state, 4, ada, bo, false);
+    assert_true(store_begin_login(*state, 0, "Bo", bytes_of_text(KEY)));
+    assert_int_equal(take_login(*state).player->n_friends, 1);
+    const Sl__PlayerRecord *overtaken = take_login(*state).player;
+    assert_int_equal(overtaken->n_friends, 1);
+    assert_int_equal(overtaken->friends[0]->player_id, cy);
+    assert_int_equal(take_login(*state).player->n_friends, 2);
+}
+
 static void guilds_are_counted_at_opening(void **state)
 {
     const char *const members[][2] = {{"Ada", "Owls"}, {"Bo", ""}, {"Cy", "Owls"}, {"Di", "Elks"}};
@@ -177,6 +197,7 @@ int main(void)
         store_test(login_sees_every_earlier_save),
         store_test(close_writes_what_is_queued),
         store_test(friendship_holds_both_ways_until_either_ends_it),
+        store_test(login_lacks_a_friendship_that_ended_while_it_was_under_way),
         store_test(guilds_are_counted_at_opening),
         store_test(save_about_nobody_holds_nothing_back),
         store_test(memory_store_keeps_nothing),

@@ -177,6 +177,25 @@ static void joining_player_is_told_its_friends_but_not_one_who_has_ended_it(void
     assert_notice("ann", MEMBER, "bob");
 }
 
+static void friend_who_ends_it_and_leaves_in_the_tick_of_a_join_is_dropped(void **state)
+{
+    (void)state;
+    Sl__Friend *ann = MAKE(Friend, friend, .player_id = player_id("ann"), .name = "ann");
+    Sl__Friend *bob = MAKE(Friend, friend, .player_id = player_id("bob"), .name = "bob");
+    COMMAND(0, JOIN, .join = RECORD("ann", .n_friends = 1, .friends = &bob));
+    tick(1);
+    SOCIAL("ann", LEAVE, FRIENDS, "bob");
+    leave("ann");
+    COMMAND(0, JOIN, .join = RECORD("bob", .n_friends = 1, .friends = &ann));
+    tick(1);
+    assert_int_equal(HEARD("bob", SOCIAL), 0);
+
+    join("ann", "plain", 10, 10);
+    SAY("bob", FRIENDS, );
+    tick(1);
+    assert_int_equal(HEARD("ann", CHAT), 0);
+}
+
 static void changes_are_refused_while_too_many_wait_for_the_disk(void **state)
 {
     (void)state;
@@ -200,6 +219,7 @@ int main(void)
         stage_test(guild_name_is_taken_while_it_has_any_member),
         stage_test(friendship_is_mutual_and_either_side_ends_it),
         stage_test(joining_player_is_told_its_friends_but_not_one_who_has_ended_it),
+        stage_test(friend_who_ends_it_and_leaves_in_the_tick_of_a_join_is_dropped),
         stage_test(changes_are_refused_while_too_many_wait_for_the_disk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

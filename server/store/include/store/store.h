@@ -49,7 +49,7 @@ struct login_result {
  * a new account is on disk before it comes. False when STORE_MAX_LOGINS are outstanding. */
 bool store_begin_login(struct store *store, uint64_t ticket, const char *name, struct bytes key);
 
-/* Takes the oldest finished login, if there is one. */
+/* Takes the oldest finished login, if there is one. It lists no friendship that has ended since. */
 bool store_take_login(struct store *store, struct login_result *result);
 
 /* Waits until all that was asked has been done, or tried and failed. For lock-step. */
