@@ -1,8 +1,10 @@
 #include <net/connection.h>
 
 #include <errno.h>
+#include <linux/sockios.h>
 #include <linux/tcp.h>
 #include <netinet/in.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -16,7 +18,8 @@
 
 enum {
     READ_BYTES = 16 << 10,
-    MAX_DISCARDED_BYTES = 256 << 10
+    MAX_DISCARDED_BYTES = 256 << 10,
+    DRAIN_POLL_US = 10000
 };
 
 struct connection {
@@ -336,15 +339,44 @@ void connection_close(struct connection *connection)
         settle(connection);
 }
 
+/* The kernel's bytes count too: once the socket is closed, any input makes it drop them. */
+static bool has_unsent_bytes(const struct connection_pool *pool)
+{
+    if (pool->backlog_bytes)
+        return true;
+    for (const struct connection *at = pool->lingering; at; at = at->next) {
+        int unsent_bytes = 0;
+        if (ioctl(at->socket, SIOCOUTQNSD, &unsent_bytes) == 0 && unsent_bytes > 0)
+            return true;
+    }
+    return false;
+}
+
+static void do_nothing(evutil_socket_t socket, short what, void *context)
+{
+    (void)socket;
+    (void)what;
+    (void)context;
+}
+
+/* No event says that the kernel has sent all, so a timer makes the loop look again. */
+static void await_unsent_bytes(struct connection_pool *pool, uint32_t patience_ms)
+{
+    uint64_t deadline_ns = monotonic_ns() + patience_ms * NS_PER_MS;
+    struct event *timer = event_new(pool->events, -1, EV_PERSIST, do_nothing, NULL);
+    event_add(timer, &(struct timeval){.tv_usec = DRAIN_POLL_US});
+    while (monotonic_ns() < deadline_ns && has_unsent_bytes(pool))
+        event_base_loop(pool->events, EVLOOP_ONCE);
+    event_free(timer);
+}
+
 void connection_pool_drain(struct connection_pool *pool, uint32_t patience_ms)
 {
     if (pool->courier)
         courier_destroy(pool->courier);
     pool->courier = NULL;
 
-    uint64_t deadline_ns = monotonic_ns() + patience_ms * NS_PER_MS;
-    while (pool->backlog_bytes && monotonic_ns() < deadline_ns)
-        event_base_loop(pool->events, EVLOOP_ONCE);
+    await_unsent_bytes(pool, patience_ms);
     struct connection *connection, *next;
     DL_FOREACH_SAFE (pool->lingering, connection, next) {
         connection_poll(connection);

@@ -158,6 +158,60 @@ static void load_that_a_logout_overtook_is_done_again(void **state)
     assert_int_equal(join_count, 1);
 }
 
+/* A peer that is far behind, and goes on talking as it catches up. */
+struct laggard {
+    int socket;
+    struct event *readable;
+    size_t received_bytes;
+};
+
+static void catch_up(evutil_socket_t socket, short what, void *context)
+{
+    (void)what;
+    struct laggard *laggard = context;
+    send(socket, "x", 1, MSG_NOSIGNAL);
+    uint8_t bytes[1 << 16];
+    ssize_t size = recv(socket, bytes, sizeof bytes, 0);
+    if (size > 0)
+        laggard->received_bytes += (size_t)size;
+    else
+        event_del(laggard->readable);
+}
+
+static void assert_laggard_hears_the_shutdown(size_t behind_bytes, bool is_backed_up)
+{
+    struct laggard laggard = {.socket = socket(AF_INET, SOCK_STREAM, 0)};
+    setsockopt(laggard.socket, SOL_SOCKET, SO_RCVBUF, &(int){4096}, sizeof(int));
+    struct address address = address_of_socket(bench.listener);
+    assert_int_equal(connect(laggard.socket, address_raw(&address), address.size), 0);
+    sessions_accept_socket(bench.sessions, accept4(bench.listener, NULL, NULL, SOCK_NONBLOCK));
+    address = address_of_socket(laggard.socket);
+    struct connection *connection =
+        sessions_find_connection(bench.sessions, address_port(&address));
+    uint8_t *frames = allocate_zeroed(behind_bytes, 1);
+    connection_write(connection, frames, behind_bytes);
+    free(frames);
+    assert_int_equal(connection_is_backed_up(connection), is_backed_up);
+
+    laggard.readable =
+        event_new(bench.options.events, laggard.socket, EV_READ | EV_PERSIST, catch_up, &laggard);
+    event_add(laggard.readable, NULL);
+    sessions_end_all(bench.sessions);
+    sessions_destroy(bench.sessions);
+    bench.sessions = sessions_create(&bench.options);
+    event_base_dispatch(bench.options.events);
+
+    event_free(laggard.readable);
+    close(laggard.socket);
+    assert_true(laggard.received_bytes > behind_bytes);
+}
+
+static void shutdown_waits_for_what_the_kernel_has_not_sent(void **state)
+{
+    (void)state;
+    assert_laggard_hears_the_shutdown(SEND_BUFFER_BYTES, false);
+}
+
 #define bench_test(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -166,6 +220,7 @@ int main(void)
         bench_test(spectator_is_refused_unless_allowed),
         bench_test(login_gives_up_on_a_disk_that_hangs),
         bench_test(load_that_a_logout_overtook_is_done_again),
+        bench_test(shutdown_waits_for_what_the_kernel_has_not_sent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

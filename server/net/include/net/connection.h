@@ -37,7 +37,7 @@ void connection_pool_dispatch(struct connection_pool *pool);
 
 uint64_t connection_pool_write_thread_ns(const struct connection_pool *pool);
 
-/* Once all are closed: runs the event loop while backlogs remain, for about `patience_ms`,
+/* Once all are closed: runs the event loop while bytes are unsent, for about `patience_ms`,
  * and then cuts off those that linger. */
 void connection_pool_drain(struct connection_pool *pool, uint32_t patience_ms);
 
