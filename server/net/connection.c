@@ -333,7 +333,7 @@ void connection_close(struct connection *connection)
     pool->lingering_count++;
 
     connection_poll(connection);
-    if (pool->lingering_count > MAX_LINGERING)
+    if (pool->lingering_count > MAX_LINGERING + pool->extra_lingering)
         release(connection);
     else
         settle(connection);

@@ -69,6 +69,7 @@ static void sweep_ended(struct sessions *sessions)
 void sessions_end_all(struct sessions *sessions)
 {
     sessions->stopping = true;
+    sessions->pool.extra_lingering = arrlenu(sessions->all);
     for (size_t i = 0; i < arrlenu(sessions->all); i++)
         if (sessions->all[i]->state != SESSION_ENDED)
             session_end(sessions, sessions->all[i], SL__REASON__REASON_SHUTDOWN);

@@ -4,6 +4,7 @@
 
 #include <client/client.h>
 #include <common/array.h>
+#include <common/process.h>
 #include <proto/text.h>
 #include <session/limits.h>
 #include <session/sessions.h>
@@ -212,6 +213,22 @@ static void shutdown_waits_for_what_the_kernel_has_not_sent(void **state)
     assert_laggard_hears_the_shutdown(SEND_BUFFER_BYTES, false);
 }
 
+static void shutdown_waits_for_more_connections_than_may_otherwise_linger(void **state)
+{
+    (void)state;
+    process_raise_descriptor_limit();
+    int peers[MAX_LINGERING];
+    for (size_t i = 0; i < COUNT_OF(peers); i++) {
+        int sockets[2];
+        assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, sockets), 0);
+        sessions_accept_socket(bench.sessions, sockets[0]);
+        peers[i] = sockets[1];
+    }
+    assert_laggard_hears_the_shutdown((size_t)4 * SEND_BUFFER_BYTES, true);
+    for (size_t i = 0; i < COUNT_OF(peers); i++)
+        close(peers[i]);
+}
+
 #define bench_test(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -221,6 +238,7 @@ int main(void)
         bench_test(login_gives_up_on_a_disk_that_hangs),
         bench_test(load_that_a_logout_overtook_is_done_again),
         bench_test(shutdown_waits_for_what_the_kernel_has_not_sent),
+        bench_test(shutdown_waits_for_more_connections_than_may_otherwise_linger),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,6 +23,7 @@ struct connection_pool {
     struct event_base *events;
     size_t max_input_bytes; /* reading pauses when this much has not been taken */
 
+    size_t extra_lingering; /* beyond MAX_LINGERING; raise it before closing all at once */
     uint64_t received_bytes, sent_bytes, backlog_bytes;
     struct connection *lingering;
     size_t lingering_count;
