@@ -1,5 +1,5 @@
 // The page in a real Chromium, driven and judged only by what a visitor can do and see.
-/* global document, getComputedStyle */
+/* global document, getComputedStyle, requestAnimationFrame */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
@@ -10,7 +10,9 @@ const MARKUP = '<script>document.title="run"</script><img src=x>';
 const MARKED_UP_NAME = '<b>Bob</b>';
 
 /** In a view of 4, 6 and 8 m with a margin of 1, as the Play view first frames it. */
-const VIEW_ACROSS_M = 18 / 0.94;
+const VIEW_M = { width: 18 / 0.94, height: 18 / 0.94 };
+/** The yard is 60 m wide and 40 m high, and this much is shown by "Whole scene". */
+const OVERVIEW_M = { width: 60 / 0.96, height: 40 / 0.96 };
 
 const waitForText = (page, selector, hasText) =>
     page.locator(selector, { hasText }).first().waitFor();
@@ -36,12 +38,23 @@ async function say(page, scope, text) {
     await page.press('#line', 'Enter');
 }
 
-/** The pixel that is this far from the player, in metres. */
-async function pixelAt(page, eastM, southM) {
+/** The pixel that is this far from the middle, in a picture that just holds `framedM`. */
+async function pixelAt(page, eastM, southM, framedM = VIEW_M) {
     const { x, y, width, height } = await page.locator('#actors').boundingBox();
-    const pixelsPerM = height / VIEW_ACROSS_M;
+    const pixelsPerM = Math.min(width / framedM.width, height / framedM.height);
     return [x + width / 2 + eastM * pixelsPerM, y + height / 2 + southM * pixelsPerM];
 }
+
+/** Runs in the page: whether two frames in a row are the same, so the camera has arrived. */
+async function isStill() {
+    const nextPicture = async () => {
+        await new Promise(requestAnimationFrame);
+        return document.getElementById('actors').toDataURL();
+    };
+    return (await nextPicture()) === (await nextPicture());
+}
+
+const waitForStillness = (page) => until(() => page.evaluate(isStill));
 
 /** Runs in the page: whether the canvas has, right of the player, a colour of the style sheet. */
 function showsColour(name) {
@@ -177,20 +190,23 @@ test(
         const bob = await play(browser, server, 'Bob');
         await waitForCount(watcher, 'observers', 1);
 
-        const teleport = { scene: 'yard', position: { x: 30, y: 20 } };
+        // So far that he is drawn there at once: a shorter move would be eased in.
+        const teleport = { scene: 'yard', position: { x: 40, y: 20 } };
         await server.ask({ order: { subject: 'Bob', teleport } });
         await waitForText(watcher, '#crossings li:first-child', 'leave Bob');
         await Promise.all([waitForCount(watcher, 4, 1), waitForCount(watcher, 'observers', 0)]);
 
-        // Bob is at the middle of the yard, so he is dragged along and zoomed in on.
+        // Bob is under the pointer, so he is dragged along and zoomed in on.
         await watcher.click('#overview');
-        const [x, y] = await pixelAt(watcher, 0, 0);
+        await waitForStillness(watcher);
+        const [x, y] = await pixelAt(watcher, 10, 0, OVERVIEW_M);
         await watcher.mouse.move(x, y);
         await waitForText(watcher, '#card', /Bob.*out of view/);
         await watcher.mouse.down();
         await watcher.mouse.move(x + 100, y + 50, { steps: 4 });
         await watcher.mouse.up();
         await watcher.mouse.wheel(0, -400);
+        await waitForStillness(watcher);
         await watcher.mouse.click(x + 100, y + 50);
         await waitForText(watcher, '#viewer', 'Bob');
 
