@@ -165,8 +165,12 @@ static size_t send_some(struct connection *connection, const uint8_t *bytes, siz
     ssize_t sent = send(connection->socket, bytes, size, MSG_NOSIGNAL);
     if (sent >= 0)
         return (size_t)sent;
-    connection->output_failed = !would_block();
-    return connection->output_failed ? size : 0;
+    if (would_block())
+        return 0;
+    /* The socket may outlive the error, and what followed a gap would be misread. */
+    shutdown(connection->socket, SHUT_WR);
+    connection->output_failed = true;
+    return size;
 }
 
 /* A bufferevent would cost two epoll_ctl calls for each write. This costs them only on backlog. */

@@ -105,6 +105,20 @@ static void a_backlog_arrives_whole_even_after_a_close(void **state)
     assert_int_equal(pair->pool.lingering_count, 0);
 }
 
+/* A packet socket refuses a write that is too large, and would take the next. */
+static void a_failed_write_ends_the_stream(void **state)
+{
+    struct pair *pair = *state;
+    int sockets[2];
+    assert_int_equal(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0, sockets), 0);
+    struct connection *connection = connection_open(&pair->pool, sockets[0]);
+    static uint8_t bytes[LARGE_BYTES];
+    connection_write(connection, bytes, sizeof bytes);
+    assert_int_equal(read(sockets[1], bytes, sizeof bytes), 0);
+    connection_close(connection);
+    close(sockets[1]);
+}
+
 /* The first connection's socket takes only part of what is posted, and more follows at once. */
 static void posted_bytes_keep_their_order_on_the_write_thread(void **state)
 {
@@ -175,6 +189,7 @@ int main(void)
         PAIR_TEST(reading_pauses_at_the_limit_and_resumes),
         PAIR_TEST(input_outlasts_the_peer),
         PAIR_TEST(a_backlog_arrives_whole_even_after_a_close),
+        PAIR_TEST(a_failed_write_ends_the_stream),
         PAIR_TEST(posted_bytes_keep_their_order_on_the_write_thread),
         PAIR_TEST(write_thread_takes_no_signal),
     };
