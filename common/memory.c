@@ -7,12 +7,16 @@
 
 #include <common/log.h>
 
+void abort_out_of_memory(void)
+{
+    log_error("out of memory");
+    abort();
+}
+
 static void *or_abort(void *memory)
 {
-    if (!memory) {
-        log_error("out of memory");
-        abort();
-    }
+    if (!memory)
+        abort_out_of_memory();
     return memory;
 }
 

@@ -85,8 +85,16 @@ static bool is_under_nohup(void)
     return sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
 }
 
+static void *allocate(size_t bytes)
+{
+    return reallocate(NULL, bytes);
+}
+
 static bool open_event_loop(struct server *server, struct failure *failure)
 {
+    /* So that libevent, like the rest, never gets NULL for memory. */
+    event_set_mem_functions(allocate, reallocate, free);
+
     /* Without these, each tick would be late by the length of the last. */
     struct event_config *config = event_config_new();
     event_config_set_flag(config, EVENT_BASE_FLAG_PRECISE_TIMER | EVENT_BASE_FLAG_NO_CACHE_TIME);

@@ -97,8 +97,9 @@ static bool unwrap(void *state, const uint8_t *bytes, size_t size)
 static void wrap(void *state, const uint8_t *bytes, size_t size)
 {
     struct websocket *websocket = state;
-    wslay_event_queue_msg(websocket->wslay,
-                          &(struct wslay_event_msg){WSLAY_BINARY_FRAME, bytes, size});
+    const struct wslay_event_msg message = {WSLAY_BINARY_FRAME, bytes, size};
+    if (wslay_event_queue_msg(websocket->wslay, &message) == WSLAY_ERR_NOMEM)
+        abort_out_of_memory();
     flush(websocket);
 }
 

@@ -13,3 +13,6 @@ NEVER_NULL void *reallocate(void *memory, size_t bytes);
 NEVER_NULL void *copy_bytes(const void *bytes, size_t size);
 NEVER_NULL char *copy_text(const char *text);
 NEVER_NULL char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* For a library that allocates by itself, and says that it could not. */
+_Noreturn void abort_out_of_memory(void);
