@@ -4,7 +4,7 @@ import { Link } from './client/link.js';
 import { Stage } from './draw/stage.js';
 import { Reason } from './generated/protocol.js';
 import { logMessage, note, printable } from './panels/chat.js';
-import { element, setText } from './panels/dom.js';
+import { element, releaseFocus, setText } from './panels/dom.js';
 import { Figures, POLL_MS } from './panels/figures.js';
 import { clearCrossings, listCrossings, showCard, showCounts } from './panels/sight.js';
 import { PlayView } from './play.js';
@@ -106,11 +106,12 @@ function draw(nowMs) {
 }
 
 addEventListener('hashchange', reopenView);
+element('to-play', HTMLElement).onclick = releaseFocus;
 element('retry', HTMLElement).onclick = reopenView;
 element('login', HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();
     keepName(printable(nameField.value));
-    nameField.blur();
+    releaseFocus();
     reopenView();
 };
 setInterval(() => figures.poll(visit.link), POLL_MS);

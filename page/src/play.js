@@ -100,7 +100,7 @@ export class PlayView {
             this.#steer();
         } else if (/^Digit[1-9]$/.test(code) && !event.repeat) {
             this.#cast(Number(code.at(-1)) - 1);
-        } else if (code === 'Enter' && target === document.body) {
+        } else if (event.key === 'Enter' && target === document.body) {
             event.preventDefault();
             element('line', HTMLInputElement).focus();
         }

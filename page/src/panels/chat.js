@@ -6,7 +6,7 @@ import {
     SocialIntentAction,
     SocialNoticeEvent,
 } from '../generated/protocol.js';
-import { element, make, quoted } from './dom.js';
+import { element, make, quoted, releaseFocus } from './dom.js';
 
 /** @import { Mirror } from '../client/mirror.js' */
 /** @import { Intent, Message, Refusal, SocialNotice } from '../generated/protocol.js' */
@@ -130,13 +130,13 @@ export function listenToChatLine(send, signal) {
         if (!send(intent)) return note('Not sent. Wait a moment, and try again.');
         if (intent.say && toName) addSpeech('whisper to', toName, text);
         line.value = '';
-        line.blur();
+        releaseFocus();
     };
     /** @param {Event} event */
     const onSubmit = (event) => {
         event.preventDefault();
         if (printable(line.value)) speak(printable(line.value));
-        else line.blur();
+        else releaseFocus();
     };
     element('chat', HTMLFormElement).addEventListener('submit', onSubmit, { signal });
 }

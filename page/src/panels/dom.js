@@ -39,3 +39,8 @@ export function make(tag, className, ...children) {
  * @param {string} text
  */
 export const quoted = (text) => make('bdi', '', text);
+
+/** Gives the keyboard back to the game, which a link or a form's button would keep it from. */
+export function releaseFocus() {
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}

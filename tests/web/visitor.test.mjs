@@ -1,0 +1,44 @@
+// The page off its main path: focus, odd pointers, small windows, and coming back.
+/* global document */
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { launchChromium, openPage } from './chromium.mjs';
+import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
+
+const waitForText = (page, selector, hasText) =>
+    page.locator(selector, { hasText }).first().waitFor();
+
+async function visit(later, hash, options) {
+    const server = await startServer(later, TEST_WORLD);
+    const page = await openPage(await launchChromium(later), server, hash, options);
+    await waitForText(page, '#scene-name', 'yard');
+    return { server, page };
+}
+
+async function onlyPlayer(server) {
+    return (await server.ask({ truth: {} })).truth.entities[0];
+}
+
+test(
+    'the keyboard goes back to the game after a click on Play, Say or Log in as',
+    withCleanUp(async (later) => {
+        const { server, page } = await visit(later, '');
+        await page.click('#to-play');
+        await waitForText(page, '#viewer', 'guest-');
+        await page.keyboard.press('NumpadEnter');
+        assert.equal(await page.evaluate(() => document.activeElement.id), 'line');
+
+        await page.fill('#name', 'Ada');
+        await page.click('#login button');
+        await waitForText(page, '#viewer', 'Ada');
+        await page.keyboard.press('Enter');
+        await page.keyboard.type('hello');
+        assert.equal(await page.inputValue('#line'), 'hello');
+
+        await page.click('#chat button');
+        await page.keyboard.down('d');
+        await until(async () => (await onlyPlayer(server)).position.x > 21);
+        assert.deepEqual(page.errors, []);
+    }),
+);
