@@ -42,3 +42,30 @@ test(
         assert.deepEqual(page.errors, []);
     }),
 );
+
+test(
+    'no control covers another or leaves the window, at any width',
+    withCleanUp(async (later) => {
+        const { page } = await visit(later, '#play');
+        for (const label of ['near', 'whisper']) {
+            await page.selectOption('#scope', { label });
+            for (const width of [320, 500, 730, 800, 900]) {
+                await page.setViewportSize({ width, height: 500 });
+                const boxes = await page
+                    .locator('form > :visible')
+                    .evaluateAll((controls) =>
+                        controls.map((each) => each.getBoundingClientRect().toJSON()),
+                    );
+                const covers = (a, b) =>
+                    a !== b &&
+                    a.left < b.right &&
+                    b.left < a.right &&
+                    a.top < b.bottom &&
+                    b.top < a.bottom;
+                const isMisplaced = (box) =>
+                    box.right > width || boxes.some((other) => covers(box, other));
+                assert.deepEqual(boxes.filter(isMisplaced), [], `${label} at ${width}`);
+            }
+        }
+    }),
+);
