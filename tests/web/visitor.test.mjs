@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { Camera } from '../../page/src/draw/camera.js';
 import { launchChromium, openPage } from './chromium.mjs';
 import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
 
@@ -69,3 +70,18 @@ test(
         }
     }),
 );
+
+test('the camera fits a resized window, until the visitor zooms', () => {
+    const camera = new Camera();
+    const scaleAt = (width, height) => {
+        camera.resize(width, height);
+        camera.glide(Infinity);
+        return camera.pixelsPerM;
+    };
+    camera.fit(100, 100);
+    assert.deepEqual([scaleAt(800, 600), scaleAt(300, 600)], [6, 3]);
+    assert.ok(scaleAt(0, 0) > 0);
+    assert.equal(scaleAt(400, 400), 4);
+    camera.zoom(2, { x: 0, y: 0 });
+    assert.equal(scaleAt(800, 600), 8);
+});

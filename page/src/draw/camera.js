@@ -7,6 +7,10 @@ const MARGIN_PIXELS = 16;
 const LEAST_PIXELS_PER_M = 0.02;
 const MOST_PIXELS_PER_M = 40;
 
+/** @param {number} pixelsPerM */
+const withinLimits = (pixelsPerM) =>
+    Math.min(Math.max(pixelsPerM, LEAST_PIXELS_PER_M), MOST_PIXELS_PER_M);
+
 export class Camera {
     width = 1;
     height = 1;
@@ -14,6 +18,17 @@ export class Camera {
     centre = { x: 0, y: 0 };
     pixelsPerM = 1;
     #goal = { x: 0, y: 0, pixelsPerM: 1 };
+    /** @type {[number, number] | undefined} what fit() was given, until a zoom or a drag */
+    #fittedM;
+
+    /**
+     * @param {number} width
+     * @param {number} height
+     */
+    resize(width, height) {
+        Object.assign(this, { width, height });
+        if (this.#fittedM) this.fit(...this.#fittedM);
+    }
 
     /** @param {Point} point in metres */
     toScreen({ x, y }) {
@@ -46,7 +61,8 @@ export class Camera {
      * @param {number} heightM
      */
     fit(widthM, heightM) {
-        this.#goal.pixelsPerM = Math.min(this.width / widthM, this.height / heightM);
+        this.#fittedM = [widthM, heightM];
+        this.#goal.pixelsPerM = withinLimits(Math.min(this.width / widthM, this.height / heightM));
     }
 
     /**
@@ -55,8 +71,7 @@ export class Camera {
      */
     zoom(factor, pixel) {
         const held = this.toScene(pixel);
-        const wanted = this.pixelsPerM * factor;
-        this.pixelsPerM = Math.min(Math.max(wanted, LEAST_PIXELS_PER_M), MOST_PIXELS_PER_M);
+        this.pixelsPerM = withinLimits(this.pixelsPerM * factor);
         this.drag(held, pixel);
     }
 
@@ -68,6 +83,7 @@ export class Camera {
         const under = this.toScene(pixel);
         this.centre = { x: this.centre.x + held.x - under.x, y: this.centre.y + held.y - under.y };
         this.#goal = { ...this.centre, pixelsPerM: this.pixelsPerM };
+        this.#fittedM = undefined;
     }
 
     /** @param {number} elapsedMs Infinity arrives at once */

@@ -35,8 +35,7 @@ export class Stage {
 
     constructor() {
         const { canvas, camera } = this;
-        const measure = () =>
-            Object.assign(camera, { width: canvas.clientWidth, height: canvas.clientHeight });
+        const measure = () => camera.resize(canvas.clientWidth, canvas.clientHeight);
         measure();
         new ResizeObserver(measure).observe(canvas);
         canvas.onpointermove = canvas.onpointerdown = (event) => {
