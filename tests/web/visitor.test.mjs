@@ -85,3 +85,18 @@ test('the camera fits a resized window, until the visitor zooms', () => {
     camera.zoom(2, { x: 0, y: 0 });
     assert.equal(scaleAt(800, 600), 8);
 });
+
+test(
+    'neither a right click nor a second finger is an order to walk',
+    withCleanUp(async (later) => {
+        // With its clock stopped, the page sends no ping.
+        const prepare = () => (performance.now = () => 0);
+        const { server, page } = await visit(later, '#play', { prepare });
+        await page.click('#actors', { button: 'right', position: { x: 400, y: 100 } });
+        await page.dispatchEvent('#actors', 'pointerdown', { isPrimary: false });
+        await page.keyboard.press('1');
+        await until(async () => (await server.counters()).casts_total === 1);
+        const loginAndCast = 2;
+        assert.equal((await server.counters()).received_messages_total, loginAndCast);
+    }),
+);

@@ -16,6 +16,20 @@ import { drawRings } from './rings.js';
 const PICK_PIXELS = 14;
 const ZOOM_PER_WHEEL_PIXEL = 0.0015;
 
+/**
+ * Keeps a second finger, and a press of any button but the main one, from every later listener.
+ * @param {HTMLElement} node
+ */
+function hideOtherPointers(node) {
+    /** @param {PointerEvent} event */
+    const hide = (event) => {
+        if (!event.isPrimary || (event.type === 'pointerdown' && event.button !== 0))
+            event.stopImmediatePropagation();
+    };
+    for (const phase of /** @type {const} */ (['down', 'move', 'up', 'leave']))
+        node.addEventListener(`pointer${phase}`, hide);
+}
+
 export class Stage {
     canvas = element('actors', HTMLCanvasElement);
     camera = new Camera();
@@ -38,6 +52,7 @@ export class Stage {
         const measure = () => camera.resize(canvas.clientWidth, canvas.clientHeight);
         measure();
         new ResizeObserver(measure).observe(canvas);
+        hideOtherPointers(canvas);
         canvas.onpointermove = canvas.onpointerdown = (event) => {
             this.pointer = { x: event.offsetX, y: event.offsetY };
         };
