@@ -100,3 +100,14 @@ test(
         assert.equal((await server.counters()).received_messages_total, loginAndCast);
     }),
 );
+
+test(
+    'the card stays within the picture',
+    withCleanUp(async (later) => {
+        const { page } = await visit(later, '#play', { viewport: { width: 320, height: 600 } });
+        await page.hover('#actors');
+        await waitForText(page, '#card', '100 of 100 hp');
+        const { x, width } = await page.locator('#card').boundingBox();
+        assert.ok(x >= 0 && x + width <= 320, `it is ${width} wide at ${x}`);
+    }),
+);

@@ -8,6 +8,7 @@ import { element, make, quoted, setText } from './dom.js';
 /** @import { Point } from '../generated/protocol.js' */
 
 const MAX_CROSSINGS = 5;
+const CARD_GAP_PIXELS = 14;
 
 /** @param {Entity} entity */
 const kindAndId = ({ kind, id }) => `${enumWords(EntityKind, kind, 'KIND_')} #${id}`;
@@ -42,6 +43,15 @@ export function clearCrossings() {
 }
 
 /**
+ * Along one axis: after the pointer, or before it where there is no room.
+ * @type {(pointer: number, size: number, room: number) => number}
+ */
+const placeBeside = (pointer, size, room) =>
+    pointer + CARD_GAP_PIXELS + size <= room
+        ? pointer + CARD_GAP_PIXELS
+        : Math.max(0, pointer - CARD_GAP_PIXELS - size);
+
+/**
  * @param {Entity | undefined} entity
  * @param {Point | undefined} pointer
  */
@@ -57,5 +67,8 @@ export function showCard(entity, pointer) {
     if (entity.level === 1) facts.push(`${entity.hp} of ${entity.maxHp} hp`);
     setText('card-name', entity.name || 'Name not sent');
     setText('card-facts', facts.join(' · '));
-    card.style.translate = `${pointer.x + 14}px ${pointer.y + 14}px`;
+    const canvas = element('actors', HTMLElement);
+    const x = placeBeside(pointer.x, card.offsetWidth, canvas.clientWidth);
+    const y = placeBeside(pointer.y, card.offsetHeight, canvas.clientHeight);
+    card.style.translate = `${x}px ${y}px`;
 }
