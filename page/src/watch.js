@@ -53,18 +53,24 @@ export class WatchView {
      * @param {Frame} frame
      */
     onFrame(mirror, frame) {
-        if (frame.welcome)
-            this.#scenes.replaceChildren(
-                ...mirror.welcome.scene_names.map((name) => new Option(name)),
-            );
+        if (frame.welcome) this.#listScenes(mirror.welcome.scene_names);
         if (frame.scene) {
-            this.#scenes.selectedIndex = frame.scene.index;
             this.#showWholeScene();
             this.#awaitsRings = true;
         }
+        // The list leads, and the server follows: each connection starts in the first scene.
+        if (mirror.scene.index !== this.#scenes.selectedIndex) return this.#ask(0);
         if (mirror.viewer && this.#awaitsRings) this.#follow();
         if (!mirror.viewer && performance.now() - this.#askedAtMs > PATIENCE_MS)
             this.#pickSomeone(mirror);
+    }
+
+    /** @param {string[]} names */
+    #listScenes(names) {
+        const chosen = this.#scenes.value;
+        this.#scenes.replaceChildren(
+            ...names.map((name) => new Option(name, name, false, name === chosen)),
+        );
     }
 
     /** @param {number} focusId */
@@ -86,7 +92,7 @@ export class WatchView {
             return Math.hypot(x - middle.x, y - middle.y);
         };
         const [nearest] = mirror.table.filter(isPlayer).sort((a, b) => awayM(a) - awayM(b));
-        if (nearest && mirror.scene.index === this.#scenes.selectedIndex) this.#ask(nearest.id);
+        if (nearest) this.#ask(nearest.id);
     }
 
     #follow() {

@@ -111,3 +111,19 @@ test(
         assert.ok(x >= 0 && x + width <= 320, `it is ${width} wide at ${x}`);
     }),
 );
+
+test(
+    'a spectator comes back to the scene that it chose',
+    withCleanUp(async (later) => {
+        const { server, page } = await visit(later, '');
+        await page.selectOption('#scenes', 'cellar');
+        await waitForText(page, '#scene-name', 'cellar');
+        await server.stop();
+        await waitForText(page, '#status', 'The server is gone');
+
+        await startServer(later, [...TEST_WORLD, '--http', server.http]);
+        await page.locator('[data-link=connected]').waitFor();
+        assert.equal(await page.inputValue('#scenes'), 'cellar');
+        await waitForText(page, '#scene-name', 'cellar');
+    }),
+);
