@@ -1,5 +1,5 @@
 /** The Play view: keys and clicks become a player's intents. */
-import { EntityKind } from './generated/protocol.js';
+import { DisplaceCause, EntityKind } from './generated/protocol.js';
 import { listenToChatLine } from './panels/chat.js';
 import { element } from './panels/dom.js';
 import { aimCast, showCooldown, showSkills } from './panels/skills.js';
@@ -11,6 +11,7 @@ import { aimCast, showCooldown, showSkills } from './panels/skills.js';
 
 const RINGS_SHARE = 0.94;
 const TALKING_RANGE_M = 5;
+const JUMPS_THAT_END_A_WALK = [DisplaceCause.TELEPORT, DisplaceCause.RESPAWN];
 
 /** By their place on the keyboard, whatever its layout. */
 const WALKING_KEYS = {
@@ -53,10 +54,15 @@ export class PlayView {
         if (frame.welcome) showSkills(skills, (skillId) => this.#cast(skillId));
         if (frame.scene) this.#walkingDeg = undefined;
         if (frame.view) this.#stage.frameRings(mirror, RINGS_SHARE);
-        for (const { cast, death } of frame.messages) {
+        for (const { cast, death, displace } of frame.messages) {
             if (cast?.caster_id === mirror.scene.own_id)
                 showCooldown(cast.skill_id, skills[cast.skill_id].cooldown_ms);
             if (death?.subject_id === this.#stage.targetId) this.#stage.targetId = 0;
+            if (
+                displace?.subject_id === mirror.scene.own_id &&
+                JUMPS_THAT_END_A_WALK.includes(displace.cause)
+            )
+                this.#walkingDeg = undefined;
         }
         this.#steer();
     }

@@ -127,3 +127,18 @@ test(
         await waitForText(page, '#scene-name', 'cellar');
     }),
 );
+
+test(
+    'a held key walks on after a teleport',
+    withCleanUp(async (later) => {
+        const { server, page } = await visit(later, '#play');
+        await page.keyboard.down('d');
+        await until(async () => (await onlyPlayer(server)).position.x > 21);
+        const teleport = { position: { x: 5, y: 35 } };
+        await server.ask({ order: { subject: await page.inputValue('#name'), teleport } });
+        await until(async () => {
+            const { x, y } = (await onlyPlayer(server)).position;
+            return x > 6 && y > 34;
+        });
+    }),
+);
