@@ -1,5 +1,5 @@
 /** Wires the page: one link at a time, feeding the stage, the panels and the open view. */
-import { keepName, ownIdentity } from './client/identity.js';
+import { keepName, ownIdentity, tryName } from './client/identity.js';
 import { Link } from './client/link.js';
 import { Stage } from './draw/stage.js';
 import { Reason } from './generated/protocol.js';
@@ -60,6 +60,7 @@ function showStatus(state, text) {
 function onFrame(mirror, frame, crossings) {
     if (frame.welcome) {
         showStatus('connected', '');
+        if (visit.view instanceof PlayView) keepName();
         figures.reset();
         figures.poll(visit.link);
     }
@@ -110,7 +111,7 @@ element('to-play', HTMLElement).onclick = releaseFocus;
 element('retry', HTMLElement).onclick = reopenView;
 element('login', HTMLFormElement).onsubmit = (event) => {
     event.preventDefault();
-    keepName(printable(nameField.value));
+    tryName(printable(nameField.value));
     releaseFocus();
     reopenView();
 };

@@ -142,3 +142,18 @@ test(
         });
     }),
 );
+
+test(
+    'a name that was refused is not kept for the next visit',
+    withCleanUp(async (later) => {
+        const { page } = await visit(later, '#play');
+        await page.fill('#name', 'Ada');
+        await page.press('#name', 'Enter');
+        await waitForText(page, '#viewer', 'Ada');
+        await page.fill('#name', ' ');
+        await page.press('#name', 'Enter');
+        await waitForText(page, '#status', 'a name is empty');
+        await page.reload();
+        assert.equal(await page.inputValue('#name'), 'Ada');
+    }),
+);

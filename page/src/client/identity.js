@@ -23,9 +23,9 @@ function keep(item, value) {
  * @param {() => string} makeUp
  */
 function recall(item, makeUp) {
-    return keep(
-        item,
-        inThisTab.get(item) ?? withStorage((storage) => storage.getItem(item)) ?? makeUp(),
+    return (
+        inThisTab.get(item) ??
+        keep(item, withStorage((storage) => storage.getItem(item)) ?? makeUp())
     );
 }
 
@@ -41,8 +41,11 @@ function withStorage(use) {
     }
 }
 
-/** @param {string} name */
-export const keepName = (name) => keep('sightline.name', name);
+/** @param {string} name for this tab alone, until keepName() */
+export const tryName = (name) => inThisTab.set('sightline.name', name);
+
+/** The server has accepted this tab's name, so the next visit may use it. */
+export const keepName = () => keep('sightline.name', ownIdentity().name);
 
 /** A first visit makes both up. One key serves every name that this browser claims. */
 export function ownIdentity() {
