@@ -32,7 +32,7 @@ test(
 
         await page.fill('#name', 'Ada');
         await page.click('#login button');
-        await waitForText(page, '#viewer', 'Ada');
+        await waitForText(page, '#viewer', /^Ada$/);
         await page.keyboard.press('Enter');
         await page.keyboard.type('hello');
         assert.equal(await page.inputValue('#line'), 'hello');
@@ -149,7 +149,7 @@ test(
         const { page } = await visit(later, '#play');
         await page.fill('#name', 'Ada');
         await page.press('#name', 'Enter');
-        await waitForText(page, '#viewer', 'Ada');
+        await waitForText(page, '#viewer', /^Ada$/);
         await page.fill('#name', ' ');
         await page.press('#name', 'Enter');
         await waitForText(page, '#status', 'a name is empty');
