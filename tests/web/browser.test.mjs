@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { launchChromium, openPage } from './chromium.mjs';
+import { launchChromium, openPage, waitForText, waitForViewer } from './chromium.mjs';
 import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
 
 const MARKUP = '<script>document.title="run"</script><img src=x>';
@@ -14,8 +14,6 @@ const VIEW_M = { width: 18 / 0.94, height: 18 / 0.94 };
 /** The yard is 60 m wide and 40 m high, and this much is shown by "Whole scene". */
 const OVERVIEW_M = { width: 60 / 0.96, height: 40 / 0.96 };
 
-const waitForText = (page, selector, hasText) =>
-    page.locator(selector, { hasText }).first().waitFor();
 const waitForCount = (page, what, count) =>
     waitForText(page, `#count-${what}`, new RegExp(`^${count}$`));
 
@@ -28,7 +26,7 @@ async function play(browser, server, name) {
     const page = await openPage(browser, server, '#play');
     await waitForText(page, '#viewer', 'guest-');
     await rename(page, name);
-    await waitForText(page, '#viewer', name);
+    await waitForViewer(page, name);
     return page;
 }
 
@@ -186,7 +184,7 @@ test(
         const browser = await launchChromium(later);
         const ada = await play(browser, server, 'Ada');
         const watcher = await openPage(browser, server, '');
-        await waitForText(watcher, '#viewer', 'Ada');
+        await waitForViewer(watcher, 'Ada');
         const bob = await play(browser, server, 'Bob');
         await waitForCount(watcher, 'observers', 1);
 
@@ -208,7 +206,7 @@ test(
         await watcher.mouse.wheel(0, -400);
         await waitForStillness(watcher);
         await watcher.mouse.click(x + 100, y + 50);
-        await waitForText(watcher, '#viewer', 'Bob');
+        await waitForViewer(watcher, 'Bob');
 
         await watcher.selectOption('#scenes', 'cellar');
         await waitForText(watcher, 'aside h2', 'nobody sees in cellar');
@@ -239,7 +237,7 @@ test(
 
         const secondTab = await page.context().newPage();
         await secondTab.goto(page.url());
-        await waitForText(secondTab, '#viewer', name);
+        await waitForViewer(secondTab, name);
         await waitForText(page, '#status', 'logged in elsewhere');
 
         const stranger = await play(browser, server, 'Eve');
@@ -249,9 +247,9 @@ test(
         assert.deepEqual([disconnects_total.replaced, disconnects_total.wrong_key], [1, 1]);
 
         await rename(secondTab, 'Twin');
-        await waitForText(secondTab, '#viewer', 'Twin');
+        await waitForViewer(secondTab, 'Twin');
         await page.click('#retry');
         await page.locator('[data-link=connected]').waitFor();
-        await waitForText(page, '#viewer', name);
+        await waitForViewer(page, name);
     }),
 );

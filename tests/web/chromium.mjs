@@ -41,3 +41,10 @@ export async function openPage(
     await page.goto(`http://${server.http}/${hash}`);
     return page;
 }
+
+export const waitForText = (page, selector, hasText) =>
+    page.locator(selector, { hasText }).first().waitFor();
+
+/** By the whole name, since a guest's random one may contain it. */
+export const waitForViewer = (page, name) =>
+    page.locator('#viewer').getByText(name, { exact: true }).waitFor();

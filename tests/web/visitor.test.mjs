@@ -4,11 +4,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { Camera } from '../../page/src/draw/camera.js';
-import { launchChromium, openPage } from './chromium.mjs';
+import { launchChromium, openPage, waitForText, waitForViewer } from './chromium.mjs';
 import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
-
-const waitForText = (page, selector, hasText) =>
-    page.locator(selector, { hasText }).first().waitFor();
 
 async function visit(later, hash, options) {
     const server = await startServer(later, TEST_WORLD);
@@ -32,7 +29,7 @@ test(
 
         await page.fill('#name', 'Ada');
         await page.click('#login button');
-        await waitForText(page, '#viewer', /^Ada$/);
+        await waitForViewer(page, 'Ada');
         await page.keyboard.press('Enter');
         await page.keyboard.type('hello');
         assert.equal(await page.inputValue('#line'), 'hello');
@@ -149,11 +146,32 @@ test(
         const { page } = await visit(later, '#play');
         await page.fill('#name', 'Ada');
         await page.press('#name', 'Enter');
-        await waitForText(page, '#viewer', /^Ada$/);
+        await waitForViewer(page, 'Ada');
         await page.fill('#name', ' ');
         await page.press('#name', 'Enter');
         await waitForText(page, '#status', 'a name is empty');
         await page.reload();
         assert.equal(await page.inputValue('#name'), 'Ada');
+    }),
+);
+
+test(
+    'the log follows new lines, unless the visitor is reading back',
+    withCleanUp(async (later) => {
+        const { page } = await visit(later, '#play');
+        const log = page.locator('#log');
+        const addHelpLines = () =>
+            page.evaluate(() => {
+                for (let i = 0; i < 20; i++) {
+                    document.getElementById('line').value = '/help';
+                    document.getElementById('chat').requestSubmit();
+                }
+            });
+        const scrollTop = () => log.evaluate((node) => node.scrollTop);
+        await addHelpLines();
+        assert.ok((await scrollTop()) > 0);
+        await log.evaluate((node) => (node.scrollTop = 0));
+        await addHelpLines();
+        assert.equal(await scrollTop(), 0);
     }),
 );

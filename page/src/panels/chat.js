@@ -12,6 +12,8 @@ import { element, make, quoted, releaseFocus } from './dom.js';
 /** @import { Intent, Message, Refusal, SocialNotice } from '../generated/protocol.js' */
 
 const MAX_LINES = 100;
+/** This near to its end, the log follows new lines. */
+const END_PIXELS = 16;
 const COMMAND_HELP =
     'Type /party, /guild or /friends, then invite NAME, accept or leave. /guild found NAME starts one.';
 const GROUPS = new Map([
@@ -36,9 +38,10 @@ export const printable = (text) => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ').t
  */
 function addLine(className, ...parts) {
     const log = element('log', HTMLElement);
+    const isReadingBack = log.scrollHeight - log.scrollTop - log.clientHeight > END_PIXELS;
     log.append(make('li', className, ...parts));
     if (log.children.length > MAX_LINES) log.firstChild?.remove();
-    log.scrollTop = log.scrollHeight;
+    if (!isReadingBack) log.scrollTop = log.scrollHeight;
 }
 
 /** @param {(Node | string)[]} parts */
