@@ -25,7 +25,6 @@ function openView() {
     const player = isPlaying ? ownIdentity() : undefined;
     document.body.className = isPlaying ? 'playing' : 'watching';
     nameField.value = player?.name ?? '';
-    stage.targetId = 0;
     showStatus('connecting', 'Connecting…');
 
     const ending = new AbortController();

@@ -52,8 +52,6 @@ export class PlayView {
     onFrame(mirror, frame) {
         const { skills } = mirror.welcome;
         if (frame.welcome) showSkills(skills, (skillId) => this.#cast(skillId));
-        // A server that has restarted gives the same ids to others.
-        if (frame.welcome) this.#stage.targetId = 0;
         if (frame.scene) this.#walkingDeg = undefined;
         if (frame.view) this.#stage.frameRings(mirror, RINGS_SHARE);
         for (const { cast, death, displace } of frame.messages) {

@@ -72,6 +72,8 @@ export class Stage {
      * @param {Frame} frame just applied to it
      */
     onFrame(mirror, frame) {
+        // A server that has restarted gives the same ids to others.
+        if (frame.welcome) this.targetId = 0;
         if (frame.scene) {
             this.#animator = new Animator(mirror);
             this.effects.clear();
