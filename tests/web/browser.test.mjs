@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { launchChromium, openPage, waitForText, waitForViewer } from './chromium.mjs';
+import { launchChromium, openPage, rename, waitForText, waitForViewer } from './chromium.mjs';
 import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
 
 const MARKUP = '<script>document.title="run"</script><img src=x>';
@@ -16,11 +16,6 @@ const OVERVIEW_M = { width: 60 / 0.96, height: 40 / 0.96 };
 
 const waitForCount = (page, what, count) =>
     waitForText(page, `#count-${what}`, new RegExp(`^${count}$`));
-
-async function rename(page, name) {
-    await page.fill('#name', name);
-    await page.press('#name', 'Enter');
-}
 
 async function play(browser, server, name) {
     const page = await openPage(browser, server, '#play');

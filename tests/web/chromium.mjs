@@ -48,3 +48,8 @@ export const waitForText = (page, selector, hasText) =>
 /** By the whole name, since a guest's random one may contain it. */
 export const waitForViewer = (page, name) =>
     page.locator('#viewer').getByText(name, { exact: true }).waitFor();
+
+export async function rename(page, name) {
+    await page.fill('#name', name);
+    await page.press('#name', 'Enter');
+}

@@ -154,3 +154,6 @@ export async function startServer(later, flags, program = programPath('scene_ser
     later(() => server.stop());
     return server;
 }
+
+export const startStepped = (later, ...flags) =>
+    startServer(later, [...TEST_WORLD, '--lock-step', ...flags]);

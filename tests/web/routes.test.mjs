@@ -11,6 +11,7 @@ import {
     scratchFolder,
     squareMap,
     startServer,
+    startStepped,
     TEST_WORLD,
     until,
     withCleanUp,
@@ -115,7 +116,7 @@ test(
 test(
     'the figures as JSON are those that Prometheus gets',
     withCleanUp(async (later) => {
-        const server = await startServer(later, [...TEST_WORLD, '--lock-step']);
+        const server = await startStepped(later);
         await logIn(later, server, 'ada');
         const counters = await server.counters();
         const { body } = await server.get('/metrics');
@@ -129,7 +130,7 @@ test(
 test(
     'the longest silent connections make way, and WebSockets stay',
     withCleanUp(async (later) => {
-        const server = await startServer(later, [...TEST_WORLD, '--lock-step']);
+        const server = await startStepped(later);
         const player = await logIn(later, server, 'ada');
         const before = await server.counters();
 

@@ -4,7 +4,7 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { launchChromium, openPage } from './chromium.mjs';
+import { launchChromium, openPage, waitForText } from './chromium.mjs';
 import { programPath, scratchFolder, squareMap, startServer, until, withCleanUp } from './rig.mjs';
 import { loginOf, openSocket } from './socket_client.mjs';
 
@@ -109,8 +109,8 @@ async function measureWatching(later, server) {
         prepare: recordFrames,
         viewport: { width: 1280, height: 800 },
     });
-    await page.locator('#viewer', { hasText: 'bot' }).waitFor();
-    await page.locator('#count-4', { hasText: /^4,[89]/ }).waitFor();
+    await waitForText(page, '#viewer', 'bot');
+    await waitForText(page, '#count-4', /^4,[89]/);
     const following = await frameTimes(browser, page);
     await page.click('#overview');
     const whole_scene = await frameTimes(browser, page);

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { Camera } from '../../page/src/draw/camera.js';
-import { launchChromium, openPage, waitForText, waitForViewer } from './chromium.mjs';
+import { launchChromium, openPage, rename, waitForText, waitForViewer } from './chromium.mjs';
 import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
 
 async function visit(later, hash, options) {
@@ -144,11 +144,9 @@ test(
     'a name that was refused is not kept for the next visit',
     withCleanUp(async (later) => {
         const { page } = await visit(later, '#play');
-        await page.fill('#name', 'Ada');
-        await page.press('#name', 'Enter');
+        await rename(page, 'Ada');
         await waitForViewer(page, 'Ada');
-        await page.fill('#name', ' ');
-        await page.press('#name', 'Enter');
+        await rename(page, ' ');
         await waitForText(page, '#status', 'a name is empty');
         await page.reload();
         assert.equal(await page.inputValue('#name'), 'Ada');

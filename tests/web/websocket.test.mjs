@@ -11,7 +11,7 @@ import {
     scratchFolder,
     squareMap,
     startServer,
-    TEST_WORLD,
+    startStepped,
     until,
     withCleanUp,
 } from './rig.mjs';
@@ -19,8 +19,6 @@ import { logIn, loginOf, openSocket, readEverything } from './socket_client.mjs'
 
 const NORMAL_CLOSURE = 1000;
 
-const startStepped = (later, ...flags) =>
-    startServer(later, [...TEST_WORLD, '--lock-step', ...flags]);
 const say = (text) => ({ intent: { say: { text: utf8(text) } } });
 const streamOf = (...messages) => Buffer.concat(messages.map(encodeMessage));
 
