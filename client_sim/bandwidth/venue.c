@@ -1,6 +1,5 @@
 #include "venue.h"
 
-#include <bots/audit.h>
 #include <bots/swarm.h>
 #include <common/array.h>
 #include <common/log.h>

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <bots/audit.h>
 #include <common/memory.h>
 #include <proto/point.h>
 

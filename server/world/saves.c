@@ -2,7 +2,6 @@
 
 #include <proto/point.h>
 
-#include "broadcast.h"
 #include "realm.h"
 
 enum {
