@@ -1,5 +1,5 @@
 /* Records the journals in journals/: random commands of every kind, with the hashes that today's
- * rules give them. It is run once for each version of the rules; see docs/server.md. */
+ * rules give them. It is run once for each version of the rules; see docs/recording.md. */
 #include <common/cli.h>
 #include <common/log.h>
 #include <common/memory.h>

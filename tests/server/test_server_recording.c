@@ -148,7 +148,7 @@ static void figures_are_not_written_over_a_database_or_a_journal(void **state)
 }
 
 /* If this fails, a rule has changed and users' journals no longer replay. Don't record the file
- * again: see "Changing the rules" in docs/server.md. */
+ * again: see "Changing the rules" in docs/recording.md. */
 static void journal_of_every_version_of_the_rules_replays(void **state)
 {
     (void)state;
