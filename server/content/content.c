@@ -189,6 +189,7 @@ struct content *loader_finish(struct loader *loader)
         .monster_count = loader->monsters.count,
         .npcs = (const struct npc_type *)loader->npcs.rows,
         .npc_count = loader->npcs.count,
+        .player = DEFAULT_PLAYER_TYPE,
     };
     loader->content.fingerprint = content_fingerprint(loader);
     return &loader->content;

@@ -41,3 +41,14 @@ const struct npc_type *content_find_npc(const struct content *content, const cha
 {
     return find_row(content->npcs, content->npc_count, sizeof *content->npcs, name);
 }
+
+const struct property *content_find_property(const struct content *content, const char *name)
+{
+    return find_row(content->properties, content->property_count, sizeof *content->properties,
+                    name);
+}
+
+const struct status *content_find_status(const struct content *content, const char *name)
+{
+    return find_row(content->statuses, content->status_count, sizeof *content->statuses, name);
+}

@@ -40,7 +40,7 @@ static double read_size(struct map_reader *reader, const char *key, double least
 
 static void read_scale(struct map_reader *reader)
 {
-    struct property scale = node_property(reader->root, "pixels_per_metre");
+    struct tiled_property scale = node_property(reader->root, "pixels_per_metre");
     if (!scale.owner.json)
         scale = node_property(reader->root, "pixels_per_meter");
     if (!scale.owner.json)
@@ -117,7 +117,7 @@ static bool speaks_of_collision(const char *text)
 /* Other engines mark a layer of walls with a class or a property. */
 static void warn_if_meant_as_walls(struct map_reader *reader, struct node layer)
 {
-    struct property collides = node_property(layer, "collides");
+    struct tiled_property collides = node_property(layer, "collides");
     if (speaks_of_collision(node_text(layer, "class")) ||
         node_is_true(collides.owner, collides.key))
         report_warning(
@@ -167,7 +167,7 @@ static struct vec2 in_metres(const struct map_reader *reader, struct point pixel
 static char *property_text(struct map_reader *reader, const struct map_object *object,
                            const char *name, const char *fallback)
 {
-    struct property property = object_property(object, name);
+    struct tiled_property property = object_property(object, name);
     const json_t *value = node_member(property.owner, property.key).json;
     if (json_is_number(value))
         return format_text("%.16g", node_number(property.owner, property.key, 0, reader->problems));
@@ -177,7 +177,7 @@ static char *property_text(struct map_reader *reader, const struct map_object *o
 
 static uint32_t read_monster_count(struct map_reader *reader, const struct map_object *object)
 {
-    struct property property = object_property(object, "count");
+    struct tiled_property property = object_property(object, "count");
     if (!property.owner.json)
         property_warn_of_slip(node_member(object->node, "properties"), "count", reader->problems);
     double count = node_number(property.owner, property.key, 1, reader->problems);

@@ -24,11 +24,11 @@ const char *object_text(const struct map_object *object, const char *key)
     return "";
 }
 
-struct property object_property(const struct map_object *object, const char *name)
+struct tiled_property object_property(const struct map_object *object, const char *name)
 {
     const struct node sources[] = {object->node, object->template, object->tile};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
-        struct property property = node_property(sources[i], name);
+        struct tiled_property property = node_property(sources[i], name);
         if (property.owner.json)
             return property;
     }
@@ -207,7 +207,7 @@ static bool give_shape(struct map_reader *reader, struct map_object *object)
                                  : read_tileset(reader, node_member(template_root, "tileset"));
     describe_tile(reader, tileset, tile_id, object);
     object->shape = tile_shape(reader, object, tileset.node);
-    struct property collides = object_property(object, "collides");
+    struct tiled_property collides = object_property(object, "collides");
     return node_flag(collides.owner, collides.key, reader->problems);
 }
 

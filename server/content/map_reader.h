@@ -75,7 +75,7 @@ bool tile_collides(const struct map_reader *reader, uint32_t tile_id);
 void read_object(struct map_reader *reader, struct node node, struct point offset, bool collides);
 
 /* Its own, or else its template's, or else its tile's. */
-struct property object_property(const struct map_object *object, const char *name);
+struct tiled_property object_property(const struct map_object *object, const char *name);
 const char *object_text(const struct map_object *object, const char *key);
 
 /* map_ground.c */

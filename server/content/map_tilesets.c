@@ -101,7 +101,7 @@ static bool warn_if_meant_as_wall(struct node tile, struct node properties,
 static void note_if_colliding(struct map_reader *reader, uint32_t tile_id, struct node tile,
                               struct node properties)
 {
-    struct property collides = property_find(properties, "collides");
+    struct tiled_property collides = property_find(properties, "collides");
     if (node_flag(collides.owner, collides.key, reader->problems))
         arrput(reader->colliding_tiles, tile_id);
     if (!collides.owner.json && !reader->warned_of_tiles)

@@ -146,7 +146,8 @@ static bool is_close_name(const char *typed, const char *wanted)
     return is_close;
 }
 
-static struct property first_match(struct node properties, const char *name, name_test *matches)
+static struct tiled_property first_match(struct node properties, const char *name,
+                                         name_test *matches)
 {
     size_t position;
     const char *key;
@@ -155,24 +156,24 @@ static struct property first_match(struct node properties, const char *name, nam
     {
         struct node entry = {member, properties.file};
         if (matches(node_text(entry, "name"), name))
-            return (struct property){entry, "value"};
+            return (struct tiled_property){entry, "value"};
     }
     json_object_foreach(properties.json, key, member)
     {
         if (matches(key, name))
-            return (struct property){properties, key};
+            return (struct tiled_property){properties, key};
     }
-    return (struct property){.key = name};
+    return (struct tiled_property){.key = name};
 }
 
-struct property property_find(struct node properties, const char *name)
+struct tiled_property property_find(struct node properties, const char *name)
 {
     return first_match(properties, name, is_same_name);
 }
 
 bool property_warn_of_slip(struct node properties, const char *name, struct problems *problems)
 {
-    struct property slip = first_match(properties, name, is_close_name);
+    struct tiled_property slip = first_match(properties, name, is_close_name);
     if (slip.owner.json)
         report_warning(problems, node_place(slip.owner),
                        "unknown property \"%s\": did you mean \"%s\"?",
@@ -180,7 +181,7 @@ bool property_warn_of_slip(struct node properties, const char *name, struct prob
     return slip.owner.json != NULL;
 }
 
-struct property node_property(struct node node, const char *name)
+struct tiled_property node_property(struct node node, const char *name)
 {
     return property_find(node_member(node, "properties"), name);
 }

@@ -56,15 +56,15 @@ bool node_flag(struct node node, const char *key, struct problems *problems);
 bool node_is_true(struct node node, const char *key);
 
 /* Where a custom property's value is: `owner` has it under `key`, or `owner.json` is NULL. */
-struct property {
+struct tiled_property {
     struct node owner;
     const char *key;
 };
 
 /* In a list of names and values, or in the plain object that Tiled wrote before 1.2. `name` is in
  * lower case, and matches any case and spacing. */
-struct property property_find(struct node properties, const char *name);
-struct property node_property(struct node node, const char *name);
+struct tiled_property property_find(struct node properties, const char *name);
+struct tiled_property node_property(struct node node, const char *name);
 
 /* For a property that was not found. Returns whether one has nearly that name. */
 bool property_warn_of_slip(struct node properties, const char *name, struct problems *problems);

@@ -16,13 +16,72 @@ enum {
     MAX_VIEW_LEVELS = 3,
     MAX_CONTENT_NAME_BYTES = 64,
     MAX_GREETING_BYTES = 512,
-    MAX_MONSTER_SKILLS = 32
+    MAX_MONSTER_SKILLS = 32,
+    MAX_PLAYER_SKILLS = 1024,
+    MAX_PROPERTIES = 1024,
+    MAX_PROPERTY_TEXT_BYTES = 256
+};
+
+/* Up to here a double holds every integer, so Lua, JavaScript and JSON all agree on the value. */
+#define MAX_PROPERTY_INTEGER (INT64_C(1) << 53)
+
+enum property_type {
+    PROPERTY_INT,
+    PROPERTY_FLOAT,
+    PROPERTY_BOOL,
+    PROPERTY_TEXT,
+};
+
+union property_value {
+    int64_t integer; /* a bool too, as 0 or 1 */
+    double number;
+    const char *text; /* never NULL */
+};
+
+/* Who is sent a property. Each audience holds those before it. */
+enum audience {
+    AUDIENCE_SERVER,
+    AUDIENCE_OWNER,
+    AUDIENCE_NEAR,
+    AUDIENCE_MIDDLE,
+    AUDIENCE_FAR,
+};
+
+/* A row of properties.csv. Its id is its place in `content.properties`. */
+struct property {
+    const char *name; /* ASCII letters, digits and '_', so it works as a Lua field */
+    enum property_type type;
+    union property_value default_value;
+    bool has_max; /* then the value is held between 0 and `max`; only for a number */
+    double max;
+    double regen_per_s; /* only for a number; negative drains it */
+    enum audience audience;
+    bool is_saved;
+};
+
+/* Whom a skill gives its status to. */
+enum status_side {
+    SIDE_FOES,
+    SIDE_FRIENDS,
+    SIDE_CASTER,
+};
+
+/* A row of statuses.csv. Its id is its place in `content.statuses`. */
+struct status {
+    const char *name;
+    enum status_side side;
+    uint32_t duration_ms;
+    uint32_t pulse_ms;     /* 0 for no pulses */
+    uint32_t damage, heal; /* at each pulse */
+    uint32_t speed_percent;
+    bool stun, stealth;
 };
 
 enum skill_shape {
     SKILL_SINGLE,
     SKILL_CIRCLE,
     SKILL_SECTOR,
+    SKILL_LINE,
 };
 
 /* A row of skills.csv. Its id, on the wire too, is its place in `content.skills`. */
@@ -30,7 +89,7 @@ struct skill {
     const char *name;
     enum skill_shape shape;
     float range_m;   /* how far away the aim may be */
-    float radius_m;  /* of a circle or sector */
+    float radius_m;  /* of a circle or sector, or a line's length */
     float angle_deg; /* a sector's full opening */
     uint32_t damage, heal;
     float pull_m, push_m;
@@ -38,7 +97,30 @@ struct skill {
     float view_m;         /* a flight: the caster's farthest radius for a while; 0 for none */
     uint32_t look;        /* the caster's appearance for a while; 0 for no change */
     uint32_t duration_ms; /* of those two */
+
+    float width_m;                   /* of a line */
+    float projectile_speed_m_s;      /* 0: it lands at once */
+    uint32_t linger_ms, pulse_ms;    /* how long the area stays, and how often it strikes again */
+    const struct status *status;     /* NULL for none */
+    const struct property *resource; /* a number that pays the cost; NULL when the skill is free */
+    double cost;                     /* whole, if the resource is an int */
+    bool needs_sight;
 };
+
+/* The first row of players.csv. */
+struct player_type {
+    const char *name;
+    uint32_t hp, defence;
+    float speed_m_s;
+    const struct skill **skills;
+    size_t skill_count; /* 0: it may cast any skill */
+};
+
+/* What a player is when there is no players.csv. */
+#define DEFAULT_PLAYER_TYPE                                                                        \
+    {                                                                                              \
+        .name = "player", .hp = 100, .speed_m_s = 5                                                \
+    }
 
 /* A row of monsters.csv. */
 struct monster_type {
@@ -51,6 +133,7 @@ struct monster_type {
     uint32_t respawn_ms; /* 0 for never */
     const struct skill **skills;
     size_t skill_count;
+    bool needs_sight; /* it notices nobody through a wall */
 };
 
 /* A row of npcs.csv. */
@@ -107,6 +190,17 @@ struct scene_plan {
     size_t npc_count;
     const struct portal *portals;
     size_t portal_count;
+    bool is_instanced;  /* each party gets its own copy */
+    uint32_t idle_ms;   /* how long an empty copy stays open */
+    uint32_t logout_ms; /* how long a player stays after its connection ends */
+    uint32_t grace_ms;  /* how long a respawned player is safe */
+};
+
+/* A file in the data folder's scripts/. */
+struct script {
+    const char *name;   /* as "boss.lua" */
+    const char *source; /* UTF-8, with a NUL after it */
+    size_t size;
 };
 
 struct content {
@@ -119,6 +213,13 @@ struct content {
     const struct npc_type *npcs;
     size_t npc_count;
     uint64_t fingerprint; /* of what was loaded, whatever form the files had */
+    struct player_type player;
+    const struct property *properties;
+    size_t property_count;
+    const struct status *statuses;
+    size_t status_count;
+    const struct script *scripts; /* in order of name */
+    size_t script_count;
 };
 
 /* Writes every problem and warning to `report`, a line each, and returns NULL if there was a
@@ -131,6 +232,8 @@ const struct scene_plan *content_find_scene(const struct content *content, const
 const struct skill *content_find_skill(const struct content *content, const char *name);
 const struct monster_type *content_find_monster(const struct content *content, const char *name);
 const struct npc_type *content_find_npc(const struct content *content, const char *name);
+const struct property *content_find_property(const struct content *content, const char *name);
+const struct status *content_find_status(const struct content *content, const char *name);
 
 /* What `scene_server --check` shows: as a table, and as JSON that the caller owns. */
 void content_print_summary(const struct content *content, FILE *stream);
