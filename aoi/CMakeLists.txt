@@ -1,6 +1,6 @@
 # The AOI library. This folder builds alone, and needs nothing outside it but libc.
 cmake_minimum_required(VERSION 3.21)
-project(aoi VERSION 1.0.0 DESCRIPTION "Area of interest: who sees whom, as entities move"
+project(aoi VERSION 1.1.0 DESCRIPTION "Area of interest: who sees whom, as entities move"
         LANGUAGES C)
 
 option(AOI_THREADS "Use pthreads, for worker threads and background updates" ON)

@@ -47,6 +47,24 @@ enum oracle_verdict oracle_in_angle(const struct oracle *oracle, struct aoi_vec 
     return beyond_rad > 2e-6 ? OUTSIDE : TOO_CLOSE_TO_CALL;
 }
 
+enum oracle_verdict oracle_in_beam(const struct oracle *oracle, struct aoi_vec from,
+                                   struct aoi_vec to, float width, struct aoi_vec point)
+{
+    double depth = oracle->dimensions == 3;
+    double x = (double)to.x - from.x, y = (double)to.y - from.y;
+    double z = ((double)to.z - from.z) * depth, length = hypot(hypot(x, y), z);
+    if (length == 0)
+        return oracle_in_circle(oracle, from, width / 2, point) ? INSIDE : OUTSIDE;
+    double px = (double)point.x - from.x, py = (double)point.y - from.y;
+    double pz = ((double)point.z - from.z) * depth;
+    double share = (px * x + py * y + pz * z) / length / length;
+    double aside = hypot(hypot(px - x * share, py - y * share), pz - z * share);
+    double beyond = fmax(aside - width / 2, fmax(-share, share - 1) * length);
+    if (fabs(beyond) < 1e-12 * (length + width))
+        return TOO_CLOSE_TO_CALL;
+    return beyond < 0 ? INSIDE : OUTSIDE;
+}
+
 static bool is_within(const struct oracle *oracle, const struct oracle_entity *watcher,
                       uint32_t level, float extra, struct aoi_vec point)
 {

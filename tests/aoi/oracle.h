@@ -45,3 +45,5 @@ bool oracle_in_box(const struct oracle *oracle, struct aoi_vec centre, struct ao
 enum oracle_verdict oracle_in_angle(const struct oracle *oracle, struct aoi_vec apex,
                                     struct aoi_vec direction, float half_angle_rad,
                                     struct aoi_vec point);
+enum oracle_verdict oracle_in_beam(const struct oracle *oracle, struct aoi_vec from,
+                                   struct aoi_vec to, float width, struct aoi_vec point);

@@ -163,6 +163,52 @@ static void a_sector_includes_its_apex_and_edges(void **state)
     assert_int_equal(count_in_sector(*state, PI_F), 5);
 }
 
+static void a_segment_has_flat_ends_and_includes_its_edges(void **state)
+{
+    static const struct {
+        struct aoi_vec at;
+        size_t hit_count;
+    } cases[] = {{{0, 0, 0}, 1},     {{300, 400, 0}, 1},    {{150, 200, 0}, 1}, {{-4, 3, 0}, 1},
+                 {{304, 397, 0}, 1}, {{-4.1f, 3.1f, 0}, 0}, {{-0.1f, 0, 0}, 0}, {{300, 401, 0}, 0}};
+    aoi_handle target = add_at(*state, 0, 0, NULL);
+    size_t count;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(aoi_move(*state, target, cases[i].at), AOI_OK);
+        assert_int_equal(aoi_query_segment(*state, origin, (struct aoi_vec){300, 400, 0}, 10, 1,
+                                           NULL, 0, &count),
+                         AOI_OK);
+        assert_int_equal(count, cases[i].hit_count);
+    }
+    assert_int_equal(aoi_query_segment(*state, origin, east, -1, 1, NULL, 0, &count),
+                     AOI_BAD_ARGUMENT);
+    assert_int_equal(
+        aoi_query_segment(*state, origin, (struct aoi_vec){NAN, 0, 0}, 1, 1, NULL, 0, &count),
+        AOI_BAD_ARGUMENT);
+}
+
+static void a_batch_stops_at_its_first_failure_and_keeps_what_came_before(void **state)
+{
+    struct aoi_view view = aoi_circle_view(10, 0);
+    const struct aoi_vec near[] = {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {NAN, 0, 0}};
+    const struct aoi_vec far[] = {{100, 0, 0}, {200, 0, 0}, {300, 0, 0}, {400, 0, 0}};
+    const uint64_t users[] = {1, 2, 3, 4};
+    aoi_handle handles[4] = {0};
+    size_t done;
+    assert_int_equal(aoi_add_many(*state, near, &view, users, 4, handles, &done), AOI_BAD_ARGUMENT);
+    assert_int_equal(done, 3);
+    assert_int_equal(update(*state), 6);
+
+    assert_int_equal(aoi_remove_many(*state, handles + 1, 1, NULL), AOI_OK);
+    assert_int_equal(aoi_move_many(*state, handles, far, 3, &done), AOI_STALE_HANDLE);
+    assert_int_equal(done, 1);
+    assert_int_equal(update(*state), 4);
+
+    assert_int_equal(aoi_remove_many(*state, handles, 3, &done), AOI_STALE_HANDLE);
+    assert_int_equal(done, 1);
+    assert_int_equal(aoi_move_many(*state, NULL, NULL, 0, &done), AOI_OK);
+    assert_int_equal(aoi_move_many(*state, NULL, far, 1, &done), AOI_BAD_ARGUMENT);
+}
+
 static void a_short_buffer_is_not_overrun_and_the_count_is_whole(void **state)
 {
     struct aoi_view view = aoi_circle_view(10, 0);
@@ -257,6 +303,8 @@ int main(void)
         WITH_WORLD(bad_positions_and_views_change_nothing),
         WITH_WORLD(bad_queries_are_refused),
         WITH_WORLD(a_sector_includes_its_apex_and_edges),
+        WITH_WORLD(a_segment_has_flat_ends_and_includes_its_edges),
+        WITH_WORLD(a_batch_stops_at_its_first_failure_and_keeps_what_came_before),
         WITH_WORLD(a_short_buffer_is_not_overrun_and_the_count_is_whole),
         WITH_WORLD(a_budget_goes_only_to_the_watchers_that_a_small_change_affects),
         cmocka_unit_test(bad_options_are_refused),

@@ -158,7 +158,9 @@ void trial_check_queries(struct trial *trial, const struct trial_world *world)
     direction.y = random_whole(rng, -2, 2);
     direction.z = random_whole(rng, -1, 1);
     float half_angle_rad = (float)(PI / 4 * rng_below(rng, 5));
-    struct answer circle, sector, box;
+    struct aoi_vec end = trial->plan->terrain->place(rng);
+    float width = random_whole(rng, 0, 12);
+    struct answer circle, sector, box, beam;
 
     for (size_t id = 0; id < oracle->size; id++) {
         struct aoi_vec at = entities[id].position;
@@ -167,7 +169,11 @@ void trial_check_queries(struct trial *trial, const struct trial_world *world)
         sector.verdicts[id] =
             is_near ? oracle_in_angle(oracle, centre, direction, half_angle_rad, at) : OUTSIDE;
         box.verdicts[id] = oracle_in_box(oracle, centre, extents, at) ? INSIDE : OUTSIDE;
+        beam.verdicts[id] = oracle_in_beam(oracle, centre, end, width, at);
     }
+    assert_int_equal(aoi_query_segment(world->world, centre, end, width, categories, beam.hits,
+                                       oracle->size, &beam.count),
+                     AOI_OK);
     assert_int_equal(aoi_query_circle(world->world, centre, radius, categories, circle.hits,
                                       oracle->size, &circle.count),
                      AOI_OK);
@@ -180,4 +186,5 @@ void trial_check_queries(struct trial *trial, const struct trial_world *world)
     check_answer(trial, world, categories, &circle);
     check_answer(trial, world, categories, &sector);
     check_answer(trial, world, categories, &box);
+    check_answer(trial, world, categories, &beam);
 }

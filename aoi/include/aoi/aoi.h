@@ -5,7 +5,7 @@
  * Threads: worlds share nothing. Calls that take a const world may run at once; any other call
  * needs that world to itself.
  *
- * Errors: a call that returns anything but AOI_OK has changed nothing. */
+ * Errors: a call that returns anything but AOI_OK has changed nothing, batches aside. */
 #ifndef AOI_AOI_H
 #define AOI_AOI_H
 
@@ -24,7 +24,7 @@ extern "C" {
 #endif
 
 #define AOI_VERSION_MAJOR 1
-#define AOI_VERSION_MINOR 0 /* rises with each addition */
+#define AOI_VERSION_MINOR 1 /* rises with each addition */
 
 #define AOI_MAX_LEVELS 3
 #define AOI_MAX_THREADS 64
@@ -160,6 +160,21 @@ AOI_API enum aoi_status aoi_set_mask(struct aoi_world *world, aoi_handle entity,
 /* Asks the filter again about every pair with this entity in it. */
 AOI_API enum aoi_status aoi_refresh(struct aoi_world *world, aoi_handle entity);
 
+/* ---- Batches: the calls above, made in order for each item of some arrays ----
+ * They stop at the first that fails, and give its status; those before it stay made. `done`, which
+ * may be NULL, gets how many were made. */
+
+/* All get the same view, which may be NULL. */
+AOI_API enum aoi_status aoi_add_many(struct aoi_world *world, const struct aoi_vec *positions,
+                                     const struct aoi_view *view, const uint64_t *users,
+                                     size_t count, aoi_handle *handles, size_t *done);
+
+AOI_API enum aoi_status aoi_move_many(struct aoi_world *world, const aoi_handle *entities,
+                                      const struct aoi_vec *positions, size_t count, size_t *done);
+
+AOI_API enum aoi_status aoi_remove_many(struct aoi_world *world, const aoi_handle *entities,
+                                        size_t count, size_t *done);
+
 /* ---- Updates ---- */
 
 /* Works out what the changes did. Call it after each one, once a tick, or less often. One that
@@ -203,6 +218,12 @@ AOI_API enum aoi_status aoi_query_sector(const struct aoi_world *world, struct a
 AOI_API enum aoi_status aoi_query_box(const struct aoi_world *world, struct aoi_vec centre,
                                       struct aoi_vec half_extents, uint32_t categories,
                                       struct aoi_hit *items, size_t capacity, size_t *count);
+
+/* A beam: the rectangle that is `width` wide and has the segment down its middle, or a cylinder in
+ * 3D. Its ends are flat. If `from` equals `to`, it is a circle that is `width` across. */
+AOI_API enum aoi_status aoi_query_segment(const struct aoi_world *world, struct aoi_vec from,
+                                          struct aoi_vec to, float width, uint32_t categories,
+                                          struct aoi_hit *items, size_t capacity, size_t *count);
 
 #ifdef __cplusplus
 }
