@@ -1,4 +1,4 @@
-foreach(folder content world sync store net session control web)
+foreach(folder nav content world sync store net session control web)
     add_subdirectory(${folder})
 endforeach()
 

@@ -1,3 +1,3 @@
-sightline_module(content PUBLIC common
+sightline_module(content PUBLIC common nav
                  PRIVATE aoi PkgConfig::expat PkgConfig::sodium PkgConfig::xxhash PkgConfig::zlib
                          PkgConfig::zstd)

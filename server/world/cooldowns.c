@@ -40,7 +40,7 @@ static bool any_runs(const struct cooldown *cooldowns, uint32_t tick)
 
 static void forget(struct world *world, struct absentee *absentee)
 {
-    lookup_remove(&world->absentees, id_key(&absentee->player_id));
+    hash_map_remove(&world->absentees, KEY_OF(absentee->player_id));
     arrfree(absentee->cooldowns);
     free(absentee);
 }
@@ -48,8 +48,8 @@ static void forget(struct world *world, struct absentee *absentee)
 static void make_room(struct world *world)
 {
     while (world->absentees) {
-        struct absentee *first = lookup_value(world->absentees);
-        if (lookup_count(world->absentees) < MAX_ABSENTEES &&
+        struct absentee *first = hash_map_value(world->absentees);
+        if (hash_map_count(world->absentees) < MAX_ABSENTEES &&
             any_runs(first->cooldowns, world->tick))
             return;
         forget(world, first);
@@ -65,13 +65,13 @@ void cooldowns_put_aside(struct entity *entity)
     struct absentee *absentee = allocate_zeroed(1, sizeof *absentee);
     *absentee = (struct absentee){entity->state.player_id, entity->cooldowns};
     entity->cooldowns = NULL;
-    lookup_add(&world->absentees, id_key(&absentee->player_id), absentee);
+    hash_map_add(&world->absentees, KEY_OF(absentee->player_id), absentee);
 }
 
 void cooldowns_take_back(struct entity *entity)
 {
     struct world *world = world_of(entity);
-    struct absentee *absentee = lookup_find(world->absentees, id_key(&entity->state.player_id));
+    struct absentee *absentee = hash_map_find(world->absentees, KEY_OF(entity->state.player_id));
     if (!absentee)
         return;
     entity->cooldowns = absentee->cooldowns;
@@ -82,5 +82,5 @@ void cooldowns_take_back(struct entity *entity)
 void cooldowns_forget_absentees(struct world *world)
 {
     while (world->absentees)
-        forget(world, lookup_value(world->absentees));
+        forget(world, hash_map_value(world->absentees));
 }

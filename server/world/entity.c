@@ -17,7 +17,7 @@ static void give_id(struct entity *entity)
 {
     struct world *world = world_of(entity);
     entity->state.id = ++world->last_id;
-    lookup_add(&world->entities_by_id, id_key(&entity->state.id), entity);
+    hash_map_add(&world->entities_by_id, KEY_OF(entity->state.id), entity);
 }
 
 struct entity *entity_create(struct scene *scene, Sl__EntityKind kind, const char *name,
@@ -53,27 +53,27 @@ void entity_destroy(struct entity *entity)
         entity_leave_scene(entity);
     timer_stop(&entity->thought);
     effects_end_lasting(entity);
-    lookup_remove(&world->entities_by_id, id_key(&entity->state.id));
+    hash_map_remove(&world->entities_by_id, KEY_OF(entity->state.id));
     if (entity->is_labelled)
-        lookup_remove(&world->entities_by_label, bytes_of_text(entity->state.name));
+        hash_map_remove(&world->entities_by_label, bytes_of_text(entity->state.name));
     free_entity(entity);
 }
 
 void entity_label(struct entity *entity)
 {
     entity->is_labelled = true;
-    lookup_add(&world_of(entity)->entities_by_label, bytes_of_text(entity->state.name), entity);
+    hash_map_add(&world_of(entity)->entities_by_label, bytes_of_text(entity->state.name), entity);
 }
 
 void entity_renew_id(struct entity *entity)
 {
-    lookup_remove(&world_of(entity)->entities_by_id, id_key(&entity->state.id));
+    hash_map_remove(&world_of(entity)->entities_by_id, KEY_OF(entity->state.id));
     give_id(entity);
 }
 
 struct entity *entity_find_living(const struct scene *scene, uint32_t id)
 {
-    struct entity *entity = lookup_find(scene->world->entities_by_id, id_key(&id));
+    struct entity *entity = hash_map_find(scene->world->entities_by_id, KEY_OF(id));
     bool is_here = entity && entity->scene == scene && entity_is_present(entity);
     return is_here && entity_is_alive(entity) ? entity : NULL;
 }
@@ -81,7 +81,7 @@ struct entity *entity_find_living(const struct scene *scene, uint32_t id)
 struct entity *entity_find_named(const struct world *world, const char *name)
 {
     const struct player *player = player_find_name(world, bytes_of_text(name));
-    return player ? player->entity : lookup_find(world->entities_by_label, bytes_of_text(name));
+    return player ? player->entity : hash_map_find(world->entities_by_label, bytes_of_text(name));
 }
 
 /* ---- Scenes ---- */

@@ -32,7 +32,7 @@ struct walk {
     float leg_m, walked_m;
     struct vec2 goal;
     struct vec2 *turns; /* after this leg, last first */
-    struct entity *queue_prev, *queue_next;
+    struct path_request request;
 };
 
 struct cast {
@@ -112,6 +112,11 @@ void entity_think_at(struct entity *entity, uint32_t tick);
 static inline struct world *world_of(const struct entity *entity)
 {
     return entity->scene->world;
+}
+
+static inline struct entity *entity_of_request(struct path_request *request)
+{
+    return (struct entity *)((char *)request - offsetof(struct entity, walk.request));
 }
 
 static inline bool entity_is_present(const struct entity *entity)

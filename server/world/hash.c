@@ -53,7 +53,8 @@ static void add_walk(struct digest *digest, const struct entity *entity)
         return;
     bool is_queued = walk->gait == GAIT_AWAITING_PATH;
     ADD_WORDS(digest, bits_of(entity->state.speed_m_s), bits_of(walk->walked_m),
-              is_queued && walk->queue_next ? walk->queue_next->state.id : 0);
+              is_queued && walk->request.next ? entity_of_request(walk->request.next)->state.id
+                                              : 0);
     add_point(digest, walk->leg_start);
     add_point(digest, entity->state.destination);
     add_point(digest, walk->goal);
@@ -151,16 +152,16 @@ uint64_t world_hash(const struct world *world)
         uint64_t rng_state = world->scenes[i].rng.state;
         ADD_WORDS(&digest, (uint32_t)rng_state, (uint32_t)(rng_state >> 32));
     }
-    for (const struct lookup *at = world->realm.guilds; at; at = lookup_next(at))
-        add_group(&digest, lookup_value(at));
-    for (const struct lookup *at = world->absentees; at; at = lookup_next(at)) {
-        const struct absentee *absentee = lookup_value(at);
+    for (const struct hash_map *at = world->realm.guilds; at; at = hash_map_next(at))
+        add_group(&digest, hash_map_value(at));
+    for (const struct hash_map *at = world->absentees; at; at = hash_map_next(at)) {
+        const struct absentee *absentee = hash_map_value(at);
         ADD_WORDS(&digest, absentee->player_id);
         add_cooldowns(&digest, absentee->cooldowns);
     }
     flush(&digest);
-    for (const struct lookup *at = world->entities_by_id; at; at = lookup_next(at))
-        add_entity(&digest, lookup_value(at));
+    for (const struct hash_map *at = world->entities_by_id; at; at = hash_map_next(at))
+        add_entity(&digest, hash_map_value(at));
     arrfree(digest.words);
     return digest.hash;
 }

@@ -5,7 +5,7 @@
 #include "players.h"
 #include "scene.h"
 #include "tactics.h"
-#include "walls.h"
+#include <nav/walls.h>
 
 enum {
     CORPSE_MS = 5000,

@@ -1,17 +1,14 @@
 #include "movement.h"
 
-#include <utlist.h>
-
 #include <proto/heading.h>
 #include <proto/point.h>
 
 #include "broadcast.h"
-#include "path_search.h"
 #include "realm.h"
-#include "walls.h"
+#include <nav/path_finder.h>
+#include <nav/walls.h>
 
 enum {
-    PATH_STEPS_PER_TICK = 20000, /* in each scene */
     WORD_BITS = 64,
     CACHE_LINE_BYTES = 64,
 };
@@ -31,14 +28,6 @@ static float stride_m(const struct entity *entity)
 
 /* ---- Gaits ---- */
 
-static void leave_path_queue(struct entity *entity)
-{
-    struct scene *scene = entity->scene;
-    if (scene->path_queue == entity)
-        scene->is_searching = false;
-    DL_DELETE2(scene->path_queue, entity, walk.queue_prev, walk.queue_next);
-}
-
 static void set_moving(struct world *world, uint32_t slot, bool is_moving)
 {
     while (arrlenu(world->moving_slots) <= slot / WORD_BITS)
@@ -52,10 +41,8 @@ static void set_gait(struct entity *entity, enum gait gait, float speed_m_s)
 {
     struct scene *scene = entity->scene;
     struct walk *walk = &entity->walk;
-    if (walk->gait == GAIT_AWAITING_PATH)
-        leave_path_queue(entity);
-    if (gait == GAIT_AWAITING_PATH)
-        DL_APPEND2(scene->path_queue, entity, walk.queue_prev, walk.queue_next);
+    if (gait != GAIT_AWAITING_PATH)
+        path_finder_cancel(scene->paths, &walk->request);
 
     set_moving(scene->world, entity->state.slot, gait != GAIT_STANDING);
     walk->gait = gait;
@@ -100,10 +87,14 @@ void movement_walk_to(struct entity *entity, struct vec2 goal)
         return;
     walk->goal = walls_clamp_to_map(ground_of(entity), goal);
     arrclear(walk->turns);
-    if (walls_allow_line(ground_of(entity), entity->state.position, walk->goal))
+    walk->request.from = entity->state.position;
+    walk->request.goal = walk->goal;
+    if (path_finder_allows_line(entity->scene->paths, &walk->request)) {
         begin_path(entity, walk->goal);
-    else if (walk->gait != GAIT_AWAITING_PATH || entity->scene->path_queue == entity)
-        set_gait(entity, GAIT_AWAITING_PATH, 0); /* others in the queue keep their place */
+        return;
+    }
+    set_gait(entity, GAIT_AWAITING_PATH, 0);
+    path_finder_request(entity->scene->paths, &walk->request);
 }
 
 void movement_steer(struct entity *entity, uint16_t heading)
@@ -174,22 +165,12 @@ void movement_shove(struct entity *entity, const struct entity *shover, struct v
 
 /* ---- Each tick ---- */
 
-static void find_paths(struct scene *scene)
+static void take_path(struct path_request *request, const struct vec2 *turns, size_t count)
 {
-    uint32_t steps = 0;
-    while (scene->path_queue && steps < PATH_STEPS_PER_TICK) {
-        struct entity *entity = scene->path_queue;
-        if (!scene->is_searching) {
-            path_search_begin(scene->search, entity->state.position, entity->walk.goal, &steps);
-            scene->is_searching = true;
-            scene->world->totals.path_searches++;
-        }
-        if (path_search_continue(scene->search, &steps, PATH_STEPS_PER_TICK)) {
-            path_search_finish(scene->search, &entity->walk.turns, &steps);
-            begin_path(entity, arrpop(entity->walk.turns));
-        }
-    }
-    scene->world->totals.path_steps += steps;
+    struct entity *entity = entity_of_request(request);
+    for (size_t i = 0; i + 1 < count; i++)
+        arrput(entity->walk.turns, turns[i]);
+    begin_path(entity, turns[count - 1]);
 }
 
 static void follow_path(struct entity *entity)
@@ -270,7 +251,7 @@ static void move_slots(struct entity *const *slots, uint64_t moving)
 void movement_advance(struct world *world)
 {
     for (size_t i = 0; i < world->content->scene_count; i++)
-        find_paths(&world->scenes[i]);
+        path_finder_run(world->scenes[i].paths, take_path, &world->totals.paths);
     for (size_t i = 0; i < arrlenu(world->moving_slots); i++)
         move_slots(&world->slots[i * WORD_BITS], world->moving_slots[i]);
 }

@@ -22,7 +22,7 @@ static struct player *if_online(struct player *player)
 
 struct player *player_find_loaded(const struct world *world, uint32_t player_id)
 {
-    return lookup_find(world->realm.players_by_id, id_key(&player_id));
+    return hash_map_find(world->realm.players_by_id, KEY_OF(player_id));
 }
 
 struct player *player_find(const struct world *world, uint32_t player_id)
@@ -75,8 +75,8 @@ static struct player *create_player(struct scene *scene, const Sl__PlayerRecord 
     player->entity = entity_create(scene, SL__ENTITY_KIND__KIND_PLAYER, record->name, respawn);
     player->entity->player = player;
     player->entity->state.player_id = player->id;
-    lookup_add(&realm->players_by_id, id_key(&player->id), player);
-    lookup_add(&realm->players_by_name, bytes_of_text(player->folded_name), player);
+    hash_map_add(&realm->players_by_id, KEY_OF(player->id), player);
+    hash_map_add(&realm->players_by_name, bytes_of_text(player->folded_name), player);
     return player;
 }
 
@@ -143,8 +143,8 @@ void player_leave(struct player *player)
 
 static void destroy_player(struct realm *realm, struct player *player)
 {
-    lookup_remove(&realm->players_by_id, id_key(&player->id));
-    lookup_remove(&realm->players_by_name, bytes_of_text(player->folded_name));
+    hash_map_remove(&realm->players_by_id, KEY_OF(player->id));
+    hash_map_remove(&realm->players_by_name, bytes_of_text(player->folded_name));
     realm_unload(player);
     cooldowns_put_aside(player->entity);
     entity_destroy(player->entity);

@@ -14,12 +14,12 @@ static bool is_social(Sl__Scope scope)
     return scope == PARTY || scope == GUILD || scope == FRIENDS;
 }
 
-void *realm_find_folded(const struct lookup *table, struct bytes name)
+void *realm_find_folded(const struct hash_map *table, struct bytes name)
 {
     if (name.size > MAX_NAME_BYTES || !text_is_printable(name))
         return NULL;
     char *folded = name_fold(name);
-    void *found = folded ? lookup_find(table, bytes_of_text(folded)) : NULL;
+    void *found = folded ? hash_map_find(table, bytes_of_text(folded)) : NULL;
     free(folded);
     return found;
 }

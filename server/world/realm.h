@@ -45,4 +45,4 @@ void realm_load_guilds(struct world *world, const Sl__Guilds *guilds);
 void realm_free(struct world *world);
 
 /* Looks in a table whose keys are folded names. */
-void *realm_find_folded(const struct lookup *table, struct bytes name);
+void *realm_find_folded(const struct hash_map *table, struct bytes name);

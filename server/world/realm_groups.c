@@ -9,7 +9,7 @@ enum {
     MAX_GUILD_MEMBERS = 200,
 };
 
-static struct lookup **table_of(struct world *world, Sl__Scope scope)
+static struct hash_map **table_of(struct world *world, Sl__Scope scope)
 {
     return scope == PARTY ? &world->realm.named_parties : &world->realm.guilds;
 }
@@ -26,7 +26,7 @@ static struct group *create_group(struct world *world, Sl__Scope scope, struct b
     group->name = text_from_bytes(name);
     if (name.size > 0) {
         char *folded = name_fold(name);
-        lookup_add(table_of(world, scope), bytes_of_text(folded), group);
+        hash_map_add(table_of(world, scope), bytes_of_text(folded), group);
         free(folded);
     }
     return group;
@@ -36,7 +36,7 @@ static void destroy_group(struct world *world, struct group *group)
 {
     if (*group->name) {
         char *folded = name_fold(bytes_of_text(group->name));
-        lookup_remove(table_of(world, group->scope), bytes_of_text(folded));
+        hash_map_remove(table_of(world, group->scope), bytes_of_text(folded));
         free(folded);
     }
     arrfree(group->online);
@@ -211,5 +211,5 @@ void groups_unload(struct player *player)
 void groups_free(struct world *world)
 {
     while (world->realm.guilds)
-        destroy_group(world, lookup_value(world->realm.guilds));
+        destroy_group(world, hash_map_value(world->realm.guilds));
 }

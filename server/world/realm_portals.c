@@ -1,7 +1,7 @@
 #include "realm.h"
 
 #include "movement.h"
-#include "walls.h"
+#include <nav/walls.h>
 
 static bool spans_overlap(float from, float to, float lower, float upper)
 {

@@ -57,8 +57,8 @@ void world_report(const struct world *world, struct counter **counters)
         {"deaths_total", "Deaths of players and monsters.", totals->deaths},
         {"refusals_total", "Players' intents that were refused.", totals->refusals},
         {"world_messages_total", "Messages, however many heard each.", totals->messages},
-        {"path_searches_total", "Walks that needed a way around a wall.", totals->path_searches},
-        {"path_steps_total", "Work done by path searches.", totals->path_steps},
+        {"path_searches_total", "Walks that needed a way around a wall.", totals->paths.searches},
+        {"path_steps_total", "Work done by path searches.", totals->paths.steps},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         counter_add(counters, rows[i].name, rows[i].help, (double)rows[i].value);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "path_search.h"
+#include <nav/path_finder.h>
 
 enum {
     FIRST_HIT_CAPACITY = 64
@@ -27,7 +27,8 @@ bool scene_open(struct scene *scene, const struct world_options *options, struct
         return failed(failure, "scene %s cannot use the AOI index \"%s\": %s", scene->plan->name,
                       aoi_options.index, aoi_status_text(status));
     scene->rng = rng_seeded(options->seed, (uint64_t)(scene - scene->world->scenes));
-    scene->search = ground->blocked ? path_search_create(ground) : NULL;
+    scene->nav = nav_map_create(ground, NULL, 0);
+    scene->paths = path_finder_create(scene->nav, true);
     arrsetlen(scene->hits, FIRST_HIT_CAPACITY);
     return true;
 }
@@ -36,8 +37,10 @@ void scene_close(struct scene *scene)
 {
     if (scene->aoi)
         aoi_destroy(scene->aoi);
-    if (scene->search)
-        path_search_destroy(scene->search);
+    if (scene->nav) {
+        path_finder_destroy(scene->paths);
+        nav_map_destroy(scene->nav);
+    }
     arrfree(scene->slots);
     arrfree(scene->changed_slots);
     arrfree(scene->hits);

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <common/array.h>
+#include <common/hash_map.h>
 #include <common/random.h>
+#include <nav/path_finder.h>
 #include <proto/arena.h>
 #include <world/view.h>
 #include <world/world.h>
 
-#include "lookup.h"
 #include "timers.h"
 
 /* How an intent ends: with the cause of its refusal, or ACCEPTED. */
@@ -22,9 +23,8 @@ struct scene {
     struct rng rng;
     uint32_t *slots, *changed_slots;
 
-    struct path_search *search; /* NULL where there are no walls */
-    struct entity *path_queue;  /* linked through `walk` */
-    bool is_searching;          /* for the head of that queue */
+    struct nav_map *nav;
+    struct path_finder *paths;
 
     float widest_aggro_m;
     struct aoi_hit *hits; /* scratch for queries */
@@ -41,9 +41,9 @@ struct message_log {
 /* What lies above the scenes. */
 struct realm {
     struct player **players; /* online */
-    struct lookup *players_by_id, *players_by_name;
+    struct hash_map *players_by_id, *players_by_name;
     uint32_t *departed_ids; /* in this tick */
-    struct lookup *guilds, *named_parties;
+    struct hash_map *guilds, *named_parties;
     struct held_notice *held_notices; /* until the disk has what they announce */
 };
 
@@ -61,7 +61,8 @@ enum {
 
 struct world_totals {
     uint64_t hits_dealt[KIND_LIMIT], hits_taken[KIND_LIMIT];
-    uint64_t casts, deaths, refusals, messages, aoi_events, path_searches, path_steps;
+    uint64_t casts, deaths, refusals, messages, aoi_events;
+    struct path_totals paths;
 };
 
 struct world {
@@ -75,8 +76,8 @@ struct world {
     uint32_t *vacated_slots; /* in this tick; each holds a copy of who left it */
     uint64_t *moving_slots;  /* a bit for each */
     uint32_t last_id, last_serial;
-    struct lookup *entities_by_id, *entities_by_label;
-    struct lookup *absentees; /* by player id: those who left with a cooldown running */
+    struct hash_map *entities_by_id, *entities_by_label;
+    struct hash_map *absentees; /* by player id: those who left with a cooldown running */
 
     struct timer_wheel before_moving, after_moving;
     size_t next_player_to_notice;

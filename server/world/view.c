@@ -52,7 +52,7 @@ const struct entity_state *world_find_player(const struct world *world, uint32_t
 
 const struct entity_state *world_find_id(const struct world *world, uint32_t id)
 {
-    return state_if_present(lookup_find(world->entities_by_id, id_key(&id)));
+    return state_if_present(hash_map_find(world->entities_by_id, KEY_OF(id)));
 }
 
 const struct entity_state *world_find_name(const struct world *world, const char *name)

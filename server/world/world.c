@@ -54,7 +54,7 @@ void world_destroy(struct world *world)
         player_leave(arrlast(world->realm.players));
     players_forget_departed(world);
     while (world->entities_by_id)
-        entity_destroy(lookup_value(world->entities_by_id));
+        entity_destroy(hash_map_value(world->entities_by_id));
     forget_last_tick(world);
 
     for (size_t i = 0; i < world->content->scene_count; i++)

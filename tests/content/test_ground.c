@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include <content/ground.h>
+#include <nav/ground.h>
 
 enum {
     COLUMNS = 40,

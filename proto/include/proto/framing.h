@@ -7,6 +7,8 @@
 
 #include <protobuf-c/protobuf-c.h>
 
+#include <common/bytes.h>
+
 enum {
     PROTOCOL_VERSION = 1,
     MAX_CLIENT_MESSAGE_BYTES = 1024,
@@ -14,11 +16,6 @@ enum {
     MAX_CONTROL_REQUEST_BYTES = 1 << 20,
     MAX_CONTROL_REPLY_BYTES = 256 << 20,
     MAX_VARINT_BYTES = 5, /* of 32 bits */
-};
-
-struct bytes {
-    const uint8_t *data;
-    size_t size;
 };
 
 enum frame_status {

@@ -10,7 +10,7 @@
 #include <jansson.h>
 
 #include <common/geometry.h>
-#include <content/ground.h>
+#include <nav/ground.h>
 
 enum {
     MAX_VIEW_LEVELS = 3,
@@ -142,11 +142,6 @@ struct npc_type {
     const char *greeting;
     uint32_t look;
     float speed_m_s;
-};
-
-/* A rectangle along the axes. A point has no size. */
-struct area {
-    struct vec2 lower, upper;
 };
 
 /* `count` monsters, each with its home on free ground in the area. */

@@ -1,12 +1,12 @@
 /* Paths around walls: A* over rooms, one search at a time, which can be spread over ticks. */
 #pragma once
 
-#include <content/ground.h>
+#include "rooms.h"
 
 struct path_search;
 
-/* The ground has walls, and outlives the search. */
-struct path_search *path_search_create(const struct ground *ground);
+/* The rooms outlive the search. */
+struct path_search *path_search_create(const struct rooms *rooms);
 void path_search_destroy(struct path_search *search);
 
 /* Each call below adds its work to `steps`. A step is about one room visited. */

@@ -1,8 +1,6 @@
-#include <content/ground.h>
+#include <nav/ground.h>
 
 #include <assert.h>
-
-#include "ground_area.h"
 
 enum {
     RANDOM_TRIES = 32

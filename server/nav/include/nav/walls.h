@@ -1,7 +1,7 @@
 /* Straight lines over the ground. Each starts on free ground; the map's edge is a wall. */
 #pragma once
 
-#include <content/ground.h>
+#include <nav/ground.h>
 
 bool walls_allow_line(const struct ground *ground, struct vec2 from, struct vec2 to);
 

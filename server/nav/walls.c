@@ -1,4 +1,4 @@
-#include "walls.h"
+#include <nav/walls.h>
 
 #include <stddef.h>
 

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include <content/ground.h>
+#include <nav/ground.h>
 
 /* Both corners are included. */
 struct cell_range {

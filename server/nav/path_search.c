@@ -2,8 +2,7 @@
 
 #include <common/array.h>
 
-#include "rooms.h"
-#include "walls.h"
+#include <nav/walls.h>
 
 enum {
     LINE_CELLS_PER_STEP = 32
@@ -30,7 +29,7 @@ struct candidate {
 };
 
 struct path_search {
-    struct rooms rooms;
+    const struct rooms *rooms;
     struct visit *visits; /* one for each room */
     uint32_t number;
     struct spot start, goal;
@@ -38,17 +37,16 @@ struct path_search {
     struct vec2 *points;    /* scratch */
 };
 
-struct path_search *path_search_create(const struct ground *ground)
+struct path_search *path_search_create(const struct rooms *rooms)
 {
     struct path_search *search = allocate_zeroed(1, sizeof *search);
-    rooms_build(&search->rooms, ground);
-    search->visits = allocate_zeroed(arrlenu(search->rooms.rooms), sizeof *search->visits);
+    search->rooms = rooms;
+    search->visits = allocate_zeroed(arrlenu(search->rooms->rooms), sizeof *search->visits);
     return search;
 }
 
 void path_search_destroy(struct path_search *search)
 {
-    rooms_free(&search->rooms);
     free(search->visits);
     arrfree(search->heap);
     arrfree(search->points);
@@ -100,8 +98,8 @@ void path_search_begin(struct path_search *search, struct vec2 from, struct vec2
                        uint32_t *steps)
 {
     search->number++;
-    search->start = rooms_locate(&search->rooms, from);
-    search->goal = rooms_nearest_reachable(&search->rooms, search->start, goal, steps);
+    search->start = rooms_locate(search->rooms, from);
+    search->goal = rooms_nearest_reachable(search->rooms, search->start, goal, steps);
     arrclear(search->heap);
     offer(search, search->start.room, (struct visit){.entry = from});
 }
@@ -111,11 +109,11 @@ static struct vec2 pick_exit(const struct path_search *search, const struct door
                              struct vec2 here)
 {
     struct vec2 across = {door->step_x, door->step_y}, goal = search->goal.point;
-    struct vec2 on_door = rooms_clamp(&search->rooms, door->cells, here);
+    struct vec2 on_door = rooms_clamp(search->rooms, door->cells, here);
     float before_m = fabsf(vec2_dot(vec2_subtract(on_door, here), across));
     float after_m = fabsf(vec2_dot(vec2_subtract(goal, on_door), across));
     float share = before_m > 0 ? before_m / (before_m + after_m) : 0;
-    return rooms_clamp(&search->rooms, door->cells,
+    return rooms_clamp(search->rooms, door->cells,
                        vec2_add(here, vec2_scale(vec2_subtract(goal, here), share)));
 }
 
@@ -125,7 +123,7 @@ static void try_door(struct path_search *search, uint32_t room, const struct doo
     if (beyond->search_number == search->number && beyond->is_settled)
         return;
     struct visit visit = {.from_room = room, .exit = pick_exit(search, door, here->entry)};
-    visit.entry = rooms_clamp(&search->rooms, search->rooms.rooms[door->to_room].cells, visit.exit);
+    visit.entry = rooms_clamp(search->rooms, search->rooms->rooms[door->to_room].cells, visit.exit);
     visit.walked_m = here->walked_m + vec2_distance(here->entry, visit.entry);
     offer(search, door->to_room, visit);
 }
@@ -140,9 +138,9 @@ bool path_search_continue(struct path_search *search, uint32_t *steps, uint32_t 
         if (search->visits[room].is_settled)
             continue;
         search->visits[room].is_settled = true;
-        const struct room *inside = &search->rooms.rooms[room];
+        const struct room *inside = &search->rooms->rooms[room];
         for (uint32_t i = 0; i < inside->door_count; i++)
-            try_door(search, room, &search->rooms.doors[inside->first_door + i]);
+            try_door(search, room, &search->rooms->doors[inside->first_door + i]);
     }
     return false;
 }
@@ -217,7 +215,7 @@ void path_search_finish(struct path_search *search, struct vec2 **turns, uint32_
     arrput(*turns, search->start.point);
 
     /* Once from each end, which draws each turn in toward the corner that causes it. */
-    smooth_and_reverse(search->rooms.ground, *turns, &search->points, steps);
-    smooth_and_reverse(search->rooms.ground, search->points, turns, steps);
+    smooth_and_reverse(search->rooms->ground, *turns, &search->points, steps);
+    smooth_and_reverse(search->rooms->ground, search->points, turns, steps);
     (void)arrpop(*turns); /* the start */
 }

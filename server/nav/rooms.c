@@ -2,7 +2,7 @@
 
 #include <common/array.h>
 
-#include "walls.h"
+#include <nav/walls.h>
 
 enum {
     BLOCK_CELLS = 32 /* a row of a block is the bits of one word */
