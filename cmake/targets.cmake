@@ -25,10 +25,13 @@ function(sightline_test name)
     cmake_parse_arguments(arg "THREADS" "" "SOURCES;LINKS" ${ARGN})
     add_executable(${name} ${name}.c ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE test_support ${arg_LINKS})
+    # A suite's own file is mostly assertions, which take long to optimise and no time to run.
+    set_source_files_properties(${name}.c PROPERTIES COMPILE_OPTIONS -Og)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
     if(arg_THREADS)
         set_tests_properties(${name} PROPERTIES LABELS threads)
+        add_dependencies(thread_tests ${name})
     endif()
 endfunction()
 

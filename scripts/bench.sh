@@ -4,10 +4,10 @@
 set -euo pipefail
 PATH=$PWD/build/bin:$PATH
 results=$PWD/build/bench
-mkdir -p "$results"
 
 # show NAME COMMAND...
 show() {
+    mkdir -p "$results"
     echo "\$ ${*:2}" | tee "$results/$1.txt"
     "${@:2}" | tee --append "$results/$1.txt"
 }

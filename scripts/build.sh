@@ -3,9 +3,10 @@
 
 # configure FOLDER [OPTION...]
 configure() {
-    local folder=$1 generator=()
-    [[ -f $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
-    cmake -S . -B "$folder" "${generator[@]}" --log-level=WARNING "${@:2}" >/dev/null
+    local folder=$1 options=()
+    [[ -f $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || options=(-G Ninja)
+    [[ -z ${SIGHTLINE_WERROR:-} ]] || options+=("-DSIGHTLINE_WERROR=$SIGHTLINE_WERROR")
+    cmake -S . -B "$folder" "${options[@]}" --log-level=WARNING "${@:2}" >/dev/null
 }
 
 # compile FOLDER [TARGET...]

@@ -3,16 +3,16 @@
 
 program_packages=(
     gcc g++ libc6-dev cmake ninja-build pkgconf protobuf-c-compiler
-    libcmocka-dev libcsv-dev libevent-dev libexpat1-dev libjansson-dev libmd-dev
-    libprotobuf-c-dev libsodium-dev libsqlite3-dev libstb-dev libutf8proc-dev libwslay-dev
-    libxxhash-dev libzstd-dev uthash-dev zlib1g-dev
+    libcmocka-dev libcsv-dev libevent-dev libexpat1-dev libjansson-dev libjwt-dev liblua5.4-dev
+    libmd-dev libpq-dev libprotobuf-c-dev libsodium-dev libsqlite3-dev libstb-dev
+    libutf8proc-dev libwslay-dev libxxhash-dev libzstd-dev uthash-dev zlib1g-dev
 )
 peer_packages=(libboost-dev libnanoflann-dev)
 page_packages=(nodejs npm)
 check_packages=(
     clang clang-format clang-tidy libclang-rt-dev shellcheck git curl jq sqlite3
     chromium fonts-dejavu-core tiled gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-    dpkg-dev file make
+    dpkg-dev file make lua-check mono-mcs gcc-mingw-w64-x86-64
 )
 
 is_installed() {
@@ -45,8 +45,24 @@ need_packages() {
     fi
     echo "run: installing ${missing[*]}" >&2
     as_root apt-get update -qq >&2
-    as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install --yes -qq --no-install-recommends "${missing[@]}" >/dev/null
+    if ! as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install --yes -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null; then
+        echo "run: that failed. It never removes a package to make room; to decide for yourself," \
+            "do: apt-get install ${missing[*]}" >&2
+        exit 1
+    fi
+}
+
+# The oldest Node that will do is the one that the page's package.json names.
+need_node() {
+    need_packages "${page_packages[@]}"
+    local oldest found
+    oldest=$(sed -n 's/.*"node": ">=\(.*\)".*/\1/p' page/package.json)
+    found=$(node --version 2>/dev/null) || true
+    if ! printf '%s\n' "$oldest" "${found#v}" | sort --version-sort --check=quiet; then
+        echo "run: the page needs Node $oldest or later, and the PATH has ${found:-none}" >&2
+        exit 1
+    fi
 }
 
 # Installing Debian's prometheus would start a service, so only promtool is unpacked from it.

@@ -1,6 +1,7 @@
 # Each folder here tests one part of the project, and declares its own suites.
 
 add_custom_target(fuzzers)
+add_custom_target(thread_tests)
 
 add_library(test_support INTERFACE)
 target_include_directories(test_support INTERFACE support)

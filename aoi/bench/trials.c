@@ -1,5 +1,7 @@
 #include "trials.h"
 
+#include <stdio.h>
+
 #include <common/array.h>
 #include <common/cli.h>
 
@@ -36,8 +38,12 @@ static void append_peers(struct result **entries)
         {.contender = {.name = "nanoflann", .calls = &nanoflann_calls, .peer = true}},
         {.contender = {.name = "boost-rtree", .calls = &rtree_calls, .peer = true}},
     };
-    for (size_t i = 0; i < COUNT_OF(peers); i++)
-        arrput(*entries, peers[i]);
+    for (size_t i = 0; i < COUNT_OF(peers); i++) {
+        if (peers[i].contender.calls->create)
+            arrput(*entries, peers[i]);
+        else
+            fprintf(stderr, "%s is left out: it did not compile\n", peers[i].contender.name);
+    }
 #else
     (void)entries;
     cli_reject("--peers needs a build with g++, libnanoflann-dev and libboost-dev installed");

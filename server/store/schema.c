@@ -72,9 +72,7 @@ static bool read_marks(sqlite3 *sqlite, struct marks *marks, struct failure *fai
 
 static bool check_integrity(sqlite3 *sqlite, struct failure *failure)
 {
-    sqlite3_stmt *row = first_row(
-        sqlite, "SELECT replace(integrity_check, char(10), ' ') FROM pragma_integrity_check(1)",
-        failure);
+    sqlite3_stmt *row = first_row(sqlite, "PRAGMA integrity_check(1)", failure);
     if (!row)
         return false;
     const char *verdict = (const char *)sqlite3_column_text(row, 0);

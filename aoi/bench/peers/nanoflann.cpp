@@ -90,6 +90,8 @@ template <int Dimensions> class KdTree
 
     /* Hands each result straight on, where nanoflann's own set would collect them first. */
     template <class Visit> struct Results {
+        using DistanceType = float;
+
         float squared_radius;
         const uint32_t *ids;
         Visit &visit;
@@ -106,6 +108,9 @@ template <int Dimensions> class KdTree
         bool full() const
         {
             return true;
+        }
+        void sort()
+        {
         }
     };
 
