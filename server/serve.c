@@ -11,8 +11,8 @@
 #include <web/web.h>
 
 #include "database_path.h"
-#include "metronome.h"
 #include "tick.h"
+#include "tick_timer.h"
 
 static const int stop_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
@@ -22,7 +22,7 @@ struct server {
     struct event_base *events;
     struct event *signal_events[COUNT_OF(stop_signals)];
     struct stages stages;
-    struct metronome metronome;
+    struct tick_timer tick_timer;
     struct evconnlistener *listener;
     struct web *web;
     struct control *control;
@@ -50,7 +50,7 @@ static void report(void *context, struct counter **counters)
 {
     const struct server *server = context;
     stages_report(&server->stages, counters);
-    metronome_report(&server->metronome, counters);
+    tick_timer_report(&server->tick_timer, counters);
     listeners_report(counters);
     process_report(counters);
 }
@@ -231,9 +231,9 @@ static bool run_until_stopped(struct server *server)
     log_show_time();
 
     if (!server->settings->lock_step)
-        metronome_start(&server->metronome, server->events);
+        tick_timer_start(&server->tick_timer, server->events);
     event_base_dispatch(server->events);
-    metronome_stop(&server->metronome);
+    tick_timer_stop(&server->tick_timer);
 
     /* Everyone leaves, and one more tick saves them. */
     sessions_end_all(server->stages.sessions);
@@ -282,8 +282,8 @@ enum exit_status serve(const struct settings *settings)
     process_raise_descriptor_limit();
     process_prefer_huge_pages();
     struct server server = {.settings = settings};
-    server.metronome = (struct metronome){
-        .tick_hz = settings->world.tick_hz, .beat = run_tick, .context = &server};
+    server.tick_timer = (struct tick_timer){
+        .tick_hz = settings->world.tick_hz, .run_tick = run_tick, .context = &server};
 
     enum exit_status status = open_parts(&server);
     if (status == EXIT_OK && !run_until_stopped(&server))

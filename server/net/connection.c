@@ -13,8 +13,8 @@
 #include <common/array.h>
 #include <common/clock.h>
 
-#include "courier.h"
-#include "wrapping.h"
+#include "send_thread.h"
+#include "stream_codec.h"
 
 enum {
     READ_BYTES = 16 << 10,
@@ -31,12 +31,12 @@ struct connection {
     uint8_t *backlog;
     size_t backlog_start;
     uint64_t written_bytes, discarded_bytes;
-    uint64_t posted_round; /* the last of the courier's that had bytes of ours; 0 for none */
+    uint64_t posted_batch; /* the last of the send thread's that had bytes of ours; 0 for none */
     bool input_ended, output_failed, stalled;
     void (*changed)(void *);
     void *context;
-    const struct wrapping *wrapping;
-    void *wrapping_state;
+    const struct stream_codec *codec;
+    void *codec_state;
     struct connection *prev, *next; /* among the lingering */
 };
 
@@ -66,8 +66,8 @@ static void release(struct connection *connection)
     event_free(connection->readable);
     event_free(connection->writable);
     event_free(connection->linger_timeout);
-    if (connection->wrapping)
-        connection->wrapping->release(connection->wrapping_state);
+    if (connection->codec)
+        connection->codec->release(connection->codec_state);
     else
         close(connection->socket);
     free(connection);
@@ -105,9 +105,9 @@ static void accept_bytes(struct connection *connection, const uint8_t *bytes, si
 {
     if (connection->linger_timeout)
         connection->discarded_bytes += size;
-    else if (!connection->wrapping)
+    else if (!connection->codec)
         connection_deliver(connection, bytes, size);
-    else if (!connection->wrapping->unwrap(connection->wrapping_state, bytes, size))
+    else if (!connection->codec->decode(connection->codec_state, bytes, size))
         connection->input_ended = true;
 }
 
@@ -202,9 +202,9 @@ static void on_writable(evutil_socket_t socket, short what, void *context)
 /* Takes the socket back from the write thread. */
 static void finish_posted(struct connection *connection)
 {
-    if (connection->posted_round)
-        courier_finish(connection->pool->courier, connection->posted_round);
-    connection->posted_round = 0;
+    if (connection->posted_batch)
+        send_thread_finish(connection->pool->send_thread, connection->posted_batch);
+    connection->posted_batch = 0;
 }
 
 static void count_written(struct connection *connection, size_t size)
@@ -217,23 +217,23 @@ void connection_write(struct connection *connection, const uint8_t *bytes, size_
 {
     finish_posted(connection);
     count_written(connection, size);
-    if (connection->wrapping)
-        connection->wrapping->wrap(connection->wrapping_state, bytes, size);
+    if (connection->codec)
+        connection->codec->encode(connection->codec_state, bytes, size);
     else
         connection_send(connection, bytes, size);
 }
 
 void connection_post(struct connection *connection, const uint8_t *bytes, size_t size)
 {
-    struct courier *courier = connection->pool->courier;
-    if (courier) {
-        courier_await_round(courier);
+    struct send_thread *send_thread = connection->pool->send_thread;
+    if (send_thread) {
+        send_thread_await_batch(send_thread);
         finish_posted(connection);
     }
-    if (courier && !connection->wrapping && !connection->backlog)
-        connection->posted_round =
-            courier_add(courier, connection, connection->socket, bytes, size);
-    if (connection->posted_round)
+    if (send_thread && !connection->codec && !connection->backlog)
+        connection->posted_batch =
+            send_thread_add(send_thread, connection, connection->socket, bytes, size);
+    if (connection->posted_batch)
         count_written(connection, size);
     else
         connection_write(connection, bytes, size);
@@ -246,18 +246,18 @@ static void take_back_unsent(void *connection, const uint8_t *bytes, size_t size
 
 void connection_pool_start_write_thread(struct connection_pool *pool)
 {
-    pool->courier = courier_create(pool->events, take_back_unsent);
+    pool->send_thread = send_thread_create(pool->events, take_back_unsent);
 }
 
 void connection_pool_dispatch(struct connection_pool *pool)
 {
-    if (pool->courier)
-        courier_start_round(pool->courier);
+    if (pool->send_thread)
+        send_thread_start_batch(pool->send_thread);
 }
 
 uint64_t connection_pool_write_thread_ns(const struct connection_pool *pool)
 {
-    return pool->courier ? courier_busy_ns(pool->courier) : 0;
+    return pool->send_thread ? send_thread_busy_ns(pool->send_thread) : 0;
 }
 
 bool connection_is_backed_up(const struct connection *connection)
@@ -302,10 +302,11 @@ struct connection *connection_open(struct connection_pool *pool, int socket)
     return connection;
 }
 
-void connection_wrap(struct connection *connection, const struct wrapping *wrapping, void *state)
+void connection_set_codec(struct connection *connection, const struct stream_codec *codec,
+                          void *state)
 {
-    connection->wrapping = wrapping;
-    connection->wrapping_state = state;
+    connection->codec = codec;
+    connection->codec_state = state;
 }
 
 void connection_on_change(struct connection *connection, void (*changed)(void *), void *context)
@@ -327,8 +328,8 @@ void connection_close(struct connection *connection)
 {
     struct connection_pool *pool = connection->pool;
     finish_posted(connection);
-    if (connection->wrapping)
-        connection->wrapping->finish(connection->wrapping_state);
+    if (connection->codec)
+        connection->codec->finish(connection->codec_state);
     connection_take_input(connection, arrlenu(connection->input));
     arrfree(connection->input);
     connection->linger_timeout = evtimer_new(pool->events, on_linger_timeout, connection);
@@ -376,9 +377,9 @@ static void await_unsent_bytes(struct connection_pool *pool, uint32_t patience_m
 
 void connection_pool_drain(struct connection_pool *pool, uint32_t patience_ms)
 {
-    if (pool->courier)
-        courier_destroy(pool->courier);
-    pool->courier = NULL;
+    if (pool->send_thread)
+        send_thread_destroy(pool->send_thread);
+    pool->send_thread = NULL;
 
     await_unsent_bytes(pool, patience_ms);
     struct connection *connection, *next;

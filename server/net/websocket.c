@@ -10,12 +10,12 @@
 
 #include <common/array.h>
 
-#include "wrapping.h"
+#include "stream_codec.h"
 
 enum {
     KEY_CHARACTERS = 24,
     MAX_UNSENT_CONTROL_FRAMES = 16,
-    MAX_HOLLOW_FRAMES = 256 /* in a row that carry none of the stream, which no other limit sees */
+    MAX_EMPTY_FRAMES = 256 /* in a row that carry none of the stream, which no other limit sees */
 };
 
 struct websocket {
@@ -26,7 +26,7 @@ struct websocket {
     size_t unread_bytes;
     uint8_t *unsent; /* gathers a header and its payload into one write */
     bool in_control_frame;
-    uint32_t hollow_frame_count;
+    uint32_t empty_frame_count;
 };
 
 static ssize_t give_input(wslay_event_context_ptr wslay, uint8_t *buffer, size_t capacity,
@@ -61,8 +61,8 @@ static void start_frame(wslay_event_context_ptr wslay,
     (void)wslay;
     struct websocket *websocket = state;
     websocket->in_control_frame = wslay_is_ctrl_frame(frame->opcode);
-    bool is_hollow = websocket->in_control_frame || frame->payload_length == 0;
-    websocket->hollow_frame_count = is_hollow ? websocket->hollow_frame_count + 1 : 0;
+    bool is_empty = websocket->in_control_frame || frame->payload_length == 0;
+    websocket->empty_frame_count = is_empty ? websocket->empty_frame_count + 1 : 0;
 }
 
 /* Bytes go on as they come, so a message of any size meets just the limits that it would on TCP. */
@@ -83,18 +83,18 @@ static void flush(struct websocket *websocket)
     arrfree(websocket->unsent);
 }
 
-static bool unwrap(void *state, const uint8_t *bytes, size_t size)
+static bool decode(void *state, const uint8_t *bytes, size_t size)
 {
     struct websocket *websocket = state;
     websocket->unread = bytes;
     websocket->unread_bytes = size;
     /* Pongs wait for the next write, so a peer can't make us write faster than the tick. */
     return wslay_event_recv(websocket->wslay) == 0 && wslay_event_want_read(websocket->wslay) &&
-           websocket->hollow_frame_count <= MAX_HOLLOW_FRAMES &&
+           websocket->empty_frame_count <= MAX_EMPTY_FRAMES &&
            wslay_event_get_queued_msg_count(websocket->wslay) <= MAX_UNSENT_CONTROL_FRAMES;
 }
 
-static void wrap(void *state, const uint8_t *bytes, size_t size)
+static void encode(void *state, const uint8_t *bytes, size_t size)
 {
     struct websocket *websocket = state;
     const struct wslay_event_msg message = {WSLAY_BINARY_FRAME, bytes, size};
@@ -125,10 +125,10 @@ static const char *handshake_key(struct evhttp_request *request)
     const char *upgrade = evhttp_find_header(headers, "Upgrade");
     const char *version = evhttp_find_header(headers, "Sec-WebSocket-Version");
     const char *key = evhttp_find_header(headers, "Sec-WebSocket-Key");
-    bool sound = evhttp_request_get_command(request) == EVHTTP_REQ_GET && upgrade &&
-                 strcasecmp(upgrade, "websocket") == 0 && version && strcmp(version, "13") == 0 &&
-                 key && strlen(key) == KEY_CHARACTERS;
-    return sound ? key : NULL;
+    bool is_valid = evhttp_request_get_command(request) == EVHTTP_REQ_GET && upgrade &&
+                    strcasecmp(upgrade, "websocket") == 0 && version &&
+                    strcmp(version, "13") == 0 && key && strlen(key) == KEY_CHARACTERS;
+    return is_valid ? key : NULL;
 }
 
 static void answer_handshake(struct connection *connection, const char *key)
@@ -152,7 +152,7 @@ static void answer_handshake(struct connection *connection, const char *key)
 
 struct connection *websocket_accept(struct connection_pool *pool, struct evhttp_request *request)
 {
-    static const struct wrapping wrapping = {unwrap, wrap, finish, release};
+    static const struct stream_codec codec = {decode, encode, finish, release};
     static const struct wslay_event_callbacks callbacks = {
         .recv_callback = give_input,
         .send_callback = take_output,
@@ -175,7 +175,7 @@ struct connection *websocket_accept(struct connection_pool *pool, struct evhttp_
     bufferevent_disable(buffered, EV_READ | EV_WRITE);
 
     websocket->connection = connection_open(pool, bufferevent_getfd(buffered));
-    connection_wrap(websocket->connection, &wrapping, websocket);
+    connection_set_codec(websocket->connection, &codec, websocket);
     answer_handshake(websocket->connection, key);
     return websocket->connection;
 }

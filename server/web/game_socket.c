@@ -7,11 +7,6 @@
 #include <common/memory.h>
 
 #include "routes.h"
-#include "visitors.h"
-
-enum {
-    HTTP_FORBIDDEN = 403
-};
 
 static bool is_listed(const char *origin, const char *list)
 {
@@ -34,7 +29,7 @@ static bool needs_no_lookup(const char *host)
 static bool is_our_own(const struct web_options *options, struct evhttp_request *request,
                        const char *origin)
 {
-    const char *host = evhttp_find_header(evhttp_request_get_input_headers(request), "Host");
+    const char *host = http_header(request, "Host");
     const char *scheme_end = strstr(origin, "://");
     if (!host || !scheme_end || strcasecmp(scheme_end + strlen("://"), host) != 0)
         return false;
@@ -47,12 +42,12 @@ void serve_game_socket(struct web *web, struct evhttp_request *request)
     const struct web_options *options = &web->options;
     const struct evhttp_connection *connection = evhttp_request_get_connection(request);
     /* Only browsers send an origin, and only they need protecting from the pages that they run. */
-    const char *origin = evhttp_find_header(evhttp_request_get_input_headers(request), "Origin");
+    const char *origin = http_header(request, "Origin");
     if (origin && !is_our_own(options, request, origin) &&
         !is_listed(origin, options->allowed_origins))
-        web_reply_text(request, HTTP_FORBIDDEN, "this origin is not allowed: see --allow-origin");
+        web_reply_text(request, STATUS_FORBIDDEN, "this origin is not allowed: see --allow-origin");
     else if (sessions_accept_websocket(options->sessions, request))
-        visitors_forget(web->visitors, connection);
+        http_server_disown(web->http, connection);
     else
-        web_reply_text(request, HTTP_BADREQUEST, "this route needs a WebSocket handshake");
+        web_reply_text(request, STATUS_BAD_REQUEST, "this route needs a WebSocket handshake");
 }

@@ -37,7 +37,7 @@ void serve_metrics(struct web *web, struct evhttp_request *request)
         evbuffer_add_printf(page, " %.15g\n", counters[i].value);
     }
     arrfree(counters);
-    web_reply(request, HTTP_OK, "text/plain; version=0.0.4; charset=utf-8");
+    web_reply(request, STATUS_OK, "text/plain; version=0.0.4; charset=utf-8");
 }
 
 void serve_metrics_json(struct web *web, struct evhttp_request *request)
@@ -50,14 +50,14 @@ void serve_metrics_json(struct web *web, struct evhttp_request *request)
     free(text);
     json_decref(figures);
     arrfree(counters);
-    web_reply(request, HTTP_OK, "application/json");
+    web_reply(request, STATUS_OK, "application/json");
 }
 
 void serve_health(struct web *web, struct evhttp_request *request)
 {
     struct failure failure;
     if (web->options.is_healthy(web->options.context, &failure))
-        web_reply_text(request, HTTP_OK, "ok");
+        web_reply_text(request, STATUS_OK, "ok");
     else
-        web_reply_text(request, HTTP_SERVUNAVAIL, failure.text);
+        web_reply_text(request, STATUS_UNAVAILABLE, failure.text);
 }

@@ -2,22 +2,20 @@
 #pragma once
 
 #include <event2/buffer.h>
-#include <event2/http.h>
 
+#include <net/http_server.h>
 #include <web/web.h>
 
 struct web {
     struct web_options options;
-    struct evhttp *http;
-    struct evconnlistener *listener; /* owned by `http` */
-    struct visitors *visitors;
+    struct http_server *http;
     struct document *documents;
     bool stopped;
 };
 
 /* web.c: sends what is in the request's output buffer. */
-void web_reply(struct evhttp_request *request, int status, const char *content_type);
-void web_reply_text(struct evhttp_request *request, int status, const char *line);
+void web_reply(struct evhttp_request *request, enum http_status status, const char *content_type);
+void web_reply_text(struct evhttp_request *request, enum http_status status, const char *line);
 
 /* metrics.c */
 void serve_metrics(struct web *web, struct evhttp_request *request);

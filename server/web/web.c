@@ -1,11 +1,9 @@
-/* The HTTP server, its limits and its routes. */
+/* The web port's routes, and the headers of every reply. */
 #include <common/array.h>
 #include <common/paths.h>
-#include <net/listener.h>
 
 #include "documents.h"
 #include "routes.h"
-#include "visitors.h"
 
 /* The page may use its own files and talk to this server, and may never turn text into markup. */
 static const char security_policy[] =
@@ -16,7 +14,7 @@ static const char security_policy[] =
 static void explain_missing_page(struct web *web, struct evhttp_request *request)
 {
     (void)web;
-    web_reply_text(request, HTTP_NOTFOUND,
+    web_reply_text(request, STATUS_NOT_FOUND,
                    "This server is running, but its page has not been built.\n"
                    "Stop it and run ./run play, which builds the page and starts it again.");
 }
@@ -30,7 +28,7 @@ static const struct {
     {"/ws", serve_game_socket},  {"/", explain_missing_page},
 };
 
-void web_reply(struct evhttp_request *request, int status, const char *content_type)
+void web_reply(struct evhttp_request *request, enum http_status status, const char *content_type)
 {
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     evhttp_add_header(headers, "Content-Type", content_type);
@@ -40,10 +38,10 @@ void web_reply(struct evhttp_request *request, int status, const char *content_t
     /* evhttp would send the body of a HEAD reply too. */
     if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD)
         evbuffer_drain(evhttp_request_get_output_buffer(request), EV_SIZE_MAX);
-    evhttp_send_reply(request, status, NULL, NULL);
+    evhttp_send_reply(request, (int)status, NULL, NULL);
 }
 
-void web_reply_text(struct evhttp_request *request, int status, const char *line)
+void web_reply_text(struct evhttp_request *request, enum http_status status, const char *line)
 {
     evbuffer_add_printf(evhttp_request_get_output_buffer(request), "%s\n", line);
     web_reply(request, status, "text/plain; charset=utf-8");
@@ -56,7 +54,7 @@ static bool serve_document(const struct web *web, struct evhttp_request *request
         if (strcmp(path, document->path) == 0) {
             evbuffer_add_reference(evhttp_request_get_output_buffer(request), document->text,
                                    document->size, NULL, NULL);
-            web_reply(request, HTTP_OK, document->content_type);
+            web_reply(request, STATUS_OK, document->content_type);
             return true;
         }
     }
@@ -77,12 +75,11 @@ static bool serve_route(struct web *web, struct evhttp_request *request, const c
 static void on_request(struct evhttp_request *request, void *context)
 {
     struct web *web = context;
-    visitors_note(web->visitors, evhttp_request_get_connection(request));
     const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
     if (web->stopped)
-        web_reply_text(request, HTTP_SERVUNAVAIL, "the server is stopping");
+        web_reply_text(request, STATUS_UNAVAILABLE, "the server is stopping");
     else if (!path || !(serve_document(web, request, path) || serve_route(web, request, path)))
-        web_reply_text(request, HTTP_NOTFOUND, "not found");
+        web_reply_text(request, STATUS_NOT_FOUND, "not found");
 }
 
 static struct document *make_documents(const struct content *content)
@@ -97,22 +94,19 @@ static struct document *make_documents(const struct content *content)
 
 struct web *web_open(const struct web_options *options, struct failure *failure)
 {
-    struct evconnlistener *listener =
-        listener_open(options->events, &options->address, NULL, NULL, failure);
-    if (!listener)
-        return NULL;
     struct web *web = allocate_zeroed(1, sizeof *web);
-    *web = (struct web){.options = *options,
-                        .http = evhttp_new(options->events),
-                        .listener = listener,
-                        .documents = make_documents(options->content)};
-    web->visitors = visitors_create(options->events, web->http);
-    evhttp_set_allowed_methods(web->http, EVHTTP_REQ_GET | EVHTTP_REQ_HEAD);
-    evhttp_set_max_headers_size(web->http, MAX_HTTP_HEADER_BYTES);
-    evhttp_set_max_body_size(web->http, 0);
-    evhttp_set_timeout(web->http, HTTP_TIMEOUT_S);
-    evhttp_set_gencb(web->http, on_request, web);
-    evhttp_bind_listener(web->http, listener);
+    const struct http_server_options http = {.events = options->events,
+                                             .address = options->address,
+                                             .methods = EVHTTP_REQ_GET | EVHTTP_REQ_HEAD,
+                                             .on_request = on_request,
+                                             .context = web};
+    web->http = http_server_open(&http, failure);
+    if (!web->http) {
+        free(web);
+        return NULL;
+    }
+    web->options = *options;
+    web->documents = make_documents(options->content);
     return web;
 }
 
@@ -123,8 +117,7 @@ void web_stop(struct web *web)
 
 void web_free(struct web *web)
 {
-    evhttp_free(web->http);
-    visitors_destroy(web->visitors);
+    http_server_free(web->http);
     for (size_t i = 0; i < arrlenu(web->documents); i++) {
         free(web->documents[i].path);
         free(web->documents[i].text);
@@ -135,5 +128,5 @@ void web_free(struct web *web)
 
 struct address web_address(const struct web *web)
 {
-    return listener_address(web->listener);
+    return http_server_address(web->http);
 }

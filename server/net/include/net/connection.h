@@ -13,7 +13,7 @@ enum {
     LINGER_S = 2,                 /* for a closed connection's last bytes to be read */
     MAX_LINGERING = 1024,
     MIN_WRITES_FOR_THREAD = 500, /* fewer are not worth waking it for */
-    MAX_POSTED_BYTES = 8 << 20,  /* in one round; the rest is written directly */
+    MAX_POSTED_BYTES = 8 << 20,  /* in one batch; the rest is written directly */
 };
 
 struct connection;
@@ -27,7 +27,7 @@ struct connection_pool {
     uint64_t received_bytes, sent_bytes, backlog_bytes;
     struct connection *lingering;
     size_t lingering_count;
-    struct courier *courier;
+    struct send_thread *send_thread;
 };
 
 /* From now on, connection_post() may leave its writes to a second thread. */

@@ -4,12 +4,6 @@
 #include <common/address.h>
 #include <session/sessions.h>
 
-enum {
-    MAX_HTTP_CONNECTIONS = 256, /* a WebSocket counts as a client instead */
-    MAX_HTTP_HEADER_BYTES = 16 << 10,
-    HTTP_TIMEOUT_S = 10
-};
-
 struct web;
 
 /* Every pointer outlives the web port. */

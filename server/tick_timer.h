@@ -10,21 +10,21 @@
 #include <common/log.h>
 
 /* Set the first three, and zero the rest. */
-struct metronome {
+struct tick_timer {
     uint32_t tick_hz;
-    void (*beat)(void *context, bool overloaded);
+    void (*run_tick)(void *context, bool overloaded);
     void *context;
 
-    struct event *timer;
+    struct event *event;
     uint64_t due_ns;
     uint32_t overloaded_ticks_left;
     uint64_t overrun_count;
     struct log_limit overrun_warning;
 };
 
-void metronome_start(struct metronome *metronome, struct event_base *events);
+void tick_timer_start(struct tick_timer *timer, struct event_base *events);
 
 /* Harmless on one that never started. */
-void metronome_stop(struct metronome *metronome);
+void tick_timer_stop(struct tick_timer *timer);
 
-void metronome_report(const struct metronome *metronome, struct counter **counters);
+void tick_timer_report(const struct tick_timer *timer, struct counter **counters);

@@ -3,17 +3,18 @@
 
 #include <net/connection.h>
 
-struct wrapping {
+struct stream_codec {
     /* Bytes from the socket, to be passed to connection_deliver(). False ends the input. */
-    bool (*unwrap)(void *state, const uint8_t *bytes, size_t size);
+    bool (*decode)(void *state, const uint8_t *bytes, size_t size);
     /* Bytes from the owner, to be passed to connection_send(). */
-    void (*wrap)(void *state, const uint8_t *bytes, size_t size);
+    void (*encode)(void *state, const uint8_t *bytes, size_t size);
     /* The owner has closed the connection. */
     void (*finish)(void *state);
     /* Frees the state, and closes the socket. */
     void (*release)(void *state);
 };
 
-void connection_wrap(struct connection *connection, const struct wrapping *wrapping, void *state);
+void connection_set_codec(struct connection *connection, const struct stream_codec *codec,
+                          void *state);
 void connection_deliver(struct connection *connection, const uint8_t *bytes, size_t size);
 void connection_send(struct connection *connection, const uint8_t *bytes, size_t size);

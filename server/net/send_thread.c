@@ -1,0 +1,168 @@
+#include "send_thread.h"
+
+#include <semaphore.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <common/array.h>
+#include <common/clock.h>
+#include <common/thread.h>
+#include <net/connection.h>
+
+struct pending_write {
+    void *owner;
+    int socket;
+    size_t offset, size; /* in `bytes`, of what is not yet sent */
+};
+
+/* From `started` until `finished`, the batch belongs to the thread. */
+struct send_thread {
+    pthread_t thread;
+    sem_t started, finished;
+    int done_fd; /* tells the event loop that a batch is over */
+    struct event *done_event;
+    send_thread_unsent_fn on_unsent;
+    bool is_busy, is_stopping;
+    uint64_t batch, busy_ns;
+
+    struct pending_write *writes;
+    uint8_t *bytes;
+    uint64_t batch_ns;
+};
+
+static void wait_for(sem_t *semaphore)
+{
+    while (sem_wait(semaphore) != 0)
+        continue; /* a signal came */
+}
+
+static void send_batch(struct send_thread *sender)
+{
+    for (size_t i = 0, count = arrlenu(sender->writes); i < count; i++) {
+        struct pending_write *pending = &sender->writes[i];
+        ssize_t sent =
+            send(pending->socket, sender->bytes + pending->offset, pending->size, MSG_NOSIGNAL);
+        if (sent > 0) {
+            pending->offset += (size_t)sent;
+            pending->size -= (size_t)sent;
+        }
+    }
+}
+
+static void *send_batches(void *context)
+{
+    struct send_thread *sender = context;
+    for (wait_for(&sender->started); !sender->is_stopping; wait_for(&sender->started)) {
+        uint64_t started_ns = monotonic_ns();
+        send_batch(sender);
+        sender->batch_ns = monotonic_ns() - started_ns;
+        sem_post(&sender->finished);
+        eventfd_write(sender->done_fd, 1);
+    }
+    return NULL;
+}
+
+static void end_batch(struct send_thread *sender)
+{
+    sender->is_busy = false;
+    sender->batch++;
+    sender->busy_ns += sender->batch_ns;
+    sender->batch_ns = 0;
+    for (size_t i = 0; i < arrlenu(sender->writes); i++) {
+        const struct pending_write *pending = &sender->writes[i];
+        if (pending->size)
+            sender->on_unsent(pending->owner, sender->bytes + pending->offset, pending->size);
+    }
+    arrclear(sender->writes);
+    arrclear(sender->bytes);
+}
+
+static void on_batch_done(evutil_socket_t done_fd, short what, void *context)
+{
+    (void)what;
+    struct send_thread *sender = context;
+    eventfd_read(done_fd, &(eventfd_t){0});
+    if (sem_trywait(&sender->finished) == 0)
+        end_batch(sender);
+}
+
+void send_thread_await_batch(struct send_thread *sender)
+{
+    if (!sender->is_busy)
+        return;
+    wait_for(&sender->finished);
+    end_batch(sender);
+}
+
+uint64_t send_thread_add(struct send_thread *sender, void *owner, int socket, const uint8_t *bytes,
+                         size_t size)
+{
+    if (arrlenu(sender->bytes) + size > MAX_POSTED_BYTES)
+        return 0;
+    struct pending_write pending = {owner, socket, arrlenu(sender->bytes), size};
+    arrput(sender->writes, pending);
+    append_bytes(&sender->bytes, bytes, size);
+    return sender->batch;
+}
+
+void send_thread_start_batch(struct send_thread *sender)
+{
+    if (sender->is_busy)
+        return;
+    if (arrlenu(sender->writes) < MIN_WRITES_FOR_THREAD) {
+        send_batch(sender);
+        end_batch(sender);
+        return;
+    }
+    sender->is_busy = true;
+    sem_post(&sender->started);
+}
+
+void send_thread_finish(struct send_thread *sender, uint64_t batch)
+{
+    if (batch != sender->batch)
+        return;
+    send_thread_start_batch(sender);
+    send_thread_await_batch(sender);
+}
+
+uint64_t send_thread_busy_ns(const struct send_thread *sender)
+{
+    return sender->busy_ns;
+}
+
+struct send_thread *send_thread_create(struct event_base *events, send_thread_unsent_fn on_unsent)
+{
+    struct send_thread *sender = allocate_zeroed(1, sizeof *sender);
+    sender->on_unsent = on_unsent;
+    sender->batch = 1;
+    sem_init(&sender->started, 0, 0);
+    sem_init(&sender->finished, 0, 0);
+    sender->done_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    if (sender->done_fd < 0 || thread_start(&sender->thread, send_batches, sender) != 0) {
+        if (sender->done_fd >= 0)
+            close(sender->done_fd);
+        free(sender);
+        return NULL;
+    }
+    sender->done_event =
+        event_new(events, sender->done_fd, EV_READ | EV_PERSIST, on_batch_done, sender);
+    event_add(sender->done_event, NULL);
+    return sender;
+}
+
+void send_thread_destroy(struct send_thread *sender)
+{
+    send_thread_await_batch(sender);
+    sender->is_stopping = true;
+    sem_post(&sender->started);
+    pthread_join(sender->thread, NULL);
+    event_free(sender->done_event);
+    close(sender->done_fd);
+    sem_destroy(&sender->started);
+    sem_destroy(&sender->finished);
+    arrfree(sender->writes);
+    arrfree(sender->bytes);
+    free(sender);
+}
