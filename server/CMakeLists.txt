@@ -1,4 +1,4 @@
-foreach(folder nav content world sync store net session control web)
+foreach(folder nav sim content world sync store net session control web)
     add_subdirectory(${folder})
 endforeach()
 

@@ -1,3 +1,3 @@
-sightline_module(content PUBLIC common nav
+sightline_module(content PUBLIC common nav sim
                  PRIVATE aoi PkgConfig::expat PkgConfig::sodium PkgConfig::xxhash PkgConfig::zlib
                          PkgConfig::zstd)

@@ -21,6 +21,8 @@ static void append(const struct entity *subject, enum onlookers onlookers, enum 
     struct world_message entry = {
         .encoded.size = sl__message__get_packed_size(message),
         .topic = topic_of(message),
+        .is_refusal = message->body_case == SL__MESSAGE__BODY_REFUSAL,
+        .sender_id = message->body_case == SL__MESSAGE__BODY_CHAT ? subject->state.player_id : 0,
         .subject_slot = subject->state.slot,
         .onlookers = onlookers,
         .level = (uint8_t)detail,

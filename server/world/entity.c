@@ -25,7 +25,7 @@ struct entity *entity_create(struct scene *scene, Sl__EntityKind kind, const cha
 {
     struct entity *entity = allocate_zeroed(1, sizeof *entity);
     entity->state.slot = NO_SLOT;
-    entity->state.kind = kind;
+    entity->state.kind = (uint8_t)kind;
     entity->state.name = copy_text(name);
     entity->state.hp = entity->state.max_hp = DEFAULT_HP;
     entity->scene = scene;

@@ -42,11 +42,6 @@ struct cast {
     struct vec2 aim; /* a circle's centre, or a sector's direction */
 };
 
-struct cooldown {
-    const struct skill *skill;
-    uint32_t ready_tick;
-};
-
 /* It keeps its address and id for life, through portals and respawns. */
 struct entity {
     struct entity_state state;

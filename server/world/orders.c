@@ -220,11 +220,15 @@ void order_apply(struct world *world, const Sl__Order *order)
 {
     if (!is_text(order->subject, MAX_CONTENT_NAME_BYTES)) {
         arrput(world->order_errors, copy_text("a name must be printable, and at most 64 bytes"));
+        arrput(world->failed_orders, world->order_count++);
         return;
     }
     const char *error = dispatch(world, order);
     if (error)
         arrput(world->order_errors, format_text("%s: %s", order->subject, error));
+    if (error)
+        arrput(world->failed_orders, world->order_count);
+    world->order_count++;
 }
 
 void orders_forget_errors(struct world *world)
@@ -232,4 +236,6 @@ void orders_forget_errors(struct world *world)
     for (size_t i = 0; i < arrlenu(world->order_errors); i++)
         free(world->order_errors[i]);
     arrclear(world->order_errors);
+    arrclear(world->failed_orders);
+    world->order_count = 0;
 }

@@ -86,6 +86,7 @@ struct world {
     struct message_log log;
     struct saves saves;
     char **order_errors;
+    uint32_t order_count, *failed_orders;
     struct world_totals totals;
 };
 

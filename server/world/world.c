@@ -67,6 +67,7 @@ void world_destroy(struct world *world)
     saves_free(&world->saves);
     arena_free(&world->arena);
     arrfree(world->order_errors);
+    arrfree(world->failed_orders);
     arrfree(world->slots);
     arrfree(world->free_slots);
     arrfree(world->moving_slots);

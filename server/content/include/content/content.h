@@ -11,52 +11,14 @@
 
 #include <common/geometry.h>
 #include <nav/ground.h>
+#include <sim/entity_state.h>
+#include <sim/property.h>
 
 enum {
-    MAX_VIEW_LEVELS = 3,
     MAX_CONTENT_NAME_BYTES = 64,
     MAX_GREETING_BYTES = 512,
     MAX_MONSTER_SKILLS = 32,
-    MAX_PLAYER_SKILLS = 1024,
-    MAX_PROPERTIES = 1024,
-    MAX_PROPERTY_TEXT_BYTES = 256
-};
-
-/* Up to here a double holds every integer, so Lua, JavaScript and JSON all agree on the value. */
-#define MAX_PROPERTY_INTEGER (INT64_C(1) << 53)
-
-enum property_type {
-    PROPERTY_INT,
-    PROPERTY_FLOAT,
-    PROPERTY_BOOL,
-    PROPERTY_TEXT,
-};
-
-union property_value {
-    int64_t integer; /* a bool too, as 0 or 1 */
-    double number;
-    const char *text; /* never NULL */
-};
-
-/* Who is sent a property. Each audience holds those before it. */
-enum audience {
-    AUDIENCE_SERVER,
-    AUDIENCE_OWNER,
-    AUDIENCE_NEAR,
-    AUDIENCE_MIDDLE,
-    AUDIENCE_FAR,
-};
-
-/* A row of properties.csv. Its id is its place in `content.properties`. */
-struct property {
-    const char *name; /* ASCII letters, digits and '_', so it works as a Lua field */
-    enum property_type type;
-    union property_value default_value;
-    bool has_max; /* then the value is held between 0 and `max`; only for a number */
-    double max;
-    double regen_per_s; /* only for a number; negative drains it */
-    enum audience audience;
-    bool is_saved;
+    MAX_PLAYER_SKILLS = 1024
 };
 
 /* Whom a skill gives its status to. */
@@ -162,12 +124,6 @@ struct portal {
     struct area area;
     size_t to_scene;     /* in `content.scenes` */
     struct vec2 arrival; /* on free ground, and in no portal */
-};
-
-struct view_radii {
-    float radii_m[MAX_VIEW_LEVELS]; /* nearest first */
-    uint32_t level_count;
-    float margin_m;
 };
 
 /* A row of scenes.csv, with its map. */

@@ -24,10 +24,18 @@ struct world_options {
     uint64_t seed;
     const char *aoi_index; /* for every scene; NULL leaves each its own */
     uint32_t aoi_threads;
+    uint32_t rules_version; /* 0 for the latest */
 };
 
 struct world *world_create(const struct world_options *options, struct failure *failure);
 void world_destroy(struct world *world);
+
+/* Loads scripts as a world would, and forgets them. A failure names the file and line. */
+bool world_check_scripts(const struct content *content, const struct script *scripts, size_t count,
+                         struct failure *failure);
+
+/* From the next tick on, world_notes() explains what happens. It changes nothing in the game. */
+void world_keep_notes(struct world *world, bool are_wanted);
 
 /* ---- A tick is these three, in this order ---- */
 
@@ -49,8 +57,14 @@ void world_update_aoi(struct world *world);
  * those who changed, such that none waits over 3 s. NULL when there is nobody. */
 const Sl__Save *world_save(const struct world *world);
 
+/* Players who outstayed their connection, and have now gone. They are in this tick's save. */
+const char *const *world_departed_names(const struct world *world, size_t *count);
+
 /* Why orders did nothing, for the control channel. */
 const char *const *world_order_errors(const struct world *world, size_t *count);
+
+/* For each of those errors, which of the tick's orders it is about, counted from 0. */
+const uint32_t *world_failed_orders(const struct world *world);
 
 /* Of the game's state, but for a path search under way and the order of timers within a tick, which
  * show in it once they have an effect. No index or thread count changes it. */
