@@ -1,34 +1,8 @@
 #include <proto/heading.h>
 
-#include <common/memory.h>
-
 enum {
-    QUARTER_BITS = 14,
     ARCTANGENT_TERMS = 7
 };
-
-/* The series of sin(x pi/2) for x from 0 to 1, highest power first, without its signs. */
-static const int64_t sine_series[] = {61, 3864, 172272, 5026995, 85569306, 693598668, 1686629712};
-
-static int32_t quarter_sine(int64_t angle)
-{
-    int64_t sum = 0;
-    for (size_t i = 0; i < COUNT_OF(sine_series); i++)
-        sum = sine_series[i] - ((((sum * angle) >> QUARTER_BITS) * angle) >> QUARTER_BITS);
-    return (int32_t)((sum * angle) >> QUARTER_BITS);
-}
-
-int32_t heading_sine(uint16_t heading)
-{
-    int32_t angle = heading % HEADING_HALF_TURN;
-    int32_t size = quarter_sine(angle > HEADING_QUARTER_TURN ? HEADING_HALF_TURN - angle : angle);
-    return heading < HEADING_HALF_TURN ? size : -size;
-}
-
-int32_t heading_cosine(uint16_t heading)
-{
-    return heading_sine((uint16_t)(heading + HEADING_QUARTER_TURN));
-}
 
 uint16_t heading_from_degrees(float degrees)
 {

@@ -5,18 +5,10 @@
 #include <proto/heading.h>
 
 enum {
-    SINE_BITS_DROPPED = 15,
     LENGTH_SCALE = 16, /* a leg is measured to this fraction of a quantum */
 };
 
 static const int64_t MAX_TRAVEL = INT64_C(1) << 36;
-
-/* To the nearest whole number, with halves going up. */
-static int32_t divide_rounded(int64_t dividend, int64_t divisor)
-{
-    int64_t raised = dividend + divisor / 2;
-    return (int32_t)(raised / divisor - (raised % divisor < 0));
-}
 
 /* Like leg_length(), in 256ths of a quantum. */
 static int64_t travel_by(const struct motion *motion, uint32_t tick)
@@ -46,10 +38,8 @@ static struct spot along_leg(struct spot leg, int64_t travel)
 
 static struct spot along_heading(uint16_t heading, int64_t travel)
 {
-    int64_t scale = (int64_t)MOTION_SPEED_SCALE * (HEADING_SINE_ONE >> SINE_BITS_DROPPED);
-    return (struct spot){
-        divide_rounded((heading_cosine(heading) >> SINE_BITS_DROPPED) * travel, scale),
-        divide_rounded((heading_sine(heading) >> SINE_BITS_DROPPED) * travel, scale)};
+    struct int_point moved = travel_along(heading, travel);
+    return (struct spot){moved.x, moved.y};
 }
 
 struct spot motion_position(const struct motion *motion, uint32_t tick)

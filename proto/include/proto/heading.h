@@ -1,21 +1,8 @@
-/* Directions as 65,536ths of a turn, from +x toward +y. The trigonometry is our own, because a C
- * library's differs in its last bit, and both ends must agree. */
+/* Headings (see model/direction.h) to and from degrees and vectors. */
 #pragma once
 
-#include <stdint.h>
-
 #include <common/geometry.h>
-
-enum {
-    HEADING_TURN = 1 << 16,
-    HEADING_HALF_TURN = HEADING_TURN / 2,
-    HEADING_QUARTER_TURN = HEADING_TURN / 4,
-    HEADING_SINE_ONE = 1 << 30,
-};
-
-/* Each is scaled by HEADING_SINE_ONE. */
-int32_t heading_sine(uint16_t heading);
-int32_t heading_cosine(uint16_t heading);
+#include <proto/model/direction.h>
 
 /* Takes any finite angle. */
 uint16_t heading_from_degrees(float degrees);
