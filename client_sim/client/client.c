@@ -217,7 +217,7 @@ void client_ping(struct client *client)
 {
     Sl__ClientMessage message = SL__CLIENT_MESSAGE__INIT;
     message.body_case = SL__CLIENT_MESSAGE__BODY_PING;
-    message.ping = &(Sl__Empty)SL__EMPTY__INIT;
+    message.ping = &(Sl__Ping)SL__PING__INIT;
     client_send(client, &message);
 }
 
