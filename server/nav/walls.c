@@ -81,6 +81,17 @@ struct vec2 walls_stop_line(const struct ground *ground, struct vec2 from, struc
     return ground_is_free(ground, end) ? end : from;
 }
 
+/* They touch unless there is a gap between them along x, along y, or across the line. */
+bool line_touches_area(struct vec2 from, struct vec2 to, struct area area)
+{
+    if (!areas_touch(area_between(from, to), area))
+        return false;
+    struct vec2 across = {from.y - to.y, to.x - from.x};
+    struct vec2 half = vec2_scale(vec2_subtract(area.upper, area.lower), 0.5F);
+    float to_centre = vec2_dot(across, vec2_subtract(vec2_add(area.lower, half), from));
+    return fabsf(to_centre) <= fabsf(across.x) * half.x + fabsf(across.y) * half.y;
+}
+
 static float clamp_to_side(float at_m, float side_m)
 {
     return at_m < 0 ? 0 : at_m < side_m ? at_m : side_m - gap_m;

@@ -58,6 +58,11 @@ static inline struct vec2 area_centre(struct area area)
     return vec2_scale(vec2_add(area.lower, area.upper), 0.5F);
 }
 
+static inline struct area area_between(struct vec2 a, struct vec2 b)
+{
+    return (struct area){{fminf(a.x, b.x), fminf(a.y, b.y)}, {fmaxf(a.x, b.x), fmaxf(a.y, b.y)}};
+}
+
 static inline bool areas_touch(struct area a, struct area b)
 {
     return a.lower.x <= b.upper.x && b.lower.x <= a.upper.x && a.lower.y <= b.upper.y &&

@@ -10,6 +10,19 @@ struct nav_map *nav_map_create(const struct ground *ground, const struct area *p
                                size_t portal_count);
 void nav_map_destroy(struct nav_map *map);
 
+#define NAV_NO_ISLAND UINT32_MAX
+
+/* The same number for all points that one can walk between. NAV_NO_ISLAND in a wall. */
+uint32_t nav_map_island_at(const struct nav_map *map, struct vec2 point);
+
+struct area_ground {
+    uint32_t island; /* NAV_NO_ISLAND when the area has no free ground */
+    float share;     /* of the area's free ground */
+};
+
+/* The island that holds most of an area. */
+struct area_ground nav_map_main_island(const struct nav_map *map, struct area area);
+
 /* Whether one can walk from one free point to the other. */
 bool nav_map_connects(const struct nav_map *map, struct vec2 from, struct vec2 to);
 

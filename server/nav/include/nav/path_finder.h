@@ -12,6 +12,7 @@ struct path_request {
 
     /* The finder's own. */
     struct path_request *prev, *next;
+    uint32_t lane;
 };
 
 /* `turns` are the ends of the path's legs, last first: at least one. They last for the call, and
@@ -29,7 +30,7 @@ void path_finder_destroy(struct path_finder *finder);
 /* Whether the straight line will do, so that there is nothing to search for. */
 bool path_finder_allows_line(const struct path_finder *finder, const struct path_request *request);
 
-/* Queues a request, or takes note that one which is queued has changed. */
+/* Queues a request for which it won't, or takes note that one which is queued has changed. */
 void path_finder_request(struct path_finder *finder, struct path_request *request);
 
 /* Does nothing to one that is not queued. */

@@ -1,0 +1,1 @@
+sightline_test(test_nav SOURCES test_map.c LINKS nav)
