@@ -1,5 +1,5 @@
 sightline_module(common PUBLIC PkgConfig::jansson Threads::Threads m)
-target_link_libraries(common PRIVATE PkgConfig::utf8proc ${CSV_LIBRARY})
+target_link_libraries(common PRIVATE PkgConfig::utf8proc)
 target_compile_definitions(common PUBLIC _GNU_SOURCE)
 
 target_compile_definitions(common PRIVATE

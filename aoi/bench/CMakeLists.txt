@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(aoi_bench_parts STATIC ${sources})
 target_include_directories(aoi_bench_parts PUBLIC .)
-target_link_libraries(aoi_bench_parts PUBLIC aoi::aoi common)
+target_link_libraries(aoi_bench_parts PUBLIC aoi::aoi common formats)
 
 sightline_program(aoi_bench SOURCES main.c LINKS aoi_bench_parts)
 

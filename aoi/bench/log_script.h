@@ -1,7 +1,7 @@
 /* A user's movement log as a script: one batch of changes for each tick that appears in it. */
 #pragma once
 
-#include <common/movement_log.h>
+#include <formats/movement_log.h>
 
 #include "script.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <bots/behaviour.h>
-#include <common/movement_log.h>
+#include <formats/movement_log.h>
 
 enum {
     LEVEL_COUNT = 3,

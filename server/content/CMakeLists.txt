@@ -1,3 +1,3 @@
 sightline_module(content PUBLIC common nav sim
-                 PRIVATE aoi PkgConfig::expat PkgConfig::sodium PkgConfig::xxhash PkgConfig::zlib
+                 PRIVATE aoi formats PkgConfig::expat PkgConfig::sodium PkgConfig::xxhash PkgConfig::zlib
                          PkgConfig::zstd)

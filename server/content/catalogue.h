@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include <common/table.h>
+#include <formats/table.h>
 
 enum {
     MAX_TABLE_FILE_MIB = 64,

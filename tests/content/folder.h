@@ -4,8 +4,8 @@
 #include "testing.h"
 
 #include <common/memory.h>
-#include <common/movement_log.h>
 #include <content/content.h>
+#include <formats/movement_log.h>
 
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 #define FIXTURES SOURCE_DIR "/tests/content/maps/"

@@ -4,7 +4,7 @@
 #include <assert.h>
 #include <math.h>
 
-#include <common/movement_log.h>
+#include <formats/movement_log.h>
 
 static void check_playback(const struct movement_log *log)
 {

@@ -5,7 +5,7 @@
 
 #include <common/cli.h>
 #include <common/clock.h>
-#include <common/movement_log.h>
+#include <formats/movement_log.h>
 
 int main(int argc, char **argv)
 {

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include <common/table.h>
+#include <formats/table.h>
 
 static const struct content *try_table(const char *file, const char *text)
 {

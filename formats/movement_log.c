@@ -1,4 +1,4 @@
-#include <common/movement_log.h>
+#include <formats/movement_log.h>
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -6,9 +6,9 @@
 #include <uthash.h>
 
 #include <common/array.h>
-#include <common/table.h>
+#include <formats/table.h>
 
-#include "movement_doubts.h"
+#include "movement_warnings.h"
 
 enum {
     MAX_PROBLEMS_SHOWN = 20
@@ -197,7 +197,7 @@ static struct movement_log *finish_reading(struct reader *reader)
                        "the log has a header but no rows");
     keep_distinct_rows(reader);
     if (log->rows)
-        movement_log_warn_of_doubts(log, &reader->problems);
+        movement_log_warn(log, &reader->problems);
     if (!reader->problems.count)
         return log;
     movement_log_free(log);

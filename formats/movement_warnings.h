@@ -1,7 +1,7 @@
 /* Warnings about a movement log that reads cleanly, but may not mean what it is taken to. */
 #pragma once
 
-#include <common/movement_log.h>
 #include <common/problems.h>
+#include <formats/movement_log.h>
 
-void movement_log_warn_of_doubts(const struct movement_log *log, struct problems *problems);
+void movement_log_warn(const struct movement_log *log, struct problems *problems);

@@ -2,7 +2,7 @@
 
 #include <common/array.h>
 #include <common/spelling.h>
-#include <common/table.h>
+#include <formats/table.h>
 
 static void add_field(void *bytes, size_t size, void *context)
 {

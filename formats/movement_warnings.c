@@ -1,4 +1,4 @@
-#include "movement_doubts.h"
+#include "movement_warnings.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -77,7 +77,7 @@ static void warn_of_flickering_ids(const struct movement_log *log, struct proble
                        returns, log->row_count);
 }
 
-void movement_log_warn_of_doubts(const struct movement_log *log, struct problems *problems)
+void movement_log_warn(const struct movement_log *log, struct problems *problems)
 {
     warn_of_coarse_positions(log, problems);
     warn_of_upward_y(log, problems);

@@ -1,4 +1,4 @@
-#include <common/movement_log.h>
+#include <formats/movement_log.h>
 
 #include <common/array.h>
 

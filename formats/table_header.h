@@ -1,7 +1,7 @@
 /* Finds a table's header among the first lines, and matches its cells to the wanted columns. */
 #pragma once
 
-#include <common/table.h>
+#include <formats/table.h>
 
 #include "csv_records.h"
 

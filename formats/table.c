@@ -1,4 +1,4 @@
-#include <common/table.h>
+#include <formats/table.h>
 
 #include <assert.h>
 #include <ctype.h>

@@ -1,0 +1,1 @@
+sightline_module(formats PUBLIC common PRIVATE ${CSV_LIBRARY})
