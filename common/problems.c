@@ -19,8 +19,8 @@ static void write_place(FILE *stream, struct place place)
     fputs(": ", stream);
 }
 
-static void write_line(FILE *stream, struct place place, const char *label, const char *format,
-                       va_list arguments)
+static void write_line(FILE *stream, struct place place, bool is_warning, const char *consequence,
+                       const char *format, va_list arguments)
 {
     char cause[MAX_CAUSE_BYTES];
     vsnprintf(cause, sizeof cause, format, arguments);
@@ -30,7 +30,8 @@ static void write_line(FILE *stream, struct place place, const char *label, cons
             *at = '?';
     }
     write_place(stream, place);
-    fprintf(stream, "%s%s\n", label, cause);
+    fprintf(stream, "%s%s%s%s\n", is_warning ? "warning: " : "", cause, consequence ? "; " : "",
+            consequence ? consequence : "");
 }
 
 static bool has_room(const struct problems *problems, size_t written, const char *kind)
@@ -40,12 +41,26 @@ static bool has_room(const struct problems *problems, size_t written, const char
     return written < problems->limit;
 }
 
+static void add_problem(struct problems *problems, struct place place, const char *format,
+                        va_list arguments)
+{
+    const char *consequence = problems->consequence;
+    if (has_room(problems, problems->count++, consequence ? "of these warnings" : "problems"))
+        write_line(problems->stream, place, consequence != NULL, consequence, format, arguments);
+}
+
+static void add_warning(struct problems *problems, struct place place, const char *format,
+                        va_list arguments)
+{
+    if (has_room(problems, problems->warning_count++, "warnings"))
+        write_line(problems->stream, place, true, NULL, format, arguments);
+}
+
 bool report_problem(struct problems *problems, struct place place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (has_room(problems, problems->count++, "problems"))
-        write_line(problems->stream, place, "", format, arguments);
+    add_problem(problems, place, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -54,7 +69,14 @@ void report_warning(struct problems *problems, struct place place, const char *f
 {
     va_list arguments;
     va_start(arguments, format);
-    if (has_room(problems, problems->warning_count++, "warnings"))
-        write_line(problems->stream, place, "warning: ", format, arguments);
+    add_warning(problems, place, format, arguments);
+    va_end(arguments);
+}
+
+void report_ignored(struct problems *problems, struct place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (problems->is_strict ? add_problem : add_warning)(problems, place, format, arguments);
     va_end(arguments);
 }

@@ -25,22 +25,6 @@ static bool starts_with(const struct text_file *file, const char *bytes)
     return file->size >= strlen(bytes) && memcmp(file->text, bytes, strlen(bytes)) == 0;
 }
 
-static bool refuse_known_binary(const struct text_file *file, struct failure *failure)
-{
-    static const struct {
-        const char *signature, *advice;
-    } kinds[] = {
-        {"PK\x03\x04", "a workbook or a zip archive, not text; save the sheet as CSV UTF-8"},
-        {"\xd0\xcf\x11\xe0", "an Excel workbook, not text; save the sheet as CSV UTF-8"},
-        {"\x1f\x8b", "compressed with gzip; unpack it first"},
-    };
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (starts_with(file, kinds[i].signature))
-            return failed(failure, "%s: this is %s", file->name, kinds[i].advice);
-    }
-    return true;
-}
-
 /* NULL unless the file is UTF-16. With no mark, the zero halves of two ASCII letters show it. */
 static const char *utf16_encoding(const struct text_file *file)
 {
@@ -100,15 +84,12 @@ static bool check_utf8(const struct text_file *file, struct failure *failure)
     while (at < end) {
         utf8proc_int32_t character = *at;
         utf8proc_ssize_t length = *at < 0x80 ? 1 : utf8proc_iterate(at, end - at, &character);
-        if (length < 0)
+        if (length < 0 || character == '\0')
             return failed(failure,
-                          "%s:%zu:%zu: byte 0x%02X is not UTF-8. The file may be in a legacy code "
-                          "page such as GBK or Windows-1252, and which one can't be known; save "
-                          "it as UTF-8 (in Excel, \"CSV UTF-8\")",
+                          "%s:%zu:%zu: byte 0x%02X is not UTF-8 text. If this is a workbook, an "
+                          "archive, or in a code page such as GBK or Windows-1252, save it as "
+                          "UTF-8 (in Excel, \"CSV UTF-8\")",
                           file->name, line, column, *at);
-        if (character == '\0')
-            return failed(failure, "%s:%zu:%zu: a NUL byte is not text; save the file as UTF-8",
-                          file->name, line, column);
         line += character == '\n';
         column = character == '\n' ? 1 : column + 1;
         at += length;
@@ -120,7 +101,7 @@ static bool check_utf8(const struct text_file *file, struct failure *failure)
 static bool decode(struct text_file *file, struct failure *failure)
 {
     const char *utf16 = utf16_encoding(file);
-    if (!refuse_known_binary(file, failure) || (utf16 && !convert_from_utf16(file, utf16, failure)))
+    if (utf16 && !convert_from_utf16(file, utf16, failure))
         return false;
     strip_marks_and_unify_line_ends(file);
     return check_utf8(file, failure);

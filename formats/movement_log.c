@@ -83,12 +83,12 @@ static void read_rows(struct reader *reader, const struct text_file *file)
 {
     double farthest = MAX_DISTANCE_M / reader->log->options.metres_per_unit;
     const struct table_column columns[COLUMN_COUNT] = {
-        [TICK] = {"tick", CELL_WHOLE_NUMBER, true, NULL, -MAX_TICK, MAX_TICK},
+        [TICK] = {"tick", CELL_WHOLE_NUMBER, true, NULL, -MAX_TICK, .most = MAX_TICK},
         [ID] = {"id", CELL_TEXT, .required = true},
-        [X] = {"x", CELL_NUMBER, true, "m", -farthest, farthest},
-        [Y] = {"y", CELL_NUMBER, true, "m", -farthest, farthest},
-        [Z] = {"z", CELL_NUMBER, false, "m", -farthest, farthest},
-        [RADIUS] = {"radius", CELL_NUMBER, false, "m", 0, farthest},
+        [X] = {"x", CELL_NUMBER, true, "m", -farthest, .most = farthest},
+        [Y] = {"y", CELL_NUMBER, true, "m", -farthest, .most = farthest},
+        [Z] = {"z", CELL_NUMBER, false, "m", -farthest, .most = farthest},
+        [RADIUS] = {"radius", CELL_NUMBER, false, "m", 0, .most = farthest},
     };
     struct table *table = table_open(file, columns, COLUMN_COUNT, MAX_LOG_ROWS, &reader->problems);
     bool has_bad_tick = false;

@@ -17,7 +17,7 @@ enum {
 };
 
 /* What the first rows show of how the file was saved. */
-struct habits {
+struct dialect {
     bool decimal_points, decimal_commas;
     bool three_decimals; /* 2.500, with the customary mark, where a fraction is allowed */
     size_t fewest_fields;
@@ -27,7 +27,7 @@ struct table {
     const char *file_name;
     struct problems *problems;
     struct table_header header;
-    struct habits habits;
+    struct dialect dialect;
     struct csv_records records;
     size_t row_count, max_rows;
     struct table_row row;
@@ -75,36 +75,37 @@ static char customary_decimal_mark(const struct table_header *header)
     return header->body.separator == ';' ? ',' : '.';
 }
 
-static void note_habits(struct habits *habits, const struct table_header *header,
-                        const struct csv_records *records)
+static void note_dialect(struct dialect *dialect, const struct table_header *header,
+                         const struct csv_records *records)
 {
-    if (csv_field_count(records) < habits->fewest_fields)
-        habits->fewest_fields = csv_field_count(records);
+    if (csv_field_count(records) < dialect->fewest_fields)
+        dialect->fewest_fields = csv_field_count(records);
     for (size_t i = 0; i < header->column_count; i++) {
         const struct table_column *column = &header->columns[i];
         const char *text = csv_field(records, header->field_of_column[i]);
         struct written_number number;
-        if (column->kind == CELL_TEXT || !written_number_parse(text, column->unit, &number))
+        if (column->kind == CELL_TEXT || column->is_late ||
+            !written_number_parse(text, column->unit, &number))
             continue;
         if (number.ambiguous) {
-            habits->three_decimals |= column->kind == CELL_NUMBER &&
-                                      number.decimal_mark == customary_decimal_mark(header);
+            dialect->three_decimals |= column->kind == CELL_NUMBER &&
+                                       number.decimal_mark == customary_decimal_mark(header);
             continue;
         }
-        habits->decimal_points |= number.decimal_mark == '.';
-        habits->decimal_commas |= number.decimal_mark == ',';
+        dialect->decimal_points |= number.decimal_mark == '.';
+        dialect->decimal_commas |= number.decimal_mark == ',';
     }
 }
 
-static struct habits survey(const struct table_header *header)
+static struct dialect survey(const struct table_header *header)
 {
-    struct habits habits = {.fewest_fields = SIZE_MAX};
+    struct dialect dialect = {.fewest_fields = SIZE_MAX};
     struct csv_records records;
     csv_records_open(&records, header->body);
     for (size_t row = 0; row < SURVEYED_ROWS && next_data_record(header, &records); row++)
-        note_habits(&habits, header, &records);
+        note_dialect(&dialect, header, &records);
     csv_records_close(&records);
-    return habits;
+    return dialect;
 }
 
 struct table *table_open(const struct text_file *file, const struct table_column *columns,
@@ -119,7 +120,7 @@ struct table *table_open(const struct text_file *file, const struct table_column
     table->file_name = file->name;
     table->problems = problems;
     table->header = header;
-    table->habits = survey(&header);
+    table->dialect = survey(&header);
     table->max_rows = max_rows;
     csv_records_open(&table->records, header.body);
     return table;
@@ -132,20 +133,35 @@ void table_close(struct table *table)
     free(table);
 }
 
+bool table_has_column(const struct table *table, size_t position)
+{
+    return table->header.field_of_column[position] != NO_FIELD;
+}
+
+bool table_has_unknown_columns(const struct table *table)
+{
+    return table->header.has_unknown_columns;
+}
+
+struct place table_header_place(const struct table *table)
+{
+    return table->header.place;
+}
+
 /* Is 1,250 a little over one, or over a thousand? The other numbers tell, or else the separator
  * does. Returns false when neither can. */
 static bool settle_ambiguity(const struct table *table, const struct table_column *column,
                              struct written_number *number)
 {
-    struct habits habits = table->habits;
+    struct dialect dialect = table->dialect;
     bool is_decimal;
-    if (habits.decimal_points != habits.decimal_commas) {
-        is_decimal = habits.decimal_points == (number->decimal_mark == '.');
+    if (dialect.decimal_points != dialect.decimal_commas) {
+        is_decimal = dialect.decimal_points == (number->decimal_mark == '.');
     } else {
         is_decimal = number->decimal_mark == customary_decimal_mark(&table->header);
         bool is_whole = column->kind == CELL_WHOLE_NUMBER;
-        bool suits_column = is_decimal ? !is_whole || habits.three_decimals : is_whole;
-        if (habits.decimal_points || !suits_column)
+        bool suits_column = is_decimal ? !is_whole || dialect.three_decimals : is_whole;
+        if (dialect.decimal_points || !suits_column)
             return false;
     }
     if (!is_decimal)
@@ -154,9 +170,8 @@ static bool settle_ambiguity(const struct table *table, const struct table_colum
 }
 
 bool table_read_number(const struct table *table, const struct table_column *column,
-                       struct table_cell *cell)
+                       struct table_cell *cell, struct problems *problems)
 {
-    struct problems *problems = table->problems;
     struct written_number number;
     if (!written_number_parse(cell->text, column->unit, &number))
         return report_problem(problems, cell->place, "%s is \"%s\", which is not a number%s%s",
@@ -193,7 +208,7 @@ static bool check_row_shape(const struct table *table)
         return report_problem(table->problems, place_in_row(table, count), "%s", records->fault);
 
     for (size_t field = named; field < count; field++) {
-        if (*csv_field(records, field) || field >= table->habits.fewest_fields)
+        if (*csv_field(records, field) || field >= table->dialect.fewest_fields)
             return report_problem(table->problems, place_in_row(table, field),
                                   "the row has %zu cells and the header %zu; put quotes around a "
                                   "cell that holds the separator, such as a decimal comma",
@@ -220,7 +235,8 @@ static bool read_cell(const struct table *table, size_t position, struct table_c
     if (!*cell->text)
         return !column->required ||
                report_problem(table->problems, cell->place, "%s is empty", column->name);
-    cell->filled = column->kind == CELL_TEXT || table_read_number(table, column, cell);
+    cell->filled = column->kind == CELL_TEXT || column->is_late ||
+                   table_read_number(table, column, cell, table->problems);
     return cell->filled;
 }
 

@@ -5,126 +5,127 @@
 #include <string.h>
 
 #include <common/memory.h>
-#include <common/spelling.h>
+
+#include "written_number.h"
 
 enum {
     LIST_BYTES = 400,
-    LONGEST_UNIT = 3,
-    LONGEST_AXIS = 1,
-    SHORTEST_STEM = 4
+    MAX_HEADER_LINES = 64 /* a heading in quotes may hold line breaks */
 };
 
-static struct key key_of(const char *heading)
+/* ---- Which column a heading names ---- */
+
+/* The field that the user chose for the column by number, or NO_FIELD. */
+static size_t numbered_field(const struct table_column *column)
 {
-    struct key key = {{0}};
-    char *folded = spelling_folded(heading);
-    size_t length = 0;
-    for (const char *at = folded; *at && length + 1 < KEY_BYTES; at++) {
-        if (isalnum((unsigned char)*at) || *at & 0x80)
-            key.text[length++] = *at;
-    }
-    free(folded);
-    return strcmp(key.text, "defense") == 0 ? (struct key){"defence"} : key;
+    const char *heading = column->heading;
+    if (!heading || heading[strspn(heading, "0123456789")])
+        return NO_FIELD;
+    return strtoul(heading, NULL, 10) - 1;
 }
 
-/* What is left of `text` after `start`, or NULL when it starts otherwise. */
-static const char *after(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
-}
-
-static bool names_unit(const char *key, const struct table_column *column)
-{
-    static const char *const spellings[][2] = {
-        {"m", "metres"}, {"m", "meters"},    {"m", "米"},  {"ms", "milliseconds"},
-        {"ms", "毫秒"},  {"deg", "degrees"}, {"deg", "°"}, {"deg", "度"},
-    };
-    if (!column->unit)
-        return false;
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        if (strcmp(column->unit, spellings[i][0]) == 0 && strcmp(key, spellings[i][1]) == 0)
-            return true;
-    }
-    return strcmp(key, key_of(column->unit).text) == 0;
-}
-
-/* Each is one letter away from a column of ours, and heads a column of its own in many games. */
-static bool is_another_word(struct key key)
-{
-    static const char *const words[] = {"loot", "lock",  "loop",  "book",   "hook",  "cook",
-                                        "rage", "seed",  "rush",  "head",   "heat",  "seal",
-                                        "deal", "share", "shade", "weight", "kills", "wonder"};
-    return spelling_is_among(key.text, words, COUNT_OF(words));
-}
-
-/* A slip of the finger, a unit left off ("cooldown") or another unit ("range (ft)"). */
-static bool resembles_column(const char *heading, const struct table_column *column)
-{
-    struct key typed = key_of(heading), name = key_of(column->name);
-    if (spelling_is_close(typed.text, name.text))
-        return !is_another_word(typed);
-
-    char *first_word = copy_text(heading);
-    first_word[strcspn(first_word, " _([")] = '\0';
-    struct key stem = key_of(first_word);
-    free(first_word);
-    const char *unit_wanted = after(name.text, stem.text), *unit = after(typed.text, stem.text);
-    if (!unit_wanted || !unit || (*unit_wanted && strlen(stem.text) < SHORTEST_STEM))
-        return false;
-    /* What follows an axis is as often another quantity, as in "z_rot". */
-    bool may_be_unit = strlen(unit) <= LONGEST_UNIT && strlen(name.text) > LONGEST_AXIS;
-    return strlen(unit_wanted) <= LONGEST_UNIT && (may_be_unit || strpbrk(heading, "(["));
-}
-
-/* Returns the column count when the heading names none. */
+/* Each returns the column count when the heading names none. */
 static size_t column_named(const struct table_header *header, const char *heading)
 {
-    if (!*heading)
-        return header->column_count;
-    struct key key = key_of(heading);
-    for (size_t column = 0; column < header->column_count; column++) {
-        const char *rest = after(key.text, header->name_keys[column].text);
-        if (rest && (!*rest || names_unit(rest, &header->columns[column])))
-            return column;
+    struct heading_key key = heading_key(heading);
+    size_t found = header->column_count;
+    for (size_t i = 0; i < header->column_count; i++) {
+        const struct table_column *column = &header->columns[i];
+        bool is_free = found == header->column_count || column->heading;
+        if (is_free && numbered_field(column) == NO_FIELD &&
+            heading_is(key, header->keys[i], column))
+            found = i;
     }
-    return header->column_count;
+    return found;
 }
 
-static size_t count_known_headings(const struct table_header *header, struct csv_span line)
+static size_t column_named_or_aliased(const struct table_header *header, const char *heading)
+{
+    size_t found = column_named(header, heading);
+    for (size_t i = 0; found == header->column_count && i < header->column_count; i++) {
+        const struct table_column *column = &header->columns[i];
+        const char *const *alias = column->heading ? NULL : column->aliases;
+        for (struct heading_key key = heading_key(heading); alias && *alias; alias++) {
+            if (heading_is(key, heading_key(*alias), column))
+                return i;
+        }
+    }
+    return found;
+}
+
+/* ---- Where the header is ---- */
+
+struct candidate {
+    struct csv_span from_header;
+    uint32_t known; /* a bit for each column that it names */
+};
+
+static uint32_t known_columns(const struct table_header *header, struct csv_span lines)
 {
     struct csv_records records;
     uint32_t known = 0;
-    csv_records_open(&records, line);
-    size_t field_count = csv_records_next(&records) ? csv_field_count(&records) : 0;
-    for (size_t field = 0; field < field_count; field++) {
-        size_t column = column_named(header, csv_field(&records, field));
-        if (column < header->column_count)
+    csv_records_open(&records, lines);
+    bool is_here = csv_records_next(&records) && records.line == lines.first_line;
+    for (size_t field = 0; is_here && field < csv_field_count(&records); field++) {
+        size_t column = column_named_or_aliased(header, csv_field(&records, field));
+        if (column < header->column_count && !header->columns[column].is_late)
             known |= UINT32_C(1) << column;
     }
     csv_records_close(&records);
-    return (size_t)__builtin_popcount(known);
+    return known;
 }
 
-/* The header is the first line, split in any way, that names the most columns. */
-static bool locate_header(const struct table_header *header, const struct text_file *file,
-                          struct csv_span *from_header)
+static const char *skip_lines(const char *at, const char *end, size_t count)
 {
-    const char *line = file->text, *file_end = line + file->size;
-    size_t most_known = 0;
-    for (uint32_t number = 1; number <= MAX_LINES_ABOVE_HEADER + 1 && line < file_end; number++) {
-        const char *line_end = strchrnul(line, '\n');
-        for (const char *separator = ",;\t|"; *separator; separator++) {
-            struct csv_span span = {line, line_end, number, *separator};
-            size_t known = count_known_headings(header, span);
-            if (known > most_known) {
-                most_known = known;
-                *from_header = (struct csv_span){line, file_end, number, *separator};
-            }
-        }
-        line = line_end + 1;
-    }
-    return most_known > 0;
+    for (; count && at < end; count--)
+        at = strchrnul(at, '\n') + 1;
+    return at < end ? at : end;
 }
+
+/* The header is the first row, split at any of the separators, that names the most columns. */
+static struct candidate best_row(const struct table_header *header, const struct text_file *file,
+                                 const char *separators)
+{
+    struct candidate best = {0};
+    const char *line = file->text, *end = line + file->size;
+    for (uint32_t number = 1; number <= MAX_LINES_ABOVE_HEADER + 1 && line < end; number++) {
+        const char *limit = skip_lines(line, end, MAX_HEADER_LINES);
+        for (const char *separator = separators; *separator; separator++) {
+            uint32_t known =
+                known_columns(header, (struct csv_span){line, limit, number, *separator});
+            if (__builtin_popcount(known) > __builtin_popcount(best.known))
+                best = (struct candidate){{line, end, number, *separator}, known};
+        }
+        line = skip_lines(line, end, 1);
+    }
+    return best;
+}
+
+/* The required columns that only a header can place. */
+static uint32_t columns_to_find(const struct table_header *header)
+{
+    uint32_t wanted = 0;
+    for (size_t i = 0; i < header->column_count; i++) {
+        if (header->columns[i].required && numbered_field(&header->columns[i]) == NO_FIELD)
+            wanted |= UINT32_C(1) << i;
+    }
+    return wanted;
+}
+
+/* Spaces come last, since any title splits at them into words that may be ours. */
+static struct candidate locate_header(const struct table_header *header,
+                                      const struct text_file *file)
+{
+    uint32_t wanted = columns_to_find(header);
+    struct candidate punctuated = best_row(header, file, ",;\t|");
+    if (!(wanted & ~punctuated.known))
+        return punctuated;
+    struct candidate spaced = best_row(header, file, " ");
+    bool is_complete = !(wanted & ~spaced.known) && __builtin_popcount(spaced.known) > 1;
+    return is_complete ? spaced : punctuated;
+}
+
+/* ---- Matching its fields ---- */
 
 static void add_to_list(char list[LIST_BYTES], const char *item)
 {
@@ -132,86 +133,135 @@ static void add_to_list(char list[LIST_BYTES], const char *item)
     snprintf(list + length, LIST_BYTES - length, "%s%s", length ? ", " : "", item);
 }
 
+static const char *heading_of(const struct table_column *column)
+{
+    return column->heading ? column->heading : column->name;
+}
+
 static bool report_no_header(const struct table_header *header, const struct text_file *file,
                              struct problems *problems)
 {
     char names[LIST_BYTES] = "";
     for (size_t column = 0; column < header->column_count; column++)
-        add_to_list(names, header->columns[column].name);
+        add_to_list(names, heading_of(&header->columns[column]));
     return report_problem(problems, (struct place){file->name, 1, 1},
                           "%s; start it with a row that names the columns (%s), separated by "
                           "commas, semicolons or tabs",
                           file->size ? "the table has no header" : "the file is empty", names);
 }
 
-static struct place place_of_field(struct place line, size_t field)
+static struct place place_of_field(const struct table_header *header, size_t field)
 {
-    return (struct place){line.file, line.line, (uint32_t)field + 1};
+    return (struct place){header->place.file, header->place.line, (uint32_t)field + 1};
 }
 
-static void match_fields(struct table_header *header, const struct csv_records *records,
-                         struct place line, struct problems *problems)
+static bool is_taken(const struct table_header *header, size_t field)
 {
-    for (size_t column = 0; column < header->column_count; column++)
-        header->field_of_column[column] = NO_FIELD;
+    for (size_t column = 0; column < header->column_count; column++) {
+        if (header->field_of_column[column] == field)
+            return true;
+    }
+    return false;
+}
+
+static void match_names(struct table_header *header, const struct csv_records *records,
+                        struct problems *problems)
+{
     for (size_t field = 0; field < header->field_count; field++) {
         size_t column = column_named(header, csv_field(records, field));
-        if (column == header->column_count)
+        if (column == header->column_count || is_taken(header, field))
             continue;
         if (header->field_of_column[column] == NO_FIELD)
             header->field_of_column[column] = field;
-        else
-            report_problem(problems, place_of_field(line, field),
+        else if (!header->columns[column].is_late)
+            report_problem(problems, place_of_field(header, field),
                            "a second column \"%s\"; rename or remove one of the two",
-                           header->columns[column].name);
+                           heading_of(&header->columns[column]));
     }
 }
 
-static const char *absent_column_like(const struct table_header *header, const char *heading)
+static size_t field_by_alias(const struct table_header *header, const struct csv_records *records,
+                             const struct table_column *column)
 {
-    for (size_t column = 0; column < header->column_count; column++) {
-        if (header->field_of_column[column] == NO_FIELD &&
-            resembles_column(heading, &header->columns[column]))
-            return header->columns[column].name;
+    for (const char *const *alias = column->aliases; alias && *alias; alias++) {
+        for (size_t field = 0; field < header->field_count; field++) {
+            if (heading_is(heading_key(csv_field(records, field)), heading_key(*alias), column) &&
+                !is_taken(header, field))
+                return field;
+        }
     }
-    return NULL;
+    return NO_FIELD;
 }
 
-static void point_out_other_fields(const struct table_header *header,
-                                   const struct csv_records *records, struct place line,
+static void match_aliases(struct table_header *header, const struct csv_records *records)
+{
+    for (size_t i = 0; i < header->column_count; i++) {
+        if (header->field_of_column[i] == NO_FIELD && !header->columns[i].heading)
+            header->field_of_column[i] = field_by_alias(header, records, &header->columns[i]);
+    }
+}
+
+/* Returns whether it said that the heading may have been meant for a column that is missing. */
+static bool point_out_near_miss(const struct table_header *header, const char *heading,
+                                struct place place, struct problems *problems)
+{
+    for (size_t i = 0; i < header->column_count; i++) {
+        const struct table_column *column = &header->columns[i];
+        bool has_other_unit = heading_has_other_unit(heading, column);
+        if (header->field_of_column[i] != NO_FIELD ||
+            !(has_other_unit || heading_is_misspelt(heading, column)))
+            continue;
+        /* "loot" may be a column of the user's own, but "range (ft)" is ours in other units. */
+        if (!has_other_unit || column->is_late)
+            report_ignored(problems, place, "unknown column \"%s\": did you mean \"%s\"?", heading,
+                           column->name);
+        else
+            report_problem(problems, place,
+                           "unknown column \"%s\": did you mean \"%s\"? Correct it, or else give "
+                           "the table a column \"%s\" too",
+                           heading, column->name, column->name);
+        return true;
+    }
+    return false;
+}
+
+static void point_out_other_fields(struct table_header *header, const struct csv_records *records,
                                    struct problems *problems)
 {
     char ignored[LIST_BYTES] = "";
     for (size_t field = 0; field < header->field_count; field++) {
         const char *heading = csv_field(records, field);
-        if (!*heading || column_named(header, heading) < header->column_count)
+        if (!*heading || is_taken(header, field))
             continue;
-        const char *meant = absent_column_like(header, heading);
-        if (meant)
-            report_problem(problems, place_of_field(line, field),
-                           "unknown column \"%s\": did you mean \"%s\"? Correct it, or else give "
-                           "the table a column \"%s\" too",
-                           heading, meant, meant);
-        else
+        header->has_unknown_columns = true;
+        if (!point_out_near_miss(header, heading, place_of_field(header, field), problems))
             add_to_list(ignored, heading);
     }
     if (*ignored)
-        report_warning(problems, line, "ignoring the columns: %s", ignored);
+        report_warning(problems, header->place, "ignoring the columns: %s", ignored);
 }
 
-static bool check_required_columns(const struct table_header *header, struct place line,
-                                   struct problems *problems)
+static bool check_wanted_columns(const struct table_header *header, struct problems *problems)
 {
     bool complete = true;
-    for (size_t column = 0; column < header->column_count; column++) {
-        if (header->columns[column].required && header->field_of_column[column] == NO_FIELD)
+    for (size_t i = 0; i < header->column_count; i++) {
+        const struct table_column *column = &header->columns[i];
+        if (header->field_of_column[i] < header->field_count)
+            continue;
+        if (numbered_field(column) != NO_FIELD)
+            complete = report_problem(problems, header->place,
+                                      "%s is to be column %s, but the row has only %zu",
+                                      column->name, column->heading, header->field_count);
+        else if (column->required || column->heading)
             complete = report_problem(
-                problems, line,
+                problems, header->place,
                 "the header has no column \"%s\"; add it, or rename the column that holds it",
-                header->columns[column].name);
+                heading_of(column));
     }
     return complete;
 }
+
+/* ---- The rows around it ---- */
 
 /* A title is fine, but sorting a sheet together with its header leaves real rows up there. */
 static void point_out_rows_above(const struct text_file *file, struct csv_span from_header,
@@ -231,56 +281,46 @@ static void point_out_rows_above(const struct text_file *file, struct csv_span f
     csv_records_close(&records);
 }
 
-static bool describes_number(const char *text, const struct table_column *column)
-{
-    static const char *const descriptions[] = {"", "int", "integer", "float", "double", "number"};
-    struct key key = key_of(text);
-    return spelling_is_among(key.text, descriptions, COUNT_OF(descriptions)) ||
-           names_unit(key.text, column);
-}
-
 /* Game tables often have a second header row, of types or units. One with other units than ours
  * is not skipped, and so is reported. */
-static bool is_row_of_units(const struct table_header *header, const struct csv_records *records)
+static bool is_row_of_units(const struct table_header *header, const struct csv_records *records,
+                            bool in_late_columns)
 {
     bool has_word = false;
     for (size_t i = 0; i < header->column_count; i++) {
+        const struct table_column *column = &header->columns[i];
         const char *text = csv_field(records, header->field_of_column[i]);
-        if (header->columns[i].kind == CELL_TEXT)
+        if (column->kind == CELL_TEXT || (column->is_late && !in_late_columns))
             continue;
-        if (!describes_number(text, &header->columns[i]))
+        if (!heading_describes_number(text, column))
             return false;
-        has_word |= key_of(text).text[0] != '\0';
+        has_word |= heading_key(text).text[0] != '\0';
     }
     return has_word;
 }
 
-bool table_header_find(struct table_header *header, const struct text_file *file,
-                       struct problems *problems)
+static bool read_header(struct table_header *header, const struct text_file *file,
+                        struct csv_span from_header, struct problems *problems)
 {
-    for (size_t column = 0; column < header->column_count; column++)
-        header->name_keys[column] = key_of(header->columns[column].name);
-    struct csv_span from_header = {0};
-    if (!locate_header(header, file, &from_header))
-        return report_no_header(header, file, problems);
-
     struct csv_records records;
     csv_records_open(&records, from_header);
     csv_records_next(&records);
     header->field_count = csv_field_count(&records);
     header->body = records.unread;
+    header->place = (struct place){file->name, records.line, 1};
 
-    struct place line = {file->name, records.line, 1};
     bool usable =
         !records.fault ||
-        report_problem(problems, place_of_field(line, header->field_count), "%s", records.fault);
+        report_problem(problems, place_of_field(header, header->field_count), "%s", records.fault);
     if (usable) {
         point_out_rows_above(file, from_header, header->field_count, problems);
-        match_fields(header, &records, line, problems);
-        point_out_other_fields(header, &records, line, problems);
-        usable = check_required_columns(header, line, problems);
+        match_names(header, &records, problems);
+        match_aliases(header, &records);
+        point_out_other_fields(header, &records, problems);
+        usable = check_wanted_columns(header, problems);
     }
-    if (usable && csv_records_next(&records) && is_row_of_units(header, &records)) {
+    if (usable && csv_records_next(&records) &&
+        (is_row_of_units(header, &records, false) || is_row_of_units(header, &records, true))) {
         report_warning(problems, (struct place){file->name, records.line, 1},
                        "ignoring this row, which gives units or types");
         header->body = records.unread;
@@ -289,15 +329,80 @@ bool table_header_find(struct table_header *header, const struct text_file *file
     return usable;
 }
 
+/* ---- A table whose columns are all given by number ---- */
+
+/* The count of its fields if the first row has a number wherever one is required, or else 0. */
+static size_t width_of_data_row(const struct table_header *header, struct csv_span line)
+{
+    struct csv_records records;
+    csv_records_open(&records, line);
+    size_t width = csv_records_next(&records) ? csv_field_count(&records) : 0;
+    for (size_t i = 0; i < header->column_count; i++) {
+        const struct table_column *column = &header->columns[i];
+        const char *text = csv_field(&records, header->field_of_column[i]);
+        if (column->required && column->kind != CELL_TEXT &&
+            !written_number_parse(text, column->unit, &(struct written_number){0}))
+            width = 0;
+    }
+    csv_records_close(&records);
+    return width;
+}
+
+/* Titles and headings above the first row of numbers are passed over. */
+static bool locate_first_row(struct table_header *header, const struct text_file *file,
+                             struct problems *problems)
+{
+    const char *line = file->text, *end = line + file->size;
+    for (uint32_t number = 1; number <= MAX_LINES_ABOVE_HEADER + 1 && line < end; number++) {
+        const char *next = skip_lines(line, end, 1);
+        for (const char *separator = "\t;|, "; *separator; separator++) {
+            header->field_count =
+                width_of_data_row(header, (struct csv_span){line, next, number, *separator});
+            if (!header->field_count)
+                continue;
+            header->body = (struct csv_span){line, end, number, *separator};
+            header->place = (struct place){file->name, number, 1};
+            if (number > 2)
+                report_warning(problems, header->place, "ignoring the %u lines above this row",
+                               (unsigned)number - 1);
+            return check_wanted_columns(header, problems);
+        }
+        line = next;
+    }
+    return report_problem(problems, (struct place){file->name, 1, 1},
+                          "no row has numbers in the columns that were given by number");
+}
+
+bool table_header_find(struct table_header *header, const struct text_file *file,
+                       struct problems *problems)
+{
+    bool needs_header = false;
+    for (size_t i = 0; i < header->column_count; i++) {
+        const struct table_column *column = &header->columns[i];
+        header->keys[i] = heading_key(heading_of(column));
+        header->field_of_column[i] = numbered_field(column);
+        needs_header |=
+            (column->required || column->heading) && header->field_of_column[i] == NO_FIELD;
+    }
+    if (!needs_header)
+        return locate_first_row(header, file, problems);
+    struct candidate found = locate_header(header, file);
+    return found.known ? read_header(header, file, found.from_header, problems)
+                       : report_no_header(header, file, problems);
+}
+
 bool table_header_repeats(const struct table_header *header, const struct csv_records *records)
 {
-    for (size_t column = 0; column < header->column_count; column++) {
-        size_t field = header->field_of_column[column];
-        if (field == NO_FIELD)
+    bool has_heading = false;
+    for (size_t i = 0; i < header->column_count; i++) {
+        size_t field = header->field_of_column[i];
+        if (field == NO_FIELD || header->columns[i].is_late ||
+            numbered_field(&header->columns[i]) != NO_FIELD)
             continue;
         const char *text = csv_field(records, field);
-        if (isdigit((unsigned char)*text) || column_named(header, text) != column)
+        if (isdigit((unsigned char)*text) || column_named_or_aliased(header, text) != i)
             return false;
+        has_heading = true;
     }
-    return true;
+    return has_heading;
 }

@@ -4,24 +4,18 @@
 #include <formats/table.h>
 
 #include "csv_records.h"
+#include "heading.h"
 
 #define NO_FIELD SIZE_MAX
-
-enum {
-    KEY_BYTES = 64
-};
-
-/* A heading without case, spaces or punctuation: "Windup (ms)" and "windup_ms" have one key. */
-struct key {
-    char text[KEY_BYTES];
-};
 
 struct table_header {
     const struct table_column *columns;
     size_t column_count;
-    struct key name_keys[MAX_TABLE_COLUMNS];
-    size_t field_of_column[MAX_TABLE_COLUMNS]; /* or NO_FIELD */
+    struct heading_key keys[MAX_TABLE_COLUMNS]; /* of the headings that the columns go by */
+    size_t field_of_column[MAX_TABLE_COLUMNS];  /* or NO_FIELD */
     size_t field_count;
+    bool has_unknown_columns;
+    struct place place;
     struct csv_span body; /* all that follows the header */
 };
 

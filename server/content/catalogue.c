@@ -1,120 +1,42 @@
 #include "catalogue.h"
 
-#include <float.h>
-
-#include <uthash.h>
-
-#include <common/array.h>
 #include <common/spelling.h>
 
-#include "loader.h"
-
-struct catalogue_entry {
-    UT_hash_handle hh;
-    char *folded_name;
-    size_t position;
-    uint32_t line;
+enum {
+    /* A late column that holds the user's own data is wrong in every row. */
+    MAX_WARNINGS_FOR_A_COLUMN = 5
 };
 
-static void read_text(struct reading reading, void *member)
-{
-    const struct table_column *column = &reading.field->column;
-    const char *text = reading.cell->text;
-    *(const char **)member = loader_keep(reading.loader, copy_text(text));
-    if ((double)strlen(text) > column->most)
-        report_problem(&reading.loader->problems, reading.cell->place,
-                       "%s is %zu bytes long, and the limit is %g", column->name, strlen(text),
-                       column->most);
-}
+struct entry {
+    size_t position;
+    uint32_t line;
+    char folded_name[];
+};
 
-static void read_name(struct reading reading, void *member)
-{
-    read_text(reading, member);
-    for (const char *at = reading.cell->text; *at; at++) {
-        if ((unsigned char)*at < ' ') {
-            report_problem(&reading.loader->problems, reading.cell->place,
-                           "the name holds a line break, a tab or another control character");
-            return;
-        }
-    }
-}
+/* One table being read. */
+struct table_reader {
+    struct catalogue *catalogue;
+    struct reading context;
+    size_t column_count; /* that the table is asked for */
+    struct problems late_problems[MAX_TABLE_COLUMNS];
+};
 
-static json_t *text_to_json(const void *member)
-{
-    return json_string(*(const char *const *)member);
-}
-
-static double number_or_fallback(struct reading reading)
-{
-    return reading.cell->filled ? reading.cell->number : reading.field->fallback;
-}
-
-static void read_float(struct reading reading, void *member)
-{
-    *(float *)member = (float)number_or_fallback(reading);
-}
-
-/* With the fewest digits that give the same float, so that 0.1 is not 0.100000001. */
-static json_t *float_to_json(const void *member)
-{
-    float value = *(const float *)member;
-    char text[32];
-    int digits = FLT_DIG;
-    do
-        snprintf(text, sizeof text, "%.*g", digits, value);
-    while (strtof(text, NULL) != value && digits++ < FLT_DECIMAL_DIG);
-    return json_real(strtod(text, NULL));
-}
-
-static void read_uint32(struct reading reading, void *member)
-{
-    *(uint32_t *)member = (uint32_t)number_or_fallback(reading);
-}
-
-static json_t *uint32_to_json(const void *member)
-{
-    return json_integer(*(const uint32_t *)member);
-}
-
-const struct field_type name_field = {read_name, text_to_json};
-const struct field_type text_field = {read_text, text_to_json};
-const struct field_type float_field = {read_float, float_to_json};
-const struct field_type uint32_field = {read_uint32, uint32_to_json};
-
-size_t read_choice(struct reading reading, const char *const *choices, size_t count)
-{
-    if (!reading.cell->filled)
-        return 0;
-    for (size_t i = 0; i < count; i++) {
-        if (spelling_is_same(reading.cell->text, choices[i]))
-            return i;
-    }
-    struct failure list = {""};
-    for (size_t i = 0; i < count; i++)
-        failed(&list, "%s%s%s", list.text, i ? ", " : "", choices[i]);
-    report_problem(&reading.loader->problems, reading.cell->place,
-                   "%s is \"%s\", but must be one of: %s", reading.field->column.name,
-                   reading.cell->text, list.text);
-    return 0;
-}
-
-static const void *row_at(const struct catalogue *catalogue, size_t position)
+static void *row_at(const struct catalogue *catalogue, size_t position)
 {
     return catalogue->rows + position * catalogue->layout->row_bytes;
 }
 
-static const struct catalogue_entry *find_entry(const struct catalogue *catalogue, const char *name)
+static const struct entry *find_entry(const struct catalogue *catalogue, const char *name)
 {
-    struct catalogue_entry *entry;
     char *folded = spelling_folded(name);
-    HASH_FIND_STR(catalogue->by_name, folded, entry);
+    const struct entry *entry = hash_map_find(catalogue->by_name, text_key(folded));
     free(folded);
     return entry;
 }
 
 const void *catalogue_find(const struct catalogue *catalogue, const char *name)
 {
-    const struct catalogue_entry *entry = find_entry(catalogue, name);
+    const struct entry *entry = find_entry(catalogue, name);
     return entry ? row_at(catalogue, entry->position) : NULL;
 }
 
@@ -125,11 +47,13 @@ size_t catalogue_position(const struct catalogue *catalogue, const void *row)
 
 static void index_next_row(struct catalogue *catalogue, const char *name, uint32_t line)
 {
-    struct catalogue_entry *entry = allocate_zeroed(1, sizeof *entry);
-    entry->folded_name = spelling_folded(name);
+    char *folded = spelling_folded(name);
+    struct entry *entry = allocate_zeroed(1, sizeof *entry + strlen(folded) + 1);
     entry->position = catalogue->count;
     entry->line = line;
-    HASH_ADD_KEYPTR(hh, catalogue->by_name, entry->folded_name, strlen(entry->folded_name), entry);
+    memcpy(entry->folded_name, folded, strlen(folded) + 1);
+    hash_map_add(&catalogue->by_name, text_key(folded), entry);
+    free(folded);
 }
 
 void catalogue_add(struct catalogue *catalogue, const void *row)
@@ -139,107 +63,175 @@ void catalogue_add(struct catalogue *catalogue, const void *row)
     catalogue->count++;
 }
 
-static void index_name(struct catalogue *catalogue, const struct table_cell *name,
+/* Returns whether the row can be indexed by it. */
+static bool check_name(const struct catalogue *catalogue, const struct table_cell *name,
                        struct problems *problems)
-{
-    const struct catalogue_entry *earlier = find_entry(catalogue, name->text);
-    if (earlier)
-        report_problem(problems, name->place,
-                       "duplicate name \"%s\": line %u has that %s too; rename or remove one",
-                       name->text, (unsigned)earlier->line, catalogue->layout->noun);
-    else
-        index_next_row(catalogue, name->text, name->place.line);
-}
-
-static void warn_of_totals(const struct catalogue *catalogue, const struct table_cell *name,
-                           struct problems *problems)
 {
     static const char *const labels[] = {"total", "totals", "sum", "average", "合计", "总计"};
     if (spelling_is_among(name->text, labels, COUNT_OF(labels)))
         report_warning(problems, name->place,
                        "reading \"%s\" as the name of a %s; remove the row if it sums the others",
                        name->text, catalogue->layout->noun);
+    const struct entry *earlier = find_entry(catalogue, name->text);
+    if (earlier && name->filled)
+        report_problem(problems, name->place,
+                       "duplicate name \"%s\": line %u has that %s too; rename or remove one",
+                       name->text, (unsigned)earlier->line, catalogue->layout->noun);
+    return name->filled && !earlier;
 }
 
-/* A row with a bad cell is kept, so that what refers to it is not reported as well. */
-static void add_row(struct catalogue *catalogue, struct loader *loader, const struct table *table,
-                    const struct table_row *cells)
+/* The table leaves a late column's cells as text. One that is no good reads as an empty cell. */
+static void read_late_cell(struct reading reading, void *member)
 {
-    const struct layout *layout = catalogue->layout;
-    uint8_t *row = memset(arraddnptr(catalogue->rows, layout->row_bytes), 0, layout->row_bytes);
-    if (cells->cells[0].filled)
-        index_name(catalogue, &cells->cells[0], &loader->problems);
-    warn_of_totals(catalogue, &cells->cells[0], &loader->problems);
+    const struct field *field = reading.field;
+    struct table_cell cell = *reading.cell;
+    size_t problems_before = reading.problems->count;
+    if (cell.filled && field->column.kind != CELL_TEXT)
+        cell.filled = table_read_number(reading.table, &field->column, &cell, reading.problems);
+    reading.cell = &cell;
+    field->type->read(reading, member);
+    if (reading.problems->count == problems_before)
+        return;
+    cell = (struct table_cell){.text = ""};
+    field->type->read(reading, member);
+}
+
+static void read_cells(struct table_reader *reader, const struct table_row *cells, uint8_t *row)
+{
+    static const struct table_cell empty = {.text = ""};
+    const struct layout *layout = reader->catalogue->layout;
     for (size_t i = 0; i < layout->field_count; i++) {
-        const struct field *field = &layout->fields[i];
-        field->type->read((struct reading){loader, table, field, &cells->cells[i]},
-                          row + field->offset);
+        struct reading reading = reader->context;
+        reading.field = &layout->fields[i];
+        reading.cell = i < reader->column_count ? &cells->cells[i] : &empty;
+        if (!reading.field->column.is_late) {
+            reading.field->type->read(reading, row + reading.field->offset);
+            continue;
+        }
+        if (!reading.problems->is_strict)
+            reading.problems = &reader->late_problems[i];
+        read_late_cell(reading, row + reading.field->offset);
     }
+}
+
+/* Where a problem stops the load, its row is kept, so that what names it is not reported too. */
+static void add_row(struct table_reader *reader, const struct table_row *cells)
+{
+    struct catalogue *catalogue = reader->catalogue;
+    const struct layout *layout = catalogue->layout;
+    struct problems *problems = reader->context.problems;
+    size_t problems_before = problems->count;
+    uint8_t *row = memset(arraddnptr(catalogue->rows, layout->row_bytes), 0, layout->row_bytes);
+    bool is_named = check_name(catalogue, &cells->cells[0], problems);
+    read_cells(reader, cells, row);
     if (layout->finish_row)
-        layout->finish_row(loader, row, cells);
+        layout->finish_row(reader->context, row, cells);
+
+    if (problems->consequence && (!cells->sound || problems->count > problems_before)) {
+        stbds_header(catalogue->rows)->length -= layout->row_bytes;
+        return;
+    }
+    if (is_named)
+        index_next_row(catalogue, cells->cells[0].text, cells->cells[0].place.line);
     catalogue->count++;
 }
 
-void catalogue_read(struct catalogue *catalogue, struct loader *loader,
-                    const struct text_file *file)
+/* An unknown heading, such as "health", may hold what a default now stands in for. */
+static void warn_of_defaults(const struct table_reader *reader)
+{
+    const struct table *table = reader->context.table;
+    for (size_t i = 0; table_has_unknown_columns(table) && i < reader->column_count; i++) {
+        const struct field *field = &reader->catalogue->layout->fields[i];
+        if (field->fallback != 0 && !field->column.is_late && !table_has_column(table, i))
+            report_warning(reader->context.problems, table_header_place(table),
+                           "the column \"%s\" is missing, and was taken as %g in every row",
+                           field->column.name, field->fallback);
+    }
+}
+
+void catalogue_read(struct catalogue *catalogue, const struct text_file *file,
+                    struct reading context, bool with_late_columns)
 {
     const struct layout *layout = catalogue->layout;
-    struct table_column columns[MAX_TABLE_COLUMNS];
-    for (size_t i = 0; i < layout->field_count; i++)
-        columns[i] = layout->fields[i].column;
+    struct problems lenient = {context.problems->stream, context.problems->limit,
+                               .consequence = "ignoring the table"};
+    if (layout->is_late && !context.problems->is_strict)
+        context.problems = &lenient;
 
+    struct table_reader reader = {catalogue, .context = context};
+    struct table_column columns[MAX_TABLE_COLUMNS];
+    for (size_t i = 0; i < layout->field_count; i++) {
+        columns[i] = layout->fields[i].column;
+        reader.column_count += with_late_columns || !columns[i].is_late;
+        reader.late_problems[i] = (struct problems){lenient.stream, MAX_WARNINGS_FOR_A_COLUMN,
+                                                    .consequence = "ignoring the cell"};
+    }
     struct table *table =
-        table_open(file, columns, layout->field_count, MAX_CONTENT_ROWS, &loader->problems);
-    catalogue->unreadable = !table;
-    for (const struct table_row *cells; table && (cells = table_next_row(table));)
-        add_row(catalogue, loader, table, cells);
+        table_open(file, columns, reader.column_count,
+                   layout->max_rows ? layout->max_rows : MAX_CONTENT_ROWS, context.problems);
+    catalogue->unreadable = !table && !context.problems->consequence;
+    if (table && !lenient.count) {
+        reader.context.table = table;
+        lenient.consequence = "ignoring the row";
+        warn_of_defaults(&reader);
+        for (const struct table_row *cells; (cells = table_next_row(table));)
+            add_row(&reader, cells);
+    }
     table_close(table);
 }
 
 void catalogue_free(struct catalogue *catalogue)
 {
-    struct catalogue_entry *entry = catalogue->by_name;
-    HASH_CLEAR(hh, catalogue->by_name);
-    for (struct catalogue_entry *next; entry; entry = next) {
-        next = entry->hh.next;
-        free(entry->folded_name);
-        free(entry);
-    }
+    hash_map_clear(&catalogue->by_name, free);
     arrfree(catalogue->rows);
 }
 
-void catalogue_report_unknown(const struct catalogue *catalogue, const char *name,
+static const char *similar_name(const struct catalogue *catalogue, const char *name)
+{
+    char *folded = spelling_folded(name);
+    const char *found = NULL;
+    for (const struct hash_map *at = catalogue->by_name; at && !found; at = hash_map_next(at)) {
+        const struct entry *entry = hash_map_value(at);
+        if (spelling_is_close(folded, entry->folded_name))
+            found = *(const char *const *)row_at(catalogue, entry->position);
+    }
+    free(folded);
+    return found;
+}
+
+const void *catalogue_require(const struct catalogue *catalogue, const char *name,
                               struct place place, struct problems *problems)
 {
-    if (catalogue->unreadable || problems_are_past_limit(problems))
-        return;
-    char *folded = spelling_folded(name);
-    const struct catalogue_entry *meant = catalogue->by_name;
-    while (meant && !spelling_is_close(folded, meant->folded_name))
-        meant = meant->hh.next;
-    free(folded);
-
+    const void *row = catalogue_find(catalogue, name);
+    if (row || catalogue->unreadable)
+        return row;
     const struct layout *layout = catalogue->layout;
+    const char *meant = problems_are_past_limit(problems) ? NULL : similar_name(catalogue, name);
     if (meant)
         report_problem(problems, place, "unknown %s \"%s\": did you mean \"%s\"?", layout->noun,
-                       name, *(const char *const *)row_at(catalogue, meant->position));
+                       name, meant);
     else
         report_problem(problems, place, "unknown %s \"%s\": %s has no row of that name",
                        layout->noun, name, layout->file_name);
+    return NULL;
+}
+
+json_t *layout_row_to_json(const struct layout *layout, const void *row)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < layout->field_count; i++) {
+        const struct field *field = &layout->fields[i];
+        json_object_set_new(object, field->column.name,
+                            field->type->to_json((const uint8_t *)row + field->offset));
+    }
+    return object;
 }
 
 json_t *catalogue_to_json(const struct catalogue *catalogue)
 {
     json_t *rows = json_array();
-    for (size_t position = 0; position < catalogue->count; position++) {
-        const uint8_t *row = row_at(catalogue, position);
-        json_t *object = json_object();
-        for (size_t i = 0; i < catalogue->layout->field_count; i++) {
-            const struct field *field = &catalogue->layout->fields[i];
-            json_object_set_new(object, field->column.name,
-                                field->type->to_json(row + field->offset));
-        }
-        json_array_append_new(rows, object);
-    }
+    for (size_t position = 0; position < catalogue->count; position++)
+        json_array_append_new(rows,
+                              layout_row_to_json(catalogue->layout, row_at(catalogue, position)));
     return rows;
 }

@@ -1,22 +1,31 @@
 /* A content table held as named rows. One description of its columns drives reading it, checking
- * it and showing it, so a new column is a member of the row's struct and a line in its layout. */
+ * it and showing it, so a new column is a member of the row's struct and a line in its layout.
+ *
+ * A column or table that the first release lacked is "late". A folder from then may use its name
+ * for data of its own, and must still load. So what is wrong in a late cell or row is a warning,
+ * and that cell or row is left out. */
 #pragma once
 
 #include <jansson.h>
 
+#include <common/hash_map.h>
 #include <formats/table.h>
+
+#include "pool.h"
 
 enum {
     MAX_TABLE_FILE_MIB = 64,
     MAX_CONTENT_ROWS = 65535
 };
 
-struct loader;
+struct tables;
 struct field;
 
-/* A cell on its way into a row. */
+/* A cell on its way into a row, or a whole row when `field` and `cell` are NULL. */
 struct reading {
-    struct loader *loader;
+    const struct tables *tables; /* those read so far, which it may name */
+    struct pool *pool;
+    struct problems *problems;
     const struct table *table;
     const struct field *field;
     const struct table_cell *cell;
@@ -28,8 +37,6 @@ struct field_type {
     json_t *(*to_json)(const void *member);
 };
 
-extern const struct field_type name_field, text_field, float_field, uint32_field;
-
 struct field {
     struct table_column column;
     const struct field_type *type;
@@ -40,22 +47,26 @@ struct field {
 struct layout {
     const char *file_name;
     const char *noun;
-    const struct field *fields; /* the name comes first, here and in the struct */
+    /* The name comes first, here and in the struct, and late columns come last. */
+    const struct field *fields;
     size_t field_count, row_bytes;
     /* Looks at a whole row once its cells are read. May be NULL. */
-    void (*finish_row)(struct loader *loader, void *row, const struct table_row *cells);
+    void (*finish_row)(struct reading reading, void *row, const struct table_row *cells);
+    bool is_late;
+    size_t max_rows; /* 0 for MAX_CONTENT_ROWS */
 };
 
 struct catalogue {
     const struct layout *layout;
     uint8_t *rows; /* a growable array of the layout's structs */
     size_t count;
-    struct catalogue_entry *by_name;
-    bool unreadable; /* so names that seem to be missing from it may not be */
+    struct hash_map *by_name; /* folded */
+    bool unreadable;          /* so names that seem to be missing from it may not be */
 };
 
-void catalogue_read(struct catalogue *catalogue, struct loader *loader,
-                    const struct text_file *file);
+/* `context` gives the tables, the pool and the problems. */
+void catalogue_read(struct catalogue *catalogue, const struct text_file *file,
+                    struct reading context, bool with_late_columns);
 void catalogue_free(struct catalogue *catalogue);
 
 /* Adds a row that came from no file, under a name that is new. */
@@ -65,28 +76,10 @@ void catalogue_add(struct catalogue *catalogue, const void *row);
 const void *catalogue_find(const struct catalogue *catalogue, const char *name);
 size_t catalogue_position(const struct catalogue *catalogue, const void *row);
 
-/* Says that `name` is not in the catalogue, and which name may have been meant. */
-void catalogue_report_unknown(const struct catalogue *catalogue, const char *name,
+/* The same, but an unknown name is reported, with the one that may have been meant. */
+const void *catalogue_require(const struct catalogue *catalogue, const char *name,
                               struct place place, struct problems *problems);
 
-/* Each row as an object, under the names of the columns. */
+/* A row as an object under the names of the columns, and a list of all of them. */
+json_t *layout_row_to_json(const struct layout *layout, const void *row);
 json_t *catalogue_to_json(const struct catalogue *catalogue);
-
-/* Where the cell stands among `choices`. An empty cell is the first; any other is reported. */
-size_t read_choice(struct reading reading, const char *const *choices, size_t count);
-
-/* The common kinds of field, for a layout whose ROW names its struct. */
-/* clang-format off */
-#define NAME_FIELD(member)                                                                         \
-    {{"name", CELL_TEXT, true, NULL, 0, MAX_CONTENT_NAME_BYTES}, &name_field, offsetof(ROW, member), 0}
-#define TEXT_FIELD(name, member, type, max_bytes)                                                  \
-    {{name, CELL_TEXT, false, NULL, 0, max_bytes}, &(type), offsetof(ROW, member), 0}
-#define FLOAT_FIELD(name, member, unit, least, most, fallback)                                     \
-    {{name, CELL_NUMBER, false, unit, least, most}, &float_field, offsetof(ROW, member), fallback}
-#define WHOLE_FIELD(name, member, unit, least, most, fallback)                                     \
-    {{name, CELL_WHOLE_NUMBER, false, unit, least, most}, &uint32_field, offsetof(ROW, member), fallback}
-/* clang-format on */
-
-#define MAX_DISTANCE_M 100000
-#define MAX_AMOUNT 1000000000
-#define MAX_SPEED_M_S 1000

@@ -1,33 +1,15 @@
-#include "map_reader.h"
-
-#include <sys/stat.h>
+#include "map.h"
 
 #include <common/array.h>
 #include <common/spelling.h>
 
+#include "map_ground.h"
+#include "map_objects.h"
+#include "map_tilesets.h"
+#include "tiled_file.h"
+
 #define DEFAULT_PIXELS_PER_M 32
 #define LEAST_PIXELS_PER_M 0.001
-
-enum {
-    STEPS_PER_ALLOWED_CELL = 8
-};
-
-const char *const marker_classes[MARKER_KIND_COUNT] = {"spawn", "monster", "npc", "portal", ""};
-
-bool map_reader_spend(struct map_reader *reader, uint64_t steps, struct place place)
-{
-    if (steps < reader->steps_left) {
-        reader->steps_left -= steps;
-        return true;
-    }
-    if (reader->steps_left)
-        report_problem(reader->problems, place,
-                       "the map's tiles and shapes take more than the limit of %zu steps to draw; "
-                       "split it into scenes",
-                       reader->source.max_cells * STEPS_PER_ALLOWED_CELL);
-    reader->steps_left = 0;
-    return false;
-}
 
 static double read_size(struct map_reader *reader, const char *key, double least)
 {
@@ -193,8 +175,7 @@ static struct marker marker_from(struct map_reader *reader, const struct map_obj
                                  const char *file_name)
 {
     const char *name = object_text(object, "name");
-    const char *subject_key =
-        object->kind == MARKER_PORTAL ? "scene" : marker_classes[object->kind];
+    const char *subject_key = object->kind == MARKER_PORTAL ? "scene" : marker_class(object->kind);
     struct box bounds = shape_bounds(&object->shape);
     struct marker marker = {
         .kind = object->kind,
@@ -280,22 +261,23 @@ struct map *map_parse(const struct text_file *file, struct map_source source,
     return map;
 }
 
-/* A map chooses these paths, and opening a pipe or a device could wait for ever. */
-static bool read_linked_file(struct text_file *file, const char *path, struct failure *failure)
+static bool read_linked_file(void *files, struct text_file *file, const char *path,
+                             struct failure *failure)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return failed(failure, "%s: not a regular file", path);
-    return text_file_read(file, path, (size_t)MAX_LINKED_MIB << 20, failure);
+    return files_read_regular(files, file, path, (size_t)MAX_LINKED_MIB << 20, failure);
 }
 
-struct map *map_load(const char *path, struct problems *problems)
+struct map *map_load(struct files *files, const char *path, bool has_first_walls,
+                     struct problems *problems)
 {
     struct text_file file;
-    if (!text_file_read_or_report(&file, path, (size_t)MAX_MAP_FILE_MIB << 20, problems))
+    struct failure failure;
+    if (!files_read(files, &file, path, (size_t)MAX_MAP_FILE_MIB << 20, &failure)) {
+        report_problem(problems, (struct place){0}, "%s", failure.text);
         return NULL;
-    struct map *map =
-        map_parse(&file, (struct map_source){read_linked_file, MAX_MAP_CELLS}, problems);
+    }
+    struct map_source source = {read_linked_file, files, MAX_MAP_CELLS, has_first_walls};
+    struct map *map = map_parse(&file, source, problems);
     text_file_free(&file);
     return map;
 }

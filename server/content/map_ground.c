@@ -1,9 +1,8 @@
-/* Measures a map, and paints its colliding tiles and shapes into the ground's cells. */
-#include "map_reader.h"
+#include "map_ground.h"
 
 #include <common/array.h>
 
-#include "ground_area.h"
+#include "map_tilesets.h"
 #include "tile_data.h"
 
 /* A tile as large as this is a backdrop, which the cells need not line up with. */
@@ -89,8 +88,8 @@ static double choose_cell_m(const struct map_reader *reader)
 {
     double tile_m = fmin(reader->tile_size.x, reader->tile_size.y) / reader->pixels_per_m;
     if (tile_m > LARGEST_ALIGNED_TILE_M)
-        return COARSEST_CELL_M;
-    return tile_m / ceil(tile_m / COARSEST_CELL_M);
+        return USUAL_CELL_M;
+    return tile_m / ceil(tile_m / USUAL_CELL_M);
 }
 
 static bool check_size(struct map_reader *reader, struct point size_m, double cell_m)

@@ -1,8 +1,9 @@
-/* An object of a map: what it inherits, the shape that it has, and what it is for. */
-#include "map_reader.h"
+#include "map_objects.h"
 
 #include <common/array.h>
 #include <common/spelling.h>
+
+#include "map_tilesets.h"
 
 enum {
     SIDES_PER_CORNER = 16,
@@ -230,12 +231,11 @@ static enum marker_kind kind_of(struct map_reader *reader, const struct map_obje
     bool is_landmark = !*class && object->shape.kind == SHAPE_POINT && *object_text(object, "name");
     enum marker_kind found = is_landmark ? MARKER_LANDMARK : MARKER_KIND_COUNT;
     for (enum marker_kind kind = MARKER_SPAWN; kind < MARKER_LANDMARK; kind++) {
-        if (strcmp(class, marker_classes[kind]) == 0)
+        if (strcmp(class, marker_class(kind)) == 0)
             found = kind;
-        else if (spelling_is_close(class, marker_classes[kind]))
+        else if (spelling_is_close(class, marker_class(kind)))
             report_warning(reader->problems, node_place(object->node),
-                           "unknown class \"%s\": did you mean \"%s\"?", class,
-                           marker_classes[kind]);
+                           "unknown class \"%s\": did you mean \"%s\"?", class, marker_class(kind));
     }
     free(class);
     return found;

@@ -1,14 +1,16 @@
 /* What the stages of reading a map share: tilesets, then layers and objects, then the ground. */
 #pragma once
 
-#include "map.h"
+#include "map_source.h"
+#include "marker.h"
 #include "shape.h"
 #include "tiled_document.h"
 
 enum {
     MAX_LINKED_FILES = 4096,
     MAX_LINKED_MIB = 32,
-    STEPS_PER_LOOKUP = 64
+    STEPS_PER_LOOKUP = 64,
+    STEPS_PER_ALLOWED_CELL = 8
 };
 
 struct linked_file {
@@ -59,24 +61,3 @@ struct map_reader {
 
 /* Counts work before it is done. Reports, once, a map that needs too much. */
 bool map_reader_spend(struct map_reader *reader, uint64_t steps, struct place place);
-
-/* map_tilesets.c */
-/* The root of the file that `from` names under `key`, read once. Has no JSON after a problem. */
-struct node follow_link(struct map_reader *reader, struct node from, const char *key);
-struct tileset read_tileset(struct map_reader *reader, struct node reference);
-void read_tilesets(struct map_reader *reader);
-uint32_t read_tile_id(struct map_reader *reader, struct node node, const char *key);
-struct tileset tileset_of(const struct map_reader *reader, uint32_t tile_id);
-void describe_tile(struct map_reader *reader, struct tileset tileset, uint32_t tile_id,
-                   struct map_object *object);
-bool tile_collides(const struct map_reader *reader, uint32_t tile_id);
-
-/* map_objects.c */
-void read_object(struct map_reader *reader, struct node node, struct point offset, bool collides);
-
-/* Its own, or else its template's, or else its tile's. */
-struct tiled_property object_property(const struct map_object *object, const char *name);
-const char *object_text(const struct map_object *object, const char *key);
-
-/* map_ground.c */
-bool build_ground(struct map_reader *reader, struct ground *ground);

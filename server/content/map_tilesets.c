@@ -1,9 +1,9 @@
-/* Tilesets, embedded or in files of their own, and what they say about each tile. */
-#include "map_reader.h"
+#include "map_tilesets.h"
 
 #include <common/array.h>
 
 #include "tile_data.h"
+#include "tiled_file.h"
 
 /* Relative to the file that names it, and perhaps written on Windows. */
 static char *resolve_path(const char *from_file, const char *written)
@@ -20,7 +20,7 @@ static json_t *parse_linked_file(struct map_reader *reader, const char *path, st
 {
     struct text_file file;
     struct failure failure;
-    if (!reader->source.read_file(&file, path, &failure)) {
+    if (!reader->source.read_file(reader->source.context, &file, path, &failure)) {
         report_problem(reader->problems, from,
                        "a file that this needs can't be read (%s); put it in place, or embed it "
                        "in the map",

@@ -1,7 +1,5 @@
 /* The columns of npcs.csv. */
-#include "loader.h"
-
-#include <common/memory.h>
+#include "tables.h"
 
 #define ROW struct npc_type
 
@@ -12,4 +10,5 @@ static const struct field fields[] = {
     WHOLE_FIELD("look", look, NULL, 0, MAX_AMOUNT, 0),
 };
 
-const struct layout npc_layout = {"npcs.csv", "NPC", fields, COUNT_OF(fields), sizeof(ROW), NULL};
+const struct layout npc_layout = {"npcs.csv", "NPC", fields, COUNT_OF(fields),
+                                  .row_bytes = sizeof(ROW)};

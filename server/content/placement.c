@@ -1,11 +1,7 @@
-/* Turns the markers of each map into spawns, camps, NPCs and portals, and checks that each can
- * work: it names something that exists, and stands on free ground. */
-#include "loader.h"
+#include "placement.h"
 
 #include <common/array.h>
 #include <common/spelling.h>
-
-#include "ground_area.h"
 
 /* So that one drawn as a point can be walked into. */
 #define NARROWEST_PORTAL_M 1.0F
@@ -33,7 +29,7 @@ static bool find_footing(struct site *site, const struct marker *marker, struct 
         centre.x >= 0 && centre.x < ground->width_m && centre.y >= 0 && centre.y < ground->height_m;
     return report_problem(&site->loader->problems, marker->place,
                           "%s \"%s\" is %s, at (%g, %g) m; move it onto free ground",
-                          marker_classes[marker->kind], marker->name,
+                          marker_class(marker->kind), marker->name,
                           on_map ? "inside a wall" : "off the map", centre.x, centre.y);
 }
 
@@ -47,11 +43,11 @@ static const void *find_subject(struct site *site, const struct catalogue *catal
                                 const struct marker *marker)
 {
     struct problems *problems = &site->loader->problems;
-    const char *class = marker_classes[marker->kind], *noun = catalogue->layout->noun;
+    const char *class = marker_class(marker->kind), *noun = catalogue->layout->noun;
     const void *row = catalogue_find(catalogue, marker->subject);
     if (row)
         return row;
-    if (site->loader->foreign_map)
+    if (site->loader->lone_map_path)
         report_warning(problems, marker->place, "skipped this %s, since the %s \"%s\" is unknown",
                        class, noun, marker->subject);
     else if (!*marker->subject)
@@ -61,7 +57,7 @@ static const void *find_subject(struct site *site, const struct catalogue *catal
         report_problem(problems, marker->place,
                        "the portal leads nowhere: scenes.csv has no scene \"%s\"", marker->subject);
     else
-        catalogue_report_unknown(catalogue, marker->subject, marker->place, problems);
+        catalogue_require(catalogue, marker->subject, marker->place, problems);
     return NULL;
 }
 
@@ -73,8 +69,8 @@ static void place_spawn(struct site *site, const struct marker *marker)
 
 static void place_camp(struct site *site, const struct marker *marker)
 {
-    const struct monster_type *type = find_subject(site, &site->loader->monsters, marker);
-    if ((!type && site->loader->foreign_map) || !has_footing(site, marker) || !type)
+    const struct monster_type *type = find_subject(site, &site->loader->tables.monsters, marker);
+    if ((!type && site->loader->lone_map_path) || !has_footing(site, marker) || !type)
         return;
     if (site->monster_count + marker->count > MAX_SCENE_MONSTERS) {
         report_problem(&site->loader->problems, marker->place,
@@ -87,11 +83,11 @@ static void place_camp(struct site *site, const struct marker *marker)
 
 static void place_npc(struct site *site, const struct marker *marker)
 {
-    const struct npc_type *type = find_subject(site, &site->loader->npcs, marker);
-    if (!type && site->loader->foreign_map)
+    const struct npc_type *type = find_subject(site, &site->loader->tables.npcs, marker);
+    if (!type && site->loader->lone_map_path)
         return;
     size_t stop_count = marker->route ? arrlenu(marker->route) : 1;
-    struct vec2 *route = loader_keep(site->loader, allocate_zeroed(stop_count, sizeof *route));
+    struct vec2 *route = pool_keep(&site->loader->pool, allocate_zeroed(stop_count, sizeof *route));
     for (size_t i = 0; i < stop_count; i++) {
         struct area stop =
             marker->route ? (struct area){marker->route[i], marker->route[i]} : marker->area;
@@ -135,7 +131,7 @@ static bool is_in_a_portal(const struct loader *loader, const struct map *map, s
         const struct marker *marker = &map->markers[i];
         if (marker->kind == MARKER_PORTAL &&
             areas_touch(portal_area(marker), (struct area){point, point}) &&
-            catalogue_find(&loader->scene_rows, marker->subject))
+            catalogue_find(&loader->tables.scenes, marker->subject))
             return true;
     }
     return false;
@@ -165,12 +161,12 @@ static bool settle_arrival(struct loader *loader, const struct marker *marker,
 static void place_portal(struct site *site, const struct marker *marker)
 {
     struct loader *loader = site->loader;
-    const struct scene_row *row = find_subject(site, &loader->scene_rows, marker);
+    const struct scene_row *row = find_subject(site, &loader->tables.scenes, marker);
     if (!row)
         return;
     struct portal portal = {
         .area = portal_area(marker),
-        .to_scene = catalogue_position(&loader->scene_rows, row),
+        .to_scene = catalogue_position(&loader->tables.scenes, row),
     };
     bool there_is_readable = loader->parts[portal.to_scene].spawns != NULL;
     if (find_footing(site, marker, portal.area, &(struct vec2){0}) && there_is_readable &&

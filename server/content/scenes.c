@@ -1,5 +1,5 @@
 /* The columns of scenes.csv. */
-#include "loader.h"
+#include "tables.h"
 
 #include <limits.h>
 
@@ -7,11 +7,7 @@
 #include <common/array.h>
 #include <common/spelling.h>
 
-#include "ground_area.h"
-
 #define ROW struct scene_row
-#define DEFAULT_INDEX "grid"
-#define DEFAULT_MARGIN_M 5
 #define LIST_MARKS " ;/|[]"
 
 enum {
@@ -24,11 +20,6 @@ enum {
     INDEX,
     PVP
 };
-
-struct scene_plan default_scene_plan(const char *name)
-{
-    return (struct scene_plan){name, DEFAULT_INDEX, .view = {{30, 60, 80}, 3, DEFAULT_MARGIN_M}};
-}
 
 /* Commas separate radii in "30,60,80" and "30, 60", and are decimal in "7,5 15". */
 static void blank_list_commas(char *list)
@@ -54,13 +45,13 @@ static bool may_be_two_radii(const char *list)
 static bool add_radius(struct reading reading, const char *text, struct view_radii *view)
 {
     static const struct table_column radius = {"view", CELL_NUMBER, true,
-                                               "m",    0.01,        MAX_DISTANCE_M};
+                                               "m",    0.01,        .most = MAX_DISTANCE_M};
     struct table_cell item = {.text = text, .place = reading.cell->place};
-    if (!table_read_number(reading.table, &radius, &item))
+    if (!table_read_number(reading.table, &radius, &item, reading.problems))
         return false;
     uint32_t level = view->level_count;
     if (level == MAX_VIEW_LEVELS || (level && (float)item.number <= view->radii_m[level - 1]))
-        return report_problem(&reading.loader->problems, item.place,
+        return report_problem(reading.problems, item.place,
                               "view is \"%s\", but must be up to %d radii, nearest first",
                               reading.cell->text, MAX_VIEW_LEVELS);
     view->radii_m[view->level_count++] = (float)item.number;
@@ -73,7 +64,7 @@ static void read_view(struct reading reading, void *member)
     char *list = spelling_folded(reading.cell->text), *rest;
     blank_list_commas(list);
     if (may_be_two_radii(list))
-        report_problem(&reading.loader->problems, reading.cell->place,
+        report_problem(reading.problems, reading.cell->place,
                        "view is \"%s\", which may be one radius or two; put a space between "
                        "radii, or write a decimal point",
                        list);
@@ -82,7 +73,7 @@ static void read_view(struct reading reading, void *member)
         item = strtok_r(NULL, LIST_MARKS, &rest);
     free(list);
     if (!view->level_count)
-        *view = default_scene_plan(NULL).view;
+        *view = DEFAULT_VIEW;
 }
 
 static void read_index(struct reading reading, void *member)
@@ -96,18 +87,8 @@ static void read_index(struct reading reading, void *member)
     arrfree(names);
 }
 
-static void read_flag(struct reading reading, void *member)
-{
-    /* A spreadsheet writes TRUE and FALSE in its own language. Every second word is a yes. */
-    static const char *const words[] = {
-        "no",     "yes",  "false", "true", "0",     "1",         "n",  "y",  "off", "on",
-        "falsch", "wahr", "faux",  "vrai", "falso", "verdadero", "否", "是", "0.0", "1.0"};
-    *(bool *)member = read_choice(reading, words, COUNT_OF(words)) % 2;
-}
-
 static const struct field_type view_field = {.read = read_view};
 static const struct field_type index_field = {.read = read_index};
-static const struct field_type flag_field = {.read = read_flag};
 
 static const struct field fields[] = {
     [NAME] = NAME_FIELD(plan.name),
@@ -118,23 +99,28 @@ static const struct field fields[] = {
     [MARGIN] = FLOAT_FIELD("margin", plan.view.margin_m, "m", 0, MAX_DISTANCE_M, DEFAULT_MARGIN_M),
     [INDEX] = TEXT_FIELD("index", plan.aoi_index, index_field, 0),
     [PVP] = TEXT_FIELD("pvp", plan.pvp, flag_field, 0),
+    TEXT_FIELD("instanced", plan.is_instanced, flag_field, 0, LATE),
+    WHOLE_FIELD("idle_ms", plan.idle_ms, "ms", 0, MAX_AMOUNT, DEFAULT_IDLE_MS, LATE),
+    WHOLE_FIELD("logout_ms", plan.logout_ms, "ms", 0, MAX_AMOUNT, 0, LATE),
+    WHOLE_FIELD("grace_ms", plan.grace_ms, "ms", 0, MAX_AMOUNT, 0, LATE),
 };
 
-static void check_ground_is_given(struct loader *loader, void *row, const struct table_row *cells)
+static void check_ground_is_given(struct reading reading, void *row, const struct table_row *cells)
 {
     struct scene_row *scene = row;
     scene->map_place = cells->cells[MAP].place;
-    scene->map_place.file = loader_keep(loader, copy_text(scene->map_place.file));
+    scene->map_place.file = pool_keep(reading.pool, copy_text(scene->map_place.file));
     if (*scene->map_path && (scene->width_m > 0 || scene->height_m > 0))
-        report_warning(&loader->problems, cells->cells[WIDTH].place,
+        report_warning(reading.problems, cells->cells[WIDTH].place,
                        "ignoring width and height, since the map gives the scene's size");
     if (!*scene->map_path && cells->sound &&
         (scene->width_m < MIN_SCENE_SIDE_M || scene->height_m < MIN_SCENE_SIDE_M))
-        report_problem(&loader->problems, scene->map_place,
+        report_problem(reading.problems, scene->map_place,
                        "scene \"%s\" needs a map, or else a width and a height of at least %d m",
                        scene->plan.name, MIN_SCENE_SIDE_M);
 }
 
 const struct layout scene_layout = {
-    "scenes.csv", "scene", fields, COUNT_OF(fields), sizeof(ROW), check_ground_is_given,
+    "scenes.csv",     "scene",     fields,
+    COUNT_OF(fields), sizeof(ROW), .finish_row = check_ground_is_given,
 };

@@ -23,14 +23,6 @@ struct node {
     const char *file;
 };
 
-/* Each returns NULL after reporting why. The caller owns the tree. The file's values are added to
- * `value_count` before they take memory. */
-json_t *tiled_parse(const struct text_file *file, size_t *value_count, struct problems *problems);
-json_t *tiled_parse_json(const struct text_file *file, size_t *value_count,
-                         struct problems *problems);
-json_t *tiled_parse_xml(const struct text_file *file, size_t *value_count,
-                        struct problems *problems);
-
 /* For the parsers: reports a file that has gone past a limit. */
 bool tiled_check_limits(size_t depth, size_t value_count, struct place place,
                         struct problems *problems);

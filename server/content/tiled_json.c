@@ -1,6 +1,6 @@
 /* jansson parses, but neither bounds its memory nor says where a value was. A quick scan of the
  * text does both beforehand. */
-#include "tiled_document.h"
+#include "tiled_json.h"
 
 #include <common/array.h>
 

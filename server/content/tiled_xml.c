@@ -1,5 +1,5 @@
 /* Translates TMX, TSX and TX into the shape of Tiled's JSON. Attributes stay text. */
-#include "tiled_document.h"
+#include "tiled_xml.h"
 
 #include <expat.h>
 

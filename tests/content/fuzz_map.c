@@ -10,18 +10,16 @@ enum {
     MAX_CELLS = 1 << 16
 };
 
-static struct input input;
-
 /* Whatever path the map names, it gets the input's next file. */
-static bool read_next_file(struct text_file *file, const char *path, struct failure *failure)
+static bool read_next_file(void *input, struct text_file *file, const char *path, struct failure *failure)
 {
-    return take_file(&input, path, file, failure);
+    return take_file(input, path, file, failure);
 }
 
 static void add_row_named_rat(struct loader *loader, struct catalogue *catalogue)
 {
     char text[] = "name\nrat";
-    catalogue_read(catalogue, loader, &(struct text_file){"table.csv", text, strlen(text)});
+    loader_read_table(loader, catalogue, &(struct text_file){"table.csv", text, strlen(text)});
 }
 
 static void check_scene(const struct scene_plan *scene)
@@ -42,14 +40,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct text_file file;
     struct failure failure;
-    input = (struct input){bytes, size};
-    if (!read_next_file(&file, "yard.tmx", &failure))
+    struct input input = {bytes, size};
+    if (!read_next_file(&input, &file, "yard.tmx", &failure))
         return 0;
 
     struct loader *loader = loader_start(nowhere());
-    add_row_named_rat(loader, &loader->monsters);
-    add_row_named_rat(loader, &loader->npcs);
-    struct map_source source = {read_next_file, MAX_CELLS};
+    add_row_named_rat(loader, &loader->tables.monsters);
+    add_row_named_rat(loader, &loader->tables.npcs);
+    struct map_source source = {read_next_file, &input, .max_cells = MAX_CELLS};
     loader_add_lone_map(loader, file.name, map_parse(&file, source, &loader->problems));
     struct content *content = loader_finish(loader);
     if (content)

@@ -1,4 +1,4 @@
-/* The four content tables, from raw bytes to the summary. */
+/* The content tables, from raw bytes to the summary. */
 #include "fuzzing.h"
 
 #include <assert.h>
@@ -11,14 +11,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct input input = {bytes, size};
     struct loader *loader = loader_start(nowhere());
-    struct catalogue *tables[] = {&loader->skills, &loader->monsters, &loader->npcs,
-                                  &loader->scene_rows};
+    struct tables *all = &loader->tables;
+    struct catalogue *tables[] = {&all->properties, &all->statuses, &all->skills, &all->players,
+                                  &all->monsters, &all->npcs, &all->scenes};
     for (size_t i = 0; i < COUNT_OF(tables) && input.size; i++) {
         struct text_file file;
         struct failure failure;
         if (!take_file(&input, "table.csv", &file, &failure))
             continue;
-        catalogue_read(tables[i], loader, &file);
+        loader_read_table(loader, tables[i], &file);
         text_file_free(&file);
     }
 

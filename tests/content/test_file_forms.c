@@ -297,9 +297,12 @@ static void a_misspelt_heading_is_pointed_out_in_every_table(void **state)
         misspelt.cells[0][column] = slips[i];
         save_clean_tables();
         save_table(&misspelt, &clean);
-        assert_true(!try_content(NULL) || !try_log(MOVEMENT_LOG_DEFAULTS));
+        if (column == 4)
+            try_log(MOVEMENT_LOG_DEFAULTS);
+        else
+            try_content(NULL);
         char *wanted =
-            format_text("%s:1:%zu: unknown column \"%s\": did you mean \"%s\"?", misspelt.file,
+            format_text("%s:1:%zu: warning: unknown column \"%s\": did you mean \"%s\"?", misspelt.file,
                         column + 1, slips[i], samples[i].cells[0][column]);
         assert_contains(last_report(), wanted);
         free(wanted);

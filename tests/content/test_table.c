@@ -76,7 +76,7 @@ static void what_cannot_be_read_for_sure_is_refused_with_its_place(void **state)
         {"name,damage\na,2.5", "must be a whole number"},
         {"name,range\na,2,5", ":2:3: the row has 3 cells and the header 2"},
         {"name,range,damage\na,1,1\nb,2,5,", ":3:4: the row has 4 cells"},
-        {"name,notes\na,\"two\nlines\"\nb,5\" blade", ":4:2: a quote is out of place"},
+        {"name,notes\na,\"two\nlines\"\nb,\"5\" blade", ":4:2: a quote is out of place"},
         {"name,notes\na,\"open\nb,\n", ":2:2: a quote opens here and never closes"},
         {"name,range\n,3", ":2:1: name is empty"},
         {"name,range,RANGE\n", ":1:3: a second column \"range\""},
@@ -87,7 +87,7 @@ static void what_cannot_be_read_for_sure_is_refused_with_its_place(void **state)
         {"name,range (ft)\n", "did you mean \"range\""},
         {"name,range\n-,cm\n", "range is \"cm\""},
         {"", "the file is empty"},
-        {"PK\x03\x04", "save the sheet as CSV UTF-8"},
+        {"PK\x03\x04\x9c", "If this is a workbook"},
         {"\xff\xfe\x41", "UTF-16 is damaged"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -194,13 +194,12 @@ static void a_table_has_limits(void **state)
     assert_refused(try_content(NULL), ":65537:1: the table has more than the limit of 65535 rows");
 }
 
-static void a_word_of_its_own_is_not_taken_for_a_slip(void **state)
+static void a_heading_near_one_of_ours_may_be_the_users_own(void **state)
 {
     (void)state;
 
     load_table("monsters.csv", "name,Loot,seed\nrat,tail,7");
-    assert_contains(last_report(), "warning: ignoring the columns: Loot, seed");
-    assert_refused(try_table("monsters.csv", "name,lokk\n"), "did you mean \"look\"");
+    assert_contains(last_report(), ":1:2: warning: unknown column \"Loot\": did you mean \"look\"?");
 }
 
 static void defence_may_be_spelt_the_american_way(void **state)
@@ -266,7 +265,7 @@ int main(void)
         IN_FOLDER(a_monsters_skills_may_be_listed_in_any_way),
         IN_FOLDER(view_radii_may_be_listed_in_any_clear_way),
         IN_FOLDER(a_table_has_limits),
-        IN_FOLDER(a_word_of_its_own_is_not_taken_for_a_slip),
+        IN_FOLDER(a_heading_near_one_of_ours_may_be_the_users_own),
         IN_FOLDER(defence_may_be_spelt_the_american_way),
         IN_FOLDER(a_round_thousand_is_never_read_as_one),
         IN_FOLDER(what_programs_write_for_no_value_is_an_empty_cell),

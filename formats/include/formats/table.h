@@ -26,6 +26,11 @@ struct table_column {
     bool required;      /* in the header, and in every row */
     const char *unit;   /* which may follow the name in the header, or a number; NULL for none */
     double least, most; /* of a number */
+    /* A column that older files did not have, so they may use its name for data of their own. It
+     * plays no part in finding the file's layout, and its cells come as text, never refused. */
+    bool is_late;
+    const char *const *aliases; /* other headings for it, best first and ended by NULL; or NULL */
+    const char *heading; /* the user's choice in place of those: a heading, or a number from 1 */
 };
 
 struct table_cell {
@@ -51,6 +56,11 @@ void table_close(struct table *table);
 /* NULL after the last row. Reports what is wrong with each cell. */
 const struct table_row *table_next_row(struct table *table);
 
-/* Reads part of a cell, such as an item of a list, as the column's number. Reports a bad one. */
+/* Reads a cell's text, or an item of a list, as the column's number. Reports a bad one. */
 bool table_read_number(const struct table *table, const struct table_column *column,
-                       struct table_cell *cell);
+                       struct table_cell *cell, struct problems *problems);
+
+/* What the header showed. `position` is among the caller's columns. */
+bool table_has_column(const struct table *table, size_t position);
+bool table_has_unknown_columns(const struct table *table);
+struct place table_header_place(const struct table *table);

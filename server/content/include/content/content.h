@@ -10,6 +10,7 @@
 #include <jansson.h>
 
 #include <common/geometry.h>
+#include <content/bundle.h>
 #include <nav/ground.h>
 #include <sim/entity_state.h>
 #include <sim/property.h>
@@ -18,7 +19,12 @@ enum {
     MAX_CONTENT_NAME_BYTES = 64,
     MAX_GREETING_BYTES = 512,
     MAX_MONSTER_SKILLS = 32,
-    MAX_PLAYER_SKILLS = 1024
+    MAX_PLAYER_SKILLS = 1024,
+    MAX_SCRIPTS = 1024,
+    MAX_SCRIPT_BYTES = 4 << 20, /* of all together */
+    MIN_SCENE_SIDE_M = 1,
+    DEFAULT_PLAYER_HP = 100,
+    DEFAULT_PLAYER_SPEED_M_S = 5
 };
 
 /* Whom a skill gives its status to. */
@@ -81,7 +87,7 @@ struct player_type {
 /* What a player is when there is no players.csv. */
 #define DEFAULT_PLAYER_TYPE                                                                        \
     {                                                                                              \
-        .name = "player", .hp = 100, .speed_m_s = 5                                                \
+        .name = "player", .hp = DEFAULT_PLAYER_HP, .speed_m_s = DEFAULT_PLAYER_SPEED_M_S           \
     }
 
 /* A row of monsters.csv. */
@@ -173,10 +179,29 @@ struct content {
     size_t script_count;
 };
 
-/* Writes every problem and warning to `report`, a line each, and returns NULL if there was a
- * problem. With a `map_path`, that map is the only scene. */
+struct content_options {
+    const char *data_folder;
+    const char *map_path;                /* unless NULL, that map is the only scene */
+    const struct content_bundle *bundle; /* unless NULL, read in place of those two, and copied */
+    uint32_t rules_version;              /* 1 reads all as the first release did; 0 is the latest */
+    bool keeps_files;                    /* for content_bundle() */
+    bool is_strict; /* a row, cell or heading that would be ignored is a problem */
+};
+
+/* Each writes every problem and warning to `report`, a line each, and returns NULL if there was a
+ * problem. content_load() is content_open() with only the first two options. */
+struct content *content_open(const struct content_options *options, FILE *report);
 struct content *content_load(const char *data_folder, const char *map_path, FILE *report);
+
 void content_free(struct content *content);
+
+/* Every file that was read, as UTF-8 text. It lives as long as the content. */
+struct content_bundle content_bundle(const struct content *content);
+
+/* Reads only the folder's scripts, for a reload. Any that can't be read fails the call. */
+bool content_read_scripts(const char *data_folder, struct script **scripts, size_t *count,
+                          FILE *report);
+void content_free_scripts(struct script *scripts);
 
 /* In any letter case. Each gives NULL for an unknown name. */
 const struct scene_plan *content_find_scene(const struct content *content, const char *name);

@@ -1,0 +1,7 @@
+/* The JSON half of tiled_parse(). */
+#pragma once
+
+#include "tiled_document.h"
+
+json_t *tiled_parse_json(const struct text_file *file, size_t *value_count,
+                         struct problems *problems);
