@@ -1,11 +1,14 @@
 /* The channel's connections, each with its requests answered in order. */
+#include <control/control.h>
+
 #include <unistd.h>
 
 #include <common/array.h>
 #include <common/log.h>
 #include <net/listener.h>
 
-#include "channel.h"
+#include "orders.h"
+#include "requests.h"
 
 enum {
     MAX_UNPACKED_BYTES = 64 << 20,
@@ -22,6 +25,7 @@ static void close_controller(struct controller *controller)
     connection_close(controller->connection);
     event_free(controller->retry);
     arrfree(controller->replies);
+    arrfree(controller->unanswered_orders);
     free(controller);
 }
 
@@ -65,6 +69,8 @@ static void serve(void *context)
         connection_write(connection, controller->replies, arrlenu(controller->replies));
     arrfree(controller->replies);
 
+    if (controller->unanswered_orders)
+        return; /* until the tick */
     if (serving == SERVING_BAD_REQUEST)
         log_limited_warning(&controller->control->request_warning,
                             "closed a control connection: a request was malformed or too large");
@@ -139,4 +145,8 @@ struct address control_address(const struct control *control)
 void control_record_tick(struct control *control, double tick_ms)
 {
     control->tick_samples_ms[control->tick_sample_count++ % MAX_TICK_SAMPLES] = (float)tick_ms;
+    for (size_t i = 0; i < arrlenu(control->controllers); i++)
+        if (control->controllers[i]->unanswered_orders)
+            evtimer_add(control->controllers[i]->retry, &(struct timeval){0});
+    orders_answer(control);
 }

@@ -1,16 +1,15 @@
-/* What each request does. */
+#include "requests.h"
+
 #include <common/array.h>
 #include <common/clock.h>
+#include <world/view.h>
 
-#include "channel.h"
+#include "orders.h"
+#include "truth.h"
 
-void reply_plainly(struct controller *controller, const char *error)
-{
-    Sl__ControlReply reply = SL__CONTROL_REPLY__INIT;
-    if (error)
-        reply.error = (char *)error;
-    frame_append(&controller->replies, &reply.base);
-}
+enum {
+    AWAIT_TIMEOUT_S = 30
+};
 
 static bool has_caught_up(const struct control_options *options, const Sl__Await__Client *client)
 {
@@ -38,20 +37,6 @@ static bool answer_await(struct controller *controller, const Sl__Await *await)
     controller->awaited_count = 0;
     controller->await_started_ns = 0;
     return true;
-}
-
-static void answer_order(struct controller *controller, Sl__Order *order)
-{
-    uint8_t **commands = controller->control->options.commands;
-    if (arrlenu(*commands) > MAX_QUEUED_COMMAND_BYTES) {
-        reply_plainly(controller, "too many orders for one tick");
-        return;
-    }
-    Sl__Command command = SL__COMMAND__INIT;
-    command.body_case = SL__COMMAND__BODY_ORDER;
-    command.order = order;
-    frame_append(commands, &command.base);
-    reply_plainly(controller, NULL);
 }
 
 static void note_sent_bytes(void *context, uint16_t port, const struct connection *connection)
@@ -86,6 +71,12 @@ static void answer_stall(struct controller *controller, const Sl__Stall *stall)
         sessions_find_connection(controller->control->options.sessions, (uint16_t)stall->port);
     if (connection)
         connection_set_stalled(connection, stall->stalled);
+    reply_plainly(controller, NULL);
+}
+
+static void answer_keep_notes(struct controller *controller, bool are_wanted)
+{
+    world_keep_notes(controller->control->options.world, are_wanted);
     reply_plainly(controller, NULL);
 }
 
@@ -142,6 +133,11 @@ static void answer_stats(struct controller *controller)
 bool answer_request(struct controller *controller, const Sl__ControlRequest *request)
 {
     Sl__ControlRequest__BodyCase kind = request->body_case;
+    if (kind == SL__CONTROL_REQUEST__BODY_ORDER)
+        return orders_queue(controller, request->order);
+    if (controller->unanswered_orders)
+        return false;
+
     bool needs_lock_step =
         kind == SL__CONTROL_REQUEST__BODY_AWAIT || kind == SL__CONTROL_REQUEST__BODY_STEP;
     if (needs_lock_step && !controller->control->options.step)
@@ -150,8 +146,8 @@ bool answer_request(struct controller *controller, const Sl__ControlRequest *req
         return answer_await(controller, request->await);
     else if (kind == SL__CONTROL_REQUEST__BODY_STEP)
         answer_step(controller);
-    else if (kind == SL__CONTROL_REQUEST__BODY_ORDER)
-        answer_order(controller, request->order);
+    else if (kind == SL__CONTROL_REQUEST__BODY_KEEP_NOTES)
+        answer_keep_notes(controller, request->keep_notes);
     else if (kind == SL__CONTROL_REQUEST__BODY_STALL)
         answer_stall(controller, request->stall);
     else if (kind == SL__CONTROL_REQUEST__BODY_TRUTH)

@@ -26,10 +26,10 @@ struct walk {
     const struct test_map *map;
 
     /* Of the path, once there is one. Each leg has been checked against the walls. */
-    bool has_path;
+    size_t leg_count;
     struct vec2 end;
     float length_m;
-    size_t leg_count;
+    bool has_path;
     bool touches_portal; /* one that holds neither end, even by cutting a corner at 5 m/s */
 };
 

@@ -14,12 +14,17 @@
 static struct failure failure;
 static struct server_process server;
 
-static bool start_on_open_ground(const char *folder)
+static bool start_with_flag(const char *folder, const char *flag)
 {
-    const char *flags[] = {"--data", folder, "--lock-step", "--sync", "aoi", NULL};
+    const char *flags[] = {"--data", folder, "--sync", "aoi", flag, NULL};
     struct server_launch launch = {.program = PROGRAM_DIR "/scene_server", .flags = flags};
     return scratch_write_text(folder, "scenes.csv", "name,width,height\nplain,50,50\n", &failure) &&
            server_process_start(&server, &launch, &failure);
+}
+
+static bool start_on_open_ground(const char *folder)
+{
+    return start_with_flag(folder, "--lock-step");
 }
 
 struct leftovers {
@@ -146,6 +151,32 @@ static void a_tick_reads_frames_larger_than_the_sockets_buffers(void **state)
     scratch_remove(folder);
 }
 
+static void in_real_time_an_order_is_answered_with_what_became_of_it(void **state)
+{
+    (void)state;
+    const char *folder = scratch_create(&failure);
+    assert_true(start_with_flag(folder, NULL));
+    struct control_link *link = control_link_open(&server.control, &failure);
+    queue_spawns(link, 3);
+    assert_near(stats_counter(control_link_stats(link, &failure), "entities", "npc"), 3, 0);
+
+    Sl__Order order = SL__ORDER__INIT;
+    order.subject = "ghost";
+    order.body_case = SL__ORDER__BODY_REMOVE;
+    order.remove = &(Sl__Empty)SL__EMPTY__INIT;
+    Sl__ControlRequest request = SL__CONTROL_REQUEST__INIT;
+    request.body_case = SL__CONTROL_REQUEST__BODY_ORDER;
+    request.order = &order;
+    queue_spawns(link, 2);
+    assert_null(control_link_call(link, &request, &failure));
+    assert_contains(failure.text, "ghost: nobody in the world has that name");
+    assert_near(stats_counter(control_link_stats(link, &failure), "entities", "npc"), 5, 0);
+
+    control_link_close(link);
+    assert_true(server_process_stop(&server, &failure));
+    scratch_remove(folder);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +184,7 @@ int main(void)
         cmocka_unit_test(removal_follows_no_link),
         cmocka_unit_test(a_server_that_cannot_start_shows_its_log),
         cmocka_unit_test(a_server_that_died_fails_the_run),
+        cmocka_unit_test(in_real_time_an_order_is_answered_with_what_became_of_it),
         cmocka_unit_test(a_tick_reads_frames_larger_than_the_sockets_buffers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,16 +1,14 @@
-/* What the control module's files share. */
+/* The channel's state, and that of each connection to it. */
 #pragma once
 
 #include <common/log.h>
-#include <control/control.h>
+#include <control/control_options.h>
 #include <proto/arena.h>
 #include <proto/control.pb-c.h>
 
 enum {
     MAX_CONTROLLERS = 16,
-    MAX_QUEUED_COMMAND_BYTES = 32 << 20,
     MAX_TICK_SAMPLES = 4096,
-    AWAIT_TIMEOUT_S = 30,
 };
 
 /* One connection to the channel. */
@@ -23,6 +21,8 @@ struct controller {
     /* Of the Await at the front of the input. */
     size_t awaited_count;
     uint64_t await_started_ns;
+
+    uint32_t *unanswered_orders; /* growable: their places among the next tick's orders */
 };
 
 struct control {
@@ -34,13 +34,17 @@ struct control {
     struct controller **controllers;
     float tick_samples_ms[MAX_TICK_SAMPLES]; /* a ring */
     uint64_t tick_sample_count;
+
+    /* The orders in the first `counted_bytes` of the next tick's commands, whoever queued them. */
+    uint32_t order_count;
+    size_t counted_bytes;
 };
 
-/* requests.c: appends the reply, or returns false when the request must be tried again later. */
-bool answer_request(struct controller *controller, const Sl__ControlRequest *request);
-
-/* requests.c: a reply with no body. `error` is NULL when all went well. */
-void reply_plainly(struct controller *controller, const char *error);
-
-/* truth.c */
-void answer_truth(struct controller *controller, const Sl__TruthQuery *query);
+/* A reply with no body. `error` is NULL when all went well. */
+static inline void reply_plainly(struct controller *controller, const char *error)
+{
+    Sl__ControlReply reply = SL__CONTROL_REPLY__INIT;
+    if (error)
+        reply.error = (char *)error;
+    frame_append(&controller->replies, &reply.base);
+}
