@@ -115,7 +115,7 @@ static struct full_state extrapolate(const struct mirror *mirror, const struct k
     float quantum_m = mirror->welcome->quantum_m;
     float tick_m = (float)motion->speed / MOTION_SPEED_SCALE * quantum_m;
     return (struct full_state){
-        .position = spot_in_metres(motion_expected(motion, &context), quantum_m),
+        .position = quanta_in_metres(motion_expected(motion, &context), quantum_m),
         .heading_deg = heading_to_degrees(motion_facing(motion)),
         .speed_m_s = motion_is_at_rest(motion, tick) ? 0 : tick_m * (float)mirror->welcome->tick_hz,
     };

@@ -21,10 +21,10 @@ static int32_t round_within(float value, float limit)
     return (int32_t)lrintf(value < -limit ? -limit : value > limit ? limit : value);
 }
 
-static struct spot spot_of(const struct rules *rules, struct vec2 position)
+static struct int_point quanta_of(const struct rules *rules, struct vec2 position)
 {
-    return (struct spot){round_within(position.x / rules->quantum_m, FARTHEST_QUANTA),
-                         round_within(position.y / rules->quantum_m, FARTHEST_QUANTA)};
+    return (struct int_point){round_within(position.x / rules->quantum_m, FARTHEST_QUANTA),
+                              round_within(position.y / rules->quantum_m, FARTHEST_QUANTA)};
 }
 
 static uint32_t speed_of(const struct rules *rules, float speed_m_s)
@@ -49,31 +49,32 @@ static struct motion_context context_of(const struct fitting *fitting)
 }
 
 /* Zero when there is no destination that a baseline can hold. */
-static struct spot leg_of(const struct fitting *fitting, struct spot start)
+static struct int_point leg_of(const struct fitting *fitting, struct int_point start)
 {
     if (!fitting->entity->has_destination || !context_of(fitting).extrapolates)
-        return (struct spot){0};
-    struct spot end = spot_of(fitting->rules, fitting->entity->destination);
-    struct spot leg = {end.x - start.x, end.y - start.y};
-    return abs(leg.x) <= MOTION_MAX_LEG && abs(leg.y) <= MOTION_MAX_LEG ? leg : (struct spot){0};
+        return (struct int_point){0};
+    struct int_point end = quanta_of(fitting->rules, fitting->entity->destination);
+    struct int_point leg = {end.x - start.x, end.y - start.y};
+    return abs(leg.x) <= MOTION_MAX_LEG && abs(leg.y) <= MOTION_MAX_LEG ? leg
+                                                                        : (struct int_point){0};
 }
 
 struct motion baseline_of_truth(const struct fitting *fitting, const struct motion *held)
 {
     struct motion motion = {
         .start_tick = fitting->tick,
-        .start = spot_of(fitting->rules, fitting->entity->position),
+        .start = quanta_of(fitting->rules, fitting->entity->position),
         .speed = speed_of(fitting->rules, fitting->entity->speed_m_s),
         .heading = round_heading(fitting->entity->heading),
     };
     if (motion.speed == 0) {
-        motion.gait = GAIT_STANDING;
+        motion.gait = MOTION_STANDS;
         motion.speed = held ? held->speed : 0;
         return motion;
     }
     motion.leg = leg_of(fitting, motion.start);
-    motion.gait = motion.leg.x || motion.leg.y ? GAIT_DESTINATION : GAIT_HEADING;
-    if (motion.gait == GAIT_DESTINATION)
+    motion.gait = motion.leg.x || motion.leg.y ? MOTION_ALONG_LEG : MOTION_ALONG_HEADING;
+    if (motion.gait == MOTION_ALONG_LEG)
         motion.heading = 0;
     return motion;
 }
@@ -83,7 +84,7 @@ static bool is_within_tolerance(const struct fitting *fitting, const struct moti
 {
     struct motion_context context = context_of(fitting);
     struct vec2 shown =
-        spot_in_metres(motion_expected(motion, &context), fitting->rules->quantum_m);
+        quanta_in_metres(motion_expected(motion, &context), fitting->rules->quantum_m);
     struct vec2 error = vec2_subtract(shown, fitting->entity->position);
     float limit_m = fitting->rules->tolerances_m[fitting->track] * TOLERANCE_USED * slack;
     return vec2_dot(error, error) <= limit_m * limit_m;
@@ -120,7 +121,7 @@ static bool is_turn_enough(const struct fitting *fitting, const struct motion *h
 {
     bool only_moved = !context_of(fitting).extrapolates && truth->heading == held->heading;
     float speed_change = fabsf((float)truth->speed - (float)held->speed);
-    return truth->gait == GAIT_HEADING && (fitting->steering || only_moved) &&
+    return truth->gait == MOTION_ALONG_HEADING && (fitting->steering || only_moved) &&
            speed_change <= (float)held->speed * SAME_SPEED_FRACTION;
 }
 
@@ -128,7 +129,7 @@ static bool try_turn(const struct fitting *fitting, const struct motion *held,
                      const struct motion *truth, struct correction *correction)
 {
     struct motion_context context = context_of(fitting);
-    struct spot expected = motion_expected(held, &context);
+    struct int_point expected = motion_expected(held, &context);
     *correction = (struct correction){
         .motion = *held,
         .is_turn = true,
@@ -140,15 +141,15 @@ static bool try_turn(const struct fitting *fitting, const struct motion *held,
     return motion_apply_turn(&correction->motion, correction->turn, &context);
 }
 
-static struct spot end_of(const struct motion *motion)
+static struct int_point end_of(const struct motion *motion)
 {
-    return (struct spot){motion->start.x + motion->leg.x, motion->start.y + motion->leg.y};
+    return (struct int_point){motion->start.x + motion->leg.x, motion->start.y + motion->leg.y};
 }
 
 static bool is_same_course(const struct motion *a, const struct motion *b)
 {
     return a->gait == b->gait && a->speed == b->speed && a->heading == b->heading &&
-           (a->gait == GAIT_HEADING || spot_equals(end_of(a), end_of(b)));
+           (a->gait == MOTION_ALONG_HEADING || int_point_equals(end_of(a), end_of(b)));
 }
 
 struct correction baseline_correct(const struct fitting *fitting, const struct motion *held,

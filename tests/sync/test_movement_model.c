@@ -42,7 +42,7 @@ static void check_position(const json_t *row)
         .heading = (uint16_t)number(row, "heading"),
         .gait = (uint8_t)number(row, "gait"),
     };
-    struct spot spot = motion_position(&motion, (uint32_t)number(row, "tick"));
+    struct int_point spot = motion_position(&motion, (uint32_t)number(row, "tick"));
     assert_int_equal(spot.x, json_integer_value(json_array_get(json_object_get(row, "at"), 0)));
     assert_int_equal(spot.y, json_integer_value(json_array_get(json_object_get(row, "at"), 1)));
     assert_int_equal(motion_fingerprint(&motion), number(row, "fingerprint"));
@@ -156,8 +156,10 @@ static void the_worked_turn_of_the_protocol_page_is_right(void **state)
         assert_int_equal(bits_read_number(&reader, ORDER_COUNT), counts[i]);
     assert_int_equal(bits_read_number(&reader, ORDER_GAP), 5);
 
-    struct motion motion = {100, {3200, 3200}, .speed = 4096, .heading = 5456, GAIT_HEADING};
-    struct motion turned = {107, {3299, 3252}, .speed = 4096, .heading = 3408, GAIT_HEADING};
+    struct motion motion = {
+        100, {3200, 3200}, .speed = 4096, .heading = 5456, MOTION_ALONG_HEADING};
+    struct motion turned = {
+        107, {3299, 3252}, .speed = 4096, .heading = 3408, MOTION_ALONG_HEADING};
     assert_int_equal(motion_read(&reader, &motion, &(struct motion_context){107, true, 2}),
                      MOTION_TURN);
     assert_true(motion_equals(&motion, &turned));

@@ -1,16 +1,9 @@
-/* Numbers packed into bits, highest bit first: of a fixed width, or in an Exp-Golomb code, where
- * small ones are short. Numbers below 2^order take order + 1 bits, and each doubling two more. */
+/* Writes the codes that model/bit_reader.h reads. */
 #pragma once
-
-#include <stdbool.h>
-#include <stdint.h>
 
 #include <common/array.h>
 #include <proto/framing.h>
-
-enum {
-    BITS_IN_WORD = 32
-};
+#include <proto/model/bit_reader.h>
 
 /* Starts zeroed. */
 struct bit_writer {
@@ -53,14 +46,3 @@ void bits_finish(struct bit_writer *writer);
 
 /* Empties it and keeps its memory. */
 void bits_clear(struct bit_writer *writer);
-
-/* Reading past the end, or a number over 32 bits, sets `failed` and gives 0. */
-struct bit_reader {
-    struct bytes source;
-    size_t position;
-    bool failed;
-};
-
-uint32_t bits_read(struct bit_reader *reader, uint32_t count);
-uint32_t bits_read_number(struct bit_reader *reader, uint32_t order);
-int32_t bits_read_signed(struct bit_reader *reader, uint32_t order);
