@@ -1,4 +1,4 @@
-foreach(folder mirror client harness scenario bots testbed bandwidth capacity)
+foreach(folder netsim mirror client harness scenario bots testbed bandwidth capacity)
     add_subdirectory(${folder})
 endforeach()
 

@@ -13,6 +13,7 @@
 
 #include <common/log.h>
 #include <common/memory.h>
+#include <common/output_file.h>
 
 enum {
     MAX_OPTIONS = 62,
@@ -155,6 +156,32 @@ static void parse_options(const struct cli_command *command, int argc, char **ar
             set_option(&command->options[i], values[i]);
 }
 
+/* NULL unless the option was given a file's name. */
+static const char *file_named_by(const struct cli_option *option)
+{
+    const char *text = option->text ? *option->text : NULL;
+    bool takes_file = option->is_output || (text && strstr(option->value_name, "FILE"));
+    return takes_file && text && *text && strcmp(text, "-") != 0 ? text : NULL;
+}
+
+static void declare_output(const struct cli_command *command, const struct cli_option *output,
+                           struct cli_operands operands)
+{
+    const char *path = file_named_by(output);
+    if (!path)
+        return;
+    for (size_t i = 0; i < command->option_count; i++) {
+        const struct cli_option *other = &command->options[i];
+        if (other != output && file_named_by(other) && output_is_same_file(path, *other->text))
+            cli_reject("--%s and --%s name the same file, %s", output->name, other->name, path);
+    }
+    for (size_t i = 0; i < operands.count; i++) {
+        if (output_is_same_file(path, operands.items[i]))
+            cli_reject("--%s would write over the input %s", output->name, operands.items[i]);
+    }
+    output_declare(output->name, path);
+}
+
 struct cli_operands cli_parse(const struct cli_command *command, int argc, char **argv)
 {
     parse_options(command, argc, argv);
@@ -163,6 +190,10 @@ struct cli_operands cli_parse(const struct cli_command *command, int argc, char 
         cli_reject("too few arguments; usage: %s", command->usage);
     if (operands.count > command->most_operands)
         cli_reject("unexpected argument \"%s\"", operands.items[command->most_operands]);
+    for (size_t i = 0; i < command->option_count; i++) {
+        if (command->options[i].is_output)
+            declare_output(command, &command->options[i], operands);
+    }
     return operands;
 }
 

@@ -9,6 +9,7 @@
 
 #include <common/log.h>
 #include <common/memory.h>
+#include <common/output_file.h>
 
 static bool is_standard_output(const char *path)
 {
@@ -67,15 +68,25 @@ static bool write_to(FILE *file, const json_t *figures)
            fputc('\n', file) != EOF && fflush(file) == 0;
 }
 
+static bool write_file(const char *path, const json_t *figures)
+{
+    struct failure failure;
+    FILE *file = output_open(path, &failure);
+    if (file)
+        write_to(file, figures);
+    bool written = file && output_commit(file, path, &failure);
+    if (!written)
+        log_error("%s", failure.text);
+    return written;
+}
+
 bool figures_write_json(const char *json_path, json_t *figures)
 {
     bool written = figures_can_write(json_path); /* the run itself may have created that file */
-    if (json_path && written) {
-        FILE *file = is_standard_output(json_path) ? stdout : fopen(json_path, "w");
-        written = (file && write_to(file, figures)) || report_unwritable(json_path, errno);
-        if (file && file != stdout)
-            fclose(file);
-    }
+    if (written && is_standard_output(json_path))
+        written = write_to(stdout, figures) || report_unwritable(json_path, errno);
+    else if (written && json_path)
+        written = write_file(json_path, figures);
     json_decref(figures);
     return written;
 }

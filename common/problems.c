@@ -36,6 +36,8 @@ static void write_line(FILE *stream, struct place place, bool is_warning, const 
 
 static bool has_room(const struct problems *problems, size_t written, const char *kind)
 {
+    if (!problems->stream)
+        return false;
     if (written == problems->limit)
         fprintf(problems->stream, "only the first %zu %s are shown\n", written, kind);
     return written < problems->limit;

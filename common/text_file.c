@@ -11,6 +11,7 @@
 #include <utf8proc.h>
 
 #include <common/memory.h>
+#include <common/output_file.h>
 
 enum {
     FIRST_READ_BYTES = 4096,
@@ -140,6 +141,8 @@ bool text_file_read(struct text_file *file, const char *path, size_t max_bytes,
                     struct failure *failure)
 {
     *file = (struct text_file){0};
+    if (!output_check_input(path, failure))
+        return false;
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return failed(failure, "%s: %s", path, strerror(errno));

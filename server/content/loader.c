@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <errno.h>
 
+#include <common/output_file.h>
+
 #include "fingerprint.h"
 #include "placement.h"
 #include "scripts.h"
@@ -53,7 +55,7 @@ static void load_table_at(struct loader *loader, struct catalogue *catalogue, co
     struct failure failure;
     if (files_read(&loader->files, &file, path, (size_t)MAX_TABLE_FILE_MIB << 20, &failure)) {
         loader_read_table(loader, catalogue, &file);
-    } else if (catalogue->layout->is_late) {
+    } else if (catalogue->layout->is_late && output_check_input(path, &failure)) {
         report_ignored(&loader->problems, (struct place){0}, "%s; ignoring the table",
                        failure.text);
     } else {

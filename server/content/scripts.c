@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <common/array.h>
+#include <common/output_file.h>
 
 /* Editors and macOS leave hidden files, such as "._boss.lua", beside the real ones. */
 static bool is_script_name(const char *name)
@@ -22,9 +23,11 @@ struct script *read_scripts(struct files *files, struct problems *problems)
         if (!is_script_name(names[i]))
             continue;
         char *path = format_text("%s/%s", folder, names[i]);
-        struct text_file file;
+        struct text_file file = {0};
         struct failure failure;
-        if (!files_read_regular(files, &file, path, MAX_SCRIPT_BYTES, &failure))
+        if (!output_check_input(path, &failure))
+            report_problem(problems, (struct place){0}, "%s", failure.text);
+        else if (!files_read_regular(files, &file, path, MAX_SCRIPT_BYTES, &failure))
             report_ignored(problems, (struct place){0}, "%s; ignoring the script", failure.text);
         else if ((total_bytes += file.size) > MAX_SCRIPT_BYTES || arrlenu(scripts) == MAX_SCRIPTS)
             report_ignored(problems, (struct place){.file = path},

@@ -30,31 +30,45 @@ void content_print_summary(const struct content *content, FILE *stream)
                 content->status_count, content->script_count);
 }
 
-static json_t *scene_to_json(const struct scene_plan *scene)
+static json_t *scene_to_json(const struct scene_plan *scene, const char *map_path)
 {
-    json_t *radii = json_array();
+    json_t *radii = json_array(), *map = *map_path ? json_string(map_path) : NULL;
     for (uint32_t level = 0; level < scene->view.level_count; level++)
         json_array_append_new(radii, float_field.to_json(&scene->view.radii_m[level]));
-    return json_pack(
-        "{ss so so sf sI sI sI so so ss sb sb sI sI sI}", "name", scene->name, "width_m",
-        float_field.to_json(&scene->ground.width_m), "height_m",
-        float_field.to_json(&scene->ground.height_m), "blocked_fraction",
-        ground_blocked_fraction(&scene->ground), "monsters", (json_int_t)count_monsters(scene),
-        "npcs", (json_int_t)scene->npc_count, "portals", (json_int_t)scene->portal_count, "view",
-        radii, "margin", float_field.to_json(&scene->view.margin_m), "index", scene->aoi_index,
-        "pvp", scene->pvp, "instanced", scene->is_instanced, "idle_ms", (json_int_t)scene->idle_ms,
-        "logout_ms", (json_int_t)scene->logout_ms, "grace_ms", (json_int_t)scene->grace_ms);
+    const struct figure figures[] = {
+        {"name", json_string(scene->name)},
+        {"map", map ? map : json_null()},
+        {"width_m", float_field.to_json(&scene->ground.width_m)},
+        {"height_m", float_field.to_json(&scene->ground.height_m)},
+        {"blocked_fraction", json_real(ground_blocked_fraction(&scene->ground))},
+        {"monsters", json_of_count(count_monsters(scene))},
+        {"npcs", json_of_count(scene->npc_count)},
+        {"portals", json_of_count(scene->portal_count)},
+        {"view", radii},
+        {"margin", float_field.to_json(&scene->view.margin_m)},
+        {"index", json_string(scene->aoi_index)},
+        {"pvp", json_boolean(scene->pvp)},
+        {"instanced", json_boolean(scene->is_instanced)},
+        {"idle_ms", json_of_count(scene->idle_ms)},
+        {"logout_ms", json_of_count(scene->logout_ms)},
+        {"grace_ms", json_of_count(scene->grace_ms)},
+    };
+    return figures_add(json_object(), figures, COUNT_OF(figures));
 }
 
 json_t *content_summary_json(const struct content *content)
 {
+    const struct tables *tables = &loader_of(content)->tables;
+    const struct scene_row *rows = (const struct scene_row *)tables->scenes.rows;
     json_t *scenes = json_array();
     for (size_t i = 0; i < content->scene_count; i++)
-        json_array_append_new(scenes, scene_to_json(&content->scenes[i]));
+        json_array_append_new(scenes, scene_to_json(&content->scenes[i], rows[i].map_path));
     json_t *scripts = json_array();
     for (size_t i = 0; i < content->script_count; i++)
         json_array_append_new(scripts, json_string(content->scripts[i].name));
-    const struct tables *tables = &loader_of(content)->tables;
+    json_t *players = json_array();
+    if (tables->players.count)
+        json_array_append_new(players, layout_row_to_json(&player_layout, &content->player));
     const struct figure parts[] = {
         {"scenes", scenes},
         {"skills", catalogue_to_json(&tables->skills)},
@@ -62,7 +76,7 @@ json_t *content_summary_json(const struct content *content)
         {"npcs", catalogue_to_json(&tables->npcs)},
         {"properties", catalogue_to_json(&tables->properties)},
         {"statuses", catalogue_to_json(&tables->statuses)},
-        {"player", layout_row_to_json(&player_layout, &content->player)},
+        {"players", players},
         {"scripts", scripts},
         {"fingerprint", json_sprintf("%016" PRIx64, content->fingerprint)},
     };

@@ -1,3 +1,4 @@
+sightline_test(test_delay_line LINKS netsim)
 sightline_test(test_behaviours LINKS bots)
 sightline_test(test_audit LINKS bots testbed)
 sightline_test(test_hit_ledger LINKS capacity proto)

@@ -25,6 +25,7 @@ struct cli_option {
     uint64_t *seed;
     double *number;
     double least, most; /* for a count or a number */
+    bool is_output;     /* a file that is written, so no other argument or input may be that file */
 };
 
 struct cli_command {

@@ -14,7 +14,7 @@ struct place {
 };
 
 struct problems {
-    FILE *stream;
+    FILE *stream; /* NULL only counts */
     size_t limit; /* of problems written, and of warnings */
     size_t count, warning_count;
     bool is_strict; /* what report_ignored() would let pass is a problem */

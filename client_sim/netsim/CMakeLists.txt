@@ -1,0 +1,1 @@
+sightline_module(netsim PUBLIC common)
