@@ -11,7 +11,8 @@ static struct content *load_content(const struct settings *settings)
 {
     char *demo_world = shipped_folder_path("data");
     const char *folder = settings->data_folder ? settings->data_folder : demo_world;
-    struct content *content = content_load(folder, settings->map_path, stderr);
+    struct content_options options = {folder, settings->map_path, .is_strict = settings->is_strict};
+    struct content *content = content_open(&options, stderr);
     free(demo_world);
     return content;
 }

@@ -45,12 +45,15 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
         {"no-spectators", NULL, "Even on loopback, as behind a proxy", .flag = &raw->no_spectators},
         {"control", "HOST:PORT", "Open the test channel, on loopback", .text = &raw->control},
         {"lock-step", NULL, "Tick only when the test channel says so", .flag = &to->lock_step},
-        {"record", "FILE", "Write a journal of this run", .text = &to->record_path},
+        {"record", "FILE", "Write a journal of this run", .text = &to->record_path,
+         .is_output = true},
         {"replay", "FILE", "Run a journal again, and compare state hashes",
          .text = &to->replay_path},
         {"check", NULL, "Validate the content and exit", .flag = &to->check_only},
+        {"strict", NULL, "Refuse content of which a row, cell or heading would be ignored",
+         .flag = &to->is_strict},
         {"json", "FILE", "Write the figures at the end; - is standard output",
-         .text = &to->json_path},
+         .text = &to->json_path, .is_output = true},
     };
     const struct cli_command command = {
         .usage = "scene_server [options]",

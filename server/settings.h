@@ -15,7 +15,7 @@ struct settings {
     const char *record_path, *replay_path, *json_path;
     const char *allowed_origins;
     struct address game_address, http_address, control_address;
-    bool has_control, lock_step, check_only, allow_spectators;
+    bool has_control, lock_step, check_only, is_strict, allow_spectators;
     uint32_t max_clients;
     struct world_options world; /* without the content */
     struct sync_options sync;

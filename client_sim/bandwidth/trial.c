@@ -132,8 +132,7 @@ static bool open_log(struct trial *trial, const struct mode *mode, struct failur
     const struct run *run = trial->venue.run;
     if (!study->written_trace_path || run != study->runs || mode != study->modes[0])
         return true;
-    float radius_m = run->takes_view_from_trace ? 0 : view_outer_radius_m(run->view);
-    trial->log = log_writer_open(study->written_trace_path, NULL, radius_m, failure);
+    trial->log = log_writer_open(study->written_trace_path, NULL, failure);
     return trial->log != NULL;
 }
 

@@ -101,11 +101,12 @@ static struct request parse_request(int argc, char **argv)
         {"scenes", "NAME,...", "Share the bots out among these scenes; needs --control",
          .text = &request.scenes},
         {"write-trace", "FILE", "Write the run's movement log; needs --control",
-         .text = &request.log_path},
+         .text = &request.log_path, .is_output = true},
         {"trace-scene", "NAME", "The scene for that log (default: the first with a player in it)",
          .text = &request.log_scene},
         {"quiet", NULL, "Leave out the live figures", .flag = &request.quiet},
-        {"json", "FILE", "Write the figures; - is standard output", .text = &request.json_path},
+        {"json", "FILE", "Write the figures; - is standard output", .text = &request.json_path,
+         .is_output = true},
     };
     cli_parse(&(struct cli_command){.usage = "client_sim bots [options]",
                                     .summary = "Plays against a running scene_server. Exits 1 if "
@@ -248,7 +249,7 @@ static bool set_out(struct outing *outing, struct failure *failure)
     outing->link = control_link_open(&control, failure);
     if (!outing->link || !request->log_path)
         return outing->link != NULL;
-    outing->log = log_writer_open(request->log_path, request->log_scene, 0, failure);
+    outing->log = log_writer_open(request->log_path, request->log_scene, failure);
     return outing->log != NULL;
 }
 

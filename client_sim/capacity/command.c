@@ -98,7 +98,8 @@ static void parse_ladder(struct ladder *ladder, int argc, char **argv)
         {"aoi-threads", "N", "For the server", .text = &for_server[2]},
         {"budget", "BYTES", "For the server", .text = &for_server[3]},
         {"seed", "N", "Of the bots and the world", .seed = &load.seed},
-        {"json", "FILE", "Write the figures; - is standard output", .text = &ladder->json_path},
+        {"json", "FILE", "Write the figures; - is standard output", .text = &ladder->json_path,
+         .is_output = true},
     };
     cli_parse(&(struct cli_command){.usage = "client_sim capacity [options]",
                                     .summary = "Loads a server of its own in real time. Exits 1 if "

@@ -162,6 +162,10 @@ static void write_entity(struct truth_writer *writer, const struct entity_state 
     row.hp = entity->hp;
     row.max_hp = entity->max_hp;
     row.look = entity->look;
+    if (entity->view.level_count) {
+        row.view_m = entity->view.radii_m[entity->view.level_count - 1];
+        row.margin_m = entity->view.margin_m;
+    }
     row.in_wall = !effect && !ground_is_free(&scene.plan->ground, entity->position);
     if (effect) {
         row.skill = (char *)effect->skill->name;

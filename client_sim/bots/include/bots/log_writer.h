@@ -7,9 +7,8 @@
 
 struct log_writer;
 
-/* A log holds one scene: `scene_name`, or with NULL the first that has a player in it.
- * `view_radius_m` is the players', or 0 when it is not known. */
-struct log_writer *log_writer_open(const char *path, const char *scene_name, float view_radius_m,
+/* A log holds one scene: `scene_name`, or with NULL the first that has a player in it. */
+struct log_writer *log_writer_open(const char *path, const char *scene_name,
                                    struct failure *failure);
 
 /* Skips a tick that it already has. */
