@@ -9,7 +9,7 @@
 #include <sodium.h>
 
 #include <common/array.h>
-#include <proto/text.h>
+#include <common/clock.h>
 
 enum {
     READ_BUFFER_BYTES = 256 << 10,
@@ -27,6 +27,7 @@ struct client_buffers {
 struct client {
     int socket;
     uint16_t local_port;
+    uint32_t features;
     bool has_connected, skips_frames;
     enum client_state state;
     char *end_cause;
@@ -179,6 +180,24 @@ void client_send_raw(struct client *client, struct bytes bytes)
     send_appended(client, earlier_bytes);
 }
 
+void client_send_library_output(struct client *client)
+{
+    struct sl_client *library = mirror_library(client->mirror);
+    struct sl_bytes output = sl_client_output(library);
+    struct bytes rest = {output.data, output.size}, body;
+    for (struct bytes message = rest; frame_take(&rest, rest.size, &body) == FRAME_READY;
+         message = rest) {
+        client->traffic.sent_messages += client->state == CLIENT_OPEN;
+        client_send_raw(client, (struct bytes){message.data, message.size - rest.size});
+    }
+    sl_client_mark_sent(library, output.size);
+}
+
+void client_want_features(struct client *client, uint32_t features)
+{
+    client->features = features;
+}
+
 static void derive_key(uint8_t key[KEY_BYTES], const char *name, const char *secret)
 {
     if (sodium_init() < 0)
@@ -195,14 +214,10 @@ void client_log_in(struct client *client, const char *name, const char *key_secr
 {
     uint8_t key[KEY_BYTES];
     derive_key(key, name, key_secret);
-    Sl__Login login = SL__LOGIN__INIT;
-    login.protocol_version = PROTOCOL_VERSION;
-    login.name = field_of_text(name);
-    login.key = (ProtobufCBinaryData){sizeof key, key};
-    Sl__ClientMessage message = SL__CLIENT_MESSAGE__INIT;
-    message.body_case = SL__CLIENT_MESSAGE__BODY_LOGIN;
-    message.login = &login;
-    client_send(client, &message);
+    sl_client_log_in(
+        mirror_library(client->mirror),
+        &SL_LOGIN(.name = name, .key = {key, sizeof key}, .features = client->features));
+    client_send_library_output(client);
 }
 
 void client_send_intent(struct client *client, const Sl__Intent *intent)
@@ -226,18 +241,19 @@ void client_ping(struct client *client)
 /* Returns the bytes left over, which start a frame that is still on its way. */
 static struct bytes apply_frames(struct client *client, struct bytes stream)
 {
+    double now_ms = (double)monotonic_ns() / NS_PER_MS;
     while (client->state == CLIENT_OPEN) {
-        size_t earlier_size = stream.size;
-        struct bytes frame;
+        struct bytes whole = stream, frame;
         enum frame_status status = frame_take(&stream, MAX_SERVER_FRAME_BYTES, &frame);
         if (status == FRAME_TOO_LARGE)
             end(client, CLIENT_LOST, "the server sent a frame over the size limit");
         if (status != FRAME_READY)
             break;
+        whole.size -= stream.size;
         client->traffic.received_frames++;
-        client->traffic.received_wire_bytes += wire_bytes(earlier_size - stream.size);
+        client->traffic.received_wire_bytes += wire_bytes(whole.size);
         if (!client->skips_frames)
-            mirror_apply(client->mirror, frame, &client->buffers->arena);
+            mirror_receive(client->mirror, whole, now_ms, &client->buffers->arena);
         if (mirror_bye(client->mirror))
             end_with_bye(client, mirror_bye(client->mirror));
     }

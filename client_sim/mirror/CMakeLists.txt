@@ -1,1 +1,1 @@
-sightline_module(mirror PUBLIC proto)
+sightline_module(mirror PUBLIC proto sightline_client)

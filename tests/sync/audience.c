@@ -59,7 +59,7 @@ struct viewer *audience_add(struct audience *audience, uint32_t player_id)
     viewer->client =
         player_id ? sync_add_player(audience->sync, player_id) : sync_add_spectator(audience->sync);
     viewer->mirror =
-        mirror_create(&(struct mirror_listener){viewer, on_enter, on_leave, on_message});
+        mirror_create(&(struct mirror_listener){viewer, on_enter, on_leave, .message = on_message});
     arrput(viewer->readings, 0);
     arrput(audience->viewers, viewer);
     return viewer;

@@ -15,7 +15,7 @@ static void look_at(void *context, uint32_t id)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct mirror *mirror = NULL;
-    mirror = mirror_create(&(struct mirror_listener){&mirror, look_at, look_at, NULL});
+    mirror = mirror_create(&(struct mirror_listener){&mirror, look_at, .left = look_at});
     struct arena arena = {.max_bytes = 1 << 20};
     struct bytes stream = {data, size}, body;
     while (frame_take(&stream, MAX_SERVER_FRAME_BYTES, &body) == FRAME_READY) {

@@ -35,11 +35,17 @@ void client_close(struct client *client);
 
 /* ---- Sending. What the socket won't take waits for a flush; an ended client sends none. ---- */
 
+/* A sum of Features, for the login to ask for. */
+void client_want_features(struct client *client, uint32_t features);
+
 /* The key derives from the name and the secret, so the same pair can log in again. */
 void client_log_in(struct client *client, const char *name, const char *key_secret);
 void client_send_intent(struct client *client, const Sl__Intent *intent);
 void client_ping(struct client *client);
 void client_send(struct client *client, const Sl__ClientMessage *message);
+
+/* Sends what has been written through mirror_library(), as by sl_client_request(). */
+void client_send_library_output(struct client *client);
 
 /* Unframed, and not counted as a message. */
 void client_send_raw(struct client *client, struct bytes bytes);

@@ -1,5 +1,5 @@
-/* What one client knows of the world, built only from the frames that it was sent.
- * It checks every promise of the protocol as it goes, and does no I/O. */
+/* What one client knows of the world: the client library, which decodes and checks every promise of
+ * the protocol, in the types that the simulator and the tests use. It does no I/O. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,6 +8,7 @@
 #include <common/geometry.h>
 #include <proto/arena.h>
 #include <proto/sync.pb-c.h>
+#include <sightline/client.h>
 
 struct mirror;
 
@@ -30,12 +31,20 @@ struct mirror_listener {
     void (*entered)(void *context, uint32_t id);
     void (*left)(void *context, uint32_t id);
     void (*message)(void *context, const Sl__Message *message);
+    void (*event)(void *context, const struct sl_event *event); /* all, as the library gives them */
+    bool own_entity_only; /* it cares for no other, so none is decoded */
 };
 
 struct mirror *mirror_create(const struct mirror_listener *listener);
 void mirror_destroy(struct mirror *mirror);
 
-/* Takes a frame without its length. Mirrors on one thread can share the arena. */
+/* For what this header lacks, such as cooldowns and prediction. */
+struct sl_client *mirror_library(const struct mirror *mirror);
+
+/* Takes any piece of the server's stream. Mirrors on one thread can share the arena. */
+void mirror_receive(struct mirror *mirror, struct bytes stream, double now_ms, struct arena *arena);
+
+/* Takes one frame, without its length. */
 void mirror_apply(struct mirror *mirror, struct bytes frame, struct arena *arena);
 
 uint64_t mirror_violation_count(const struct mirror *mirror);
@@ -69,3 +78,9 @@ struct mirrored_entity mirror_entity_at(const struct mirror *mirror, size_t posi
                                         uint32_t tick);
 bool mirror_find(const struct mirror *mirror, uint32_t id, uint32_t tick,
                  struct mirrored_entity *entity);
+
+/* NULL when this client may not know it, or there is no such entity or property. */
+const struct sl_value *mirror_property(const struct mirror *mirror, uint32_t id, const char *name);
+
+/* Statuses are known at level 1. */
+bool mirror_has_status(const struct mirror *mirror, uint32_t id, const char *name);
