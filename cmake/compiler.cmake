@@ -14,6 +14,8 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
 
 option(SIGHTLINE_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${SIGHTLINE_WERROR}>:-Werror>)
+# A newer library may deprecate a call whose replacement the oldest that we support lacks.
+add_compile_options(-Wno-error=deprecated-declarations)
 
 # A fused multiply-add rounds differently, and a journal must replay on any machine.
 add_compile_options(-ffp-contract=off -fno-math-errno)

@@ -10,7 +10,7 @@ program_packages=(
 peer_packages=(libboost-dev libnanoflann-dev)
 page_packages=(nodejs npm)
 check_packages=(
-    clang clang-format clang-tidy libclang-rt-dev shellcheck git curl jq sqlite3
+    clang clang-format clang-tidy libclang-rt-dev shellcheck git curl jq sqlite3 postgresql-client
     chromium fonts-dejavu-core tiled gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     dpkg-dev file make lua-check mono-mcs gcc-mingw-w64-x86-64
 )
@@ -65,17 +65,38 @@ need_node() {
     fi
 }
 
-# Installing Debian's prometheus would start a service, so only promtool is unpacked from it.
+# Installing a server's package would start it as a service. This only unpacks it, into build/.
+# unpack_package PACKAGE FOLDER [TAR_ARGUMENT...]
+unpack_package() {
+    echo "run: unpacking $1 into $2" >&2
+    mkdir -p "$2"
+    (
+        cd "$2" || exit
+        apt-get download -qq "$1" || { as_root apt-get update -qq && apt-get download -qq "$1"; }
+        dpkg-deb --fsys-tarfile "$1"_*.deb | tar -x "${@:3}"
+        rm "$1"_*.deb
+    ) >&2
+}
+
 need_promtool() {
     local folder=$PWD/build/promtool
     PATH=$PATH:$folder/usr/bin
     ! command -v promtool >/dev/null && command -v apt-get >/dev/null || return 0
-    echo "run: unpacking promtool into $folder" >&2
-    mkdir -p "$folder"
-    (
-        cd "$folder" || exit
-        apt-get download -qq prometheus || { as_root apt-get update -qq && apt-get download -qq prometheus; }
-        dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x ./usr/bin/promtool
-        rm prometheus_*.deb
-    ) >&2
+    unpack_package prometheus "$folder" ./usr/bin/promtool
+}
+
+# Puts initdb and pg_ctl on the PATH.
+need_postgres() {
+    local folder=$PWD/build/postgres version libraries
+    ! command -v initdb >/dev/null && command -v apt-get >/dev/null || return 0
+    version=$(dpkg-query --show --showformat='${Version}' postgresql-client)
+    version=${version%%+*}
+    PATH=$PATH:/usr/lib/postgresql/$version/bin:$folder/usr/lib/postgresql/$version/bin
+    ! command -v initdb >/dev/null || return 0
+    [[ $(apt-cache pkgnames "postgresql-$version") ]] || as_root apt-get update -qq >&2
+    # LLVM is only for its just-in-time compiler.
+    mapfile -t libraries < <(LC_ALL=C apt-cache depends "postgresql-$version" |
+        awk '$1 == "Depends:" && $2 ~ /^(lib|tzdata)/ && $2 !~ /llvm/ { print $2 }')
+    need_packages "${libraries[@]}"
+    unpack_package "postgresql-$version" "$folder" --exclude bitcode
 }

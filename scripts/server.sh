@@ -25,3 +25,30 @@ start_server() {
     rm "$scratch/announcements"
     read -r -u "$announcements" _ _ game_address && read -r -u "$announcements" _ _ http_address
 }
+
+health_status() {
+    curl --silent --noproxy '*' --output /dev/null --write-out '%{http_code}' \
+        "http://$http_address/healthz"
+}
+
+# metric NAME
+metric() {
+    curl --silent --noproxy '*' "http://$http_address/metrics" | sed -n "s/^sightline_$1 //p"
+}
+
+# prints TEXT COMMAND...
+prints() {
+    [[ $("${@:2}") == "$1" ]]
+}
+
+# wait_until WHAT COMMAND...: tries the command until it succeeds, for a minute at most
+wait_until() {
+    local deadline=$((SECONDS + 60))
+    until "${@:2}"; do
+        if ((SECONDS > deadline)); then
+            echo "gave up waiting until $1" >&2
+            return 1
+        fi
+        sleep 0.1
+    done
+}

@@ -60,7 +60,7 @@ bool login_begin_load(struct sessions *sessions, struct session *session)
     session->login_ticket = ++sessions->last_login_ticket;
     session->load_is_stale = false;
     if (!store_begin_login(sessions->options.store, session->login_ticket, session->name,
-                           (struct bytes){session->key, session->key_bytes}))
+                           (struct bytes){session->key, session->key_bytes}, true))
         return false;
     arrput(sessions->loading, session);
     session_set_state(sessions, session, SESSION_LOADING);

@@ -1,3 +1,3 @@
 sightline_module(store
     PUBLIC common proto
-    PRIVATE PkgConfig::sodium PkgConfig::sqlite PkgConfig::xxhash)
+    PRIVATE PkgConfig::pq PkgConfig::sodium PkgConfig::sqlite PkgConfig::xxhash)

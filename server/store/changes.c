@@ -4,30 +4,25 @@
 
 #include <common/memory.h>
 
-/* The analyzer cannot follow uthash's links, nor its reading of a key byte by byte. */
-/* NOLINTBEGIN(clang-analyzer-unix.Malloc,clang-analyzer-core.UndefinedBinaryOperatorResult) */
-
-static void free_player(struct player_change *player)
+static struct bytes key_of_player(const void *change)
 {
-    if (!player)
-        return;
-    free(player->scene);
-    free(player->guild);
-    free(player);
+    return KEY_OF(((const struct player_change *)change)->id);
 }
 
-static void put_player(struct changes *changes, struct player_change *player)
+static struct bytes key_of_friendship(const void *change)
 {
-    struct player_change *replaced;
-    HASH_REPLACE(hh, changes->players, id, sizeof player->id, player, replaced);
-    free_player(replaced);
+    return KEY_OF(((const struct friendship_change *)change)->pair);
 }
 
-static void put_friendship(struct changes *changes, struct friendship_change *friendship)
+static struct bytes key_of_sanction(const void *change)
 {
-    struct friendship_change *replaced;
-    HASH_REPLACE(hh, changes->friendships, pair, sizeof friendship->pair, friendship, replaced);
-    free(replaced);
+    return text_key(((const struct sanction_change *)change)->name_fold);
+}
+
+static void replace(struct hash_map **map, struct bytes (*key_of)(const void *), void *change)
+{
+    free(hash_map_remove(map, key_of(change)));
+    hash_map_add(map, key_of(change), change);
 }
 
 static struct friend_pair pair_of(uint32_t a, uint32_t b)
@@ -35,99 +30,97 @@ static struct friend_pair pair_of(uint32_t a, uint32_t b)
     return a < b ? (struct friend_pair){a, b} : (struct friend_pair){b, a};
 }
 
-static struct player_change *copy_player(const Sl__PlayerRecord *record)
+static struct player_change *pack_player(const Sl__PlayerRecord *record)
 {
-    struct player_change player = {
-        .id = record->player_id,
-        .scene = copy_text(record->scene ? record->scene : ""),
-        .guild = copy_text(record->guild ? record->guild : ""),
-        .x = record->position ? record->position->x : 0,
-        .y = record->position ? record->position->y : 0,
-        .heading = record->heading,
-        .hp = record->hp,
-        .look = record->look,
-    };
-    return copy_bytes(&player, sizeof player);
+    size_t size = sl__player_record__get_packed_size(record);
+    struct player_change *change = reallocate(NULL, sizeof *change + size);
+    change->id = record->player_id;
+    change->packed_size = sl__player_record__pack(record, change->packed);
+    return change;
 }
 
-void changes_add(struct changes *changes, const Sl__Save *save)
+Sl__PlayerRecord *player_change_unpack(const struct player_change *change)
+{
+    Sl__PlayerRecord *record = sl__player_record__unpack(NULL, change->packed_size, change->packed);
+    if (!record)
+        abort_out_of_memory();
+    return record;
+}
+
+void changes_add_save(struct changes *changes, const Sl__Save *save)
 {
     for (size_t i = 0; i < save->n_players; i++)
-        put_player(changes, copy_player(save->players[i]));
+        replace(&changes->players, key_of_player, pack_player(save->players[i]));
     for (size_t i = 0; i < save->n_friendships; i++) {
         const Sl__Save__Friendship *saved = save->friendships[i];
-        struct friendship_change friendship = {.pair = pair_of(saved->player_id, saved->friend_id),
-                                               .ended = saved->ended};
-        put_friendship(changes, copy_bytes(&friendship, sizeof friendship));
+        struct friendship_change change = {pair_of(saved->player_id, saved->friend_id),
+                                           saved->ended};
+        replace(&changes->friendships, key_of_friendship, copy_bytes(&change, sizeof change));
     }
     changes->through_save_id = save->save_id;
 }
 
+void changes_add_sanction(struct changes *changes, uint64_t serial, enum sanction sanction,
+                          const char *name_fold, int64_t until_unix_s)
+{
+    size_t name_bytes = strlen(name_fold) + 1;
+    struct sanction_change *change = reallocate(NULL, sizeof *change + name_bytes);
+    change->until_unix_s = until_unix_s;
+    memcpy(change->name_fold, name_fold, name_bytes);
+    replace(&changes->sanctions[sanction], key_of_sanction, change);
+    changes->through_sanction_serial = serial;
+}
+
+static void move_all(struct hash_map **to, struct hash_map **from,
+                     struct bytes (*key_of)(const void *))
+{
+    if (!*to) {
+        *to = *from;
+        return;
+    }
+    for (const struct hash_map *at = *from; at; at = hash_map_next(at))
+        replace(to, key_of, hash_map_value(at));
+    hash_map_clear(from, NULL);
+}
+
 void changes_absorb(struct changes *changes, struct changes *later)
 {
-    while (later->players) {
-        struct player_change *player = later->players;
-        HASH_DEL(later->players, player);
-        put_player(changes, player);
-    }
-    while (later->friendships) {
-        struct friendship_change *friendship = later->friendships;
-        HASH_DEL(later->friendships, friendship);
-        put_friendship(changes, friendship);
-    }
+    move_all(&changes->players, &later->players, key_of_player);
+    move_all(&changes->friendships, &later->friendships, key_of_friendship);
+    for (size_t i = 0; i < SANCTION_COUNT; i++)
+        move_all(&changes->sanctions[i], &later->sanctions[i], key_of_sanction);
     if (later->through_save_id)
         changes->through_save_id = later->through_save_id;
-    later->through_save_id = 0;
+    if (later->through_sanction_serial)
+        changes->through_sanction_serial = later->through_sanction_serial;
+    *later = (struct changes){0};
 }
 
 void changes_clear(struct changes *changes)
 {
-    while (changes->players) {
-        struct player_change *player = changes->players;
-        HASH_DEL(changes->players, player);
-        free_player(player);
-    }
-    while (changes->friendships) {
-        struct friendship_change *friendship = changes->friendships;
-        HASH_DEL(changes->friendships, friendship);
-        free(friendship);
-    }
-    changes->through_save_id = 0;
+    hash_map_clear(&changes->players, free);
+    hash_map_clear(&changes->friendships, free);
+    for (size_t i = 0; i < SANCTION_COUNT; i++)
+        hash_map_clear(&changes->sanctions[i], free);
+    *changes = (struct changes){0};
 }
 
 size_t changes_count(const struct changes *changes)
 {
-    return HASH_COUNT(changes->players) + HASH_COUNT(changes->friendships);
+    size_t count = hash_map_count(changes->players) + hash_map_count(changes->friendships);
+    for (size_t i = 0; i < SANCTION_COUNT; i++)
+        count += hash_map_count(changes->sanctions[i]);
+    return count;
 }
 
-static void replace_text(char **text, const char *replacement)
+bool changes_are_empty(const struct changes *changes)
 {
-    free(*text);
-    *text = copy_text(replacement);
-}
-
-void changes_update_player(const struct changes *changes, Sl__PlayerRecord *player)
-{
-    const struct player_change *latest;
-    HASH_FIND(hh, changes->players, &player->player_id, sizeof player->player_id, latest);
-    if (!latest)
-        return;
-    replace_text(&player->scene, latest->scene);
-    replace_text(&player->guild, latest->guild);
-    player->position->x = latest->x;
-    player->position->y = latest->y;
-    player->heading = latest->heading;
-    player->hp = latest->hp;
-    player->look = latest->look;
+    return !changes->through_save_id && !changes->through_sanction_serial;
 }
 
 const struct friendship_change *changes_find_friendship(const struct changes *changes,
                                                         uint32_t player_id, uint32_t friend_id)
 {
-    const struct friendship_change *friendship;
     struct friend_pair pair = pair_of(player_id, friend_id);
-    HASH_FIND(hh, changes->friendships, &pair, sizeof pair, friendship);
-    return friendship;
+    return hash_map_find(changes->friendships, KEY_OF(pair));
 }
-
-/* NOLINTEND(clang-analyzer-unix.Malloc,clang-analyzer-core.UndefinedBinaryOperatorResult) */

@@ -1,35 +1,34 @@
-/* The SQLite connection and every statement run on it. One thread at a time may use it. */
+/* The database as the store's thread uses it, whichever kind it is. */
 #pragma once
 
-#include <sodium.h>
-
-#include <common/failure.h>
-#include <store/store.h>
-
 #include "changes.h"
+#include "logins.h"
+#include "sql.h"
 
-struct credentials {
-    char *name, *name_fold;
-    uint8_t key_hash[crypto_generichash_BYTES];
+struct database {
+    struct sql *sql;
+    uint32_t *epochs;           /* by player id, as loaded; only in a shared database */
+    uint64_t fenced_save_count; /* left unwritten because the player was no longer ours */
 };
 
-struct database;
-
-struct database *database_open(const char *path, struct failure *failure);
+bool database_open(struct database *database, const char *location, struct failure *failure);
 void database_close(struct database *database);
 
 /* The caller frees them with sl__guilds__free_unpacked(). */
 Sl__Guilds *database_read_guilds(struct database *database, struct failure *failure);
 
-bool database_has_account(struct database *database, const struct credentials *credentials);
+/* See logins_decide(). It also notes each accepted player's epoch, which its saves must match. */
+void database_decide_logins(struct database *database, const struct changes *unwritten,
+                            struct login *logins, size_t login_count);
 
-/* One transaction, on disk when this returns true. Of two accounts with one name, the first wins.
- * With nothing to write it still writes, which shows whether the disk works. */
+/* Writes the changes and the logins' needs in one transaction, which is on disk when this returns
+ * true. With nothing to write it still writes, which shows whether the disk works. */
 bool database_write(struct database *database, const struct changes *changes,
-                    const struct credentials *const *new_accounts, size_t new_account_count,
-                    struct failure *failure);
+                    const struct login *logins, size_t login_count, struct failure *failure);
 
-/* Checks the key, and gives the player as if `unwritten` had been written. */
-enum login_outcome database_log_in(struct database *database, const struct credentials *credentials,
-                                   const struct changes *unwritten, Sl__PlayerRecord **player,
-                                   struct failure *failure);
+/* If the database's file has gone from its place, saves all that it held, with these changes, to a
+ * new file, logs where, and returns true. */
+bool database_rescue(struct database *database, const struct changes *unwritten);
+
+/* Sends one of database_write()'s statements. It does nothing if either player is missing. */
+void database_send_friendship(struct sql *sql, const struct friendship_change *friendship);

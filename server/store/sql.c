@@ -1,26 +1,52 @@
 #include "sql.h"
 
-#include <string.h>
+#include <assert.h>
 
-bool sql_failed(sqlite3 *sqlite, struct failure *failure)
+static void attempt(struct sql *sql, bool (*call)(struct sql *))
 {
-    int code = sqlite3_errcode(sqlite), system_error = sqlite3_system_errno(sqlite);
-    if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_error)
-        return failed(failure, "%s (%s)", sqlite3_errmsg(sqlite), strerror(system_error));
-    return failed(failure, "%s", sqlite3_errmsg(sqlite));
+    sql->has_failed = sql->has_failed || !call(sql);
 }
 
-bool sql_run(sqlite3 *sqlite, const char *script, struct failure *failure)
+void sql_send(struct sql *sql, const struct sql_statement *statement)
 {
-    return sqlite3_exec(sqlite, script, NULL, NULL, NULL) == SQLITE_OK ||
-           sql_failed(sqlite, failure);
+    assert(statement->value_count <= SQL_MAX_VALUES);
+    sql->has_failed = sql->has_failed || !sql->driver->send(sql, statement);
 }
 
-bool sql_end_transaction(sqlite3 *sqlite, bool succeeded, struct failure *failure)
+bool sql_finish(struct sql *sql, struct failure *failure)
 {
-    if (succeeded && sql_run(sqlite, "COMMIT", failure))
+    attempt(sql, sql->driver->wait);
+    if (!sql->has_failed)
         return true;
-    /* After some errors SQLite has rolled back by itself, and this does nothing. */
-    sqlite3_exec(sqlite, "ROLLBACK", NULL, NULL, NULL);
+    *failure = sql->failure;
+    sql->has_failed = false;
+    sql->driver->roll_back(sql);
     return false;
+}
+
+void sql_begin(struct sql *sql)
+{
+    sql_send(sql, &(struct sql_statement){.text = sql->driver->begin_statement});
+}
+
+void sql_send_test_write(struct sql *sql)
+{
+    attempt(sql, sql->driver->test_write);
+}
+
+bool sql_commit(struct sql *sql, struct failure *failure)
+{
+    sql_send(sql, &(struct sql_statement){.text = "COMMIT"});
+    return sql_finish(sql, failure);
+}
+
+bool sql_check(struct sql *sql, struct failure *failure)
+{
+    attempt(sql, sql->driver->check);
+    return sql_finish(sql, failure);
+}
+
+void sql_close(struct sql *sql)
+{
+    sql->driver->close(sql);
 }

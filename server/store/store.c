@@ -1,6 +1,9 @@
-/* The store's thread works in rounds: it takes all that was asked, writes it in one transaction,
- * and answers the logins. The slower the disk, the larger the batches. */
+/* The store's thread works in rounds: it takes all that was asked, reads what the logins need,
+ * writes everything in one transaction, and answers. The slower the disk, the larger the batches.
+ */
 #include <store/store.h>
+
+#include <inttypes.h>
 
 #include <common/array.h>
 #include <common/clock.h>
@@ -8,16 +11,12 @@
 #include <proto/text.h>
 
 #include "database.h"
-#include "partings.h"
+#include "ended_friendships.h"
 #include "worker.h"
 
+/* How often a failed write is tried again, and an idle database is checked. */
 static const uint64_t RETRY_INTERVAL_NS = NS_PER_S;
 static const uint64_t STUCK_AFTER_NS = 5 * NS_PER_S;
-
-struct login {
-    uint64_t ticket;
-    struct credentials credentials;
-};
 
 struct requests {
     struct changes changes;
@@ -27,21 +26,21 @@ struct requests {
 };
 
 struct progress {
-    uint64_t saved_through_id;
+    uint64_t saved_through_id, saved_through_sanction_serial;
     size_t unwritten_count;
     bool is_failing;
     struct failure failure;
-    uint64_t writes, failed_writes, writing_ns;
+    uint64_t writes, failed_writes, fenced_saves, writing_ns;
 };
 
 /* What only the store's thread touches. */
 struct disk {
-    struct database *database;
+    struct database database;
     struct changes unwritten;
     struct progress progress;
     uint64_t retry_at_ns;
     bool failure_was_logged;
-    struct log_limit write_log, login_log;
+    struct log_limit write_log, login_log, fence_log;
 };
 
 struct store {
@@ -57,15 +56,15 @@ struct store {
     /* The tick thread's. */
     Sl__Guilds *guilds;
     size_t open_login_count;
-    struct parting *partings;
+    uint64_t last_sanction_serial;
+    struct ended_friendship *ended_friendships;
 };
 
 /* ---- The store's thread ---- */
 
-static void note_failed_write(struct disk *disk)
+static void note_failure(struct disk *disk)
 {
-    disk->progress.failed_writes++;
-    disk->retry_at_ns = monotonic_ns() + RETRY_INTERVAL_NS;
+    disk->progress.is_failing = true;
     log_limited_warning(&disk->write_log, "cannot save: %s; play goes on, and saving is retried",
                         disk->progress.failure.text);
     disk->failure_was_logged |= !disk->write_log.skipped;
@@ -73,71 +72,82 @@ static void note_failed_write(struct disk *disk)
 
 static void note_good_write(struct disk *disk)
 {
+    struct progress *progress = &disk->progress;
+    progress->is_failing = false;
     if (disk->unwritten.through_save_id)
-        disk->progress.saved_through_id = disk->unwritten.through_save_id;
+        progress->saved_through_id = disk->unwritten.through_save_id;
+    if (disk->unwritten.through_sanction_serial)
+        progress->saved_through_sanction_serial = disk->unwritten.through_sanction_serial;
     changes_clear(&disk->unwritten);
     if (disk->failure_was_logged)
         log_info("saving works again");
     disk->failure_was_logged = false;
+
+    if (disk->database.fenced_save_count > progress->fenced_saves)
+        log_limited_warning(&disk->fence_log,
+                            "left out the saves of %" PRIu64 " players that are no longer ours",
+                            disk->database.fenced_save_count - progress->fenced_saves);
+    progress->fenced_saves = disk->database.fenced_save_count;
 }
 
-static void write_batch(struct disk *disk, const struct credentials *const *new_accounts)
+static void write_batch(struct disk *disk, const struct login *logins)
 {
     struct progress *progress = &disk->progress;
     uint64_t began_ns = monotonic_ns();
-    progress->is_failing = !database_write(disk->database, &disk->unwritten, new_accounts,
-                                           arrlenu(new_accounts), &progress->failure);
+    bool written = database_write(&disk->database, &disk->unwritten, logins, arrlenu(logins),
+                                  &progress->failure);
     progress->writes++;
+    progress->failed_writes += !written;
     progress->writing_ns += monotonic_ns() - began_ns;
-    if (progress->is_failing)
-        note_failed_write(disk);
-    else
+    disk->retry_at_ns = monotonic_ns() + RETRY_INTERVAL_NS;
+    if (written)
         note_good_write(disk);
+    else
+        note_failure(disk);
 }
 
-static void write_if_due(struct disk *disk, const struct requests *requests)
+static void check_database(struct disk *disk)
 {
-    const struct credentials **new_accounts = NULL;
-    for (size_t i = 0; i < arrlenu(requests->logins); i++)
-        if (!database_has_account(disk->database, &requests->logins[i].credentials))
-            arrput(new_accounts, &requests->logins[i].credentials);
+    if (!sql_check(disk->database.sql, &disk->progress.failure))
+        note_failure(disk);
+    disk->retry_at_ns = monotonic_ns() + RETRY_INTERVAL_NS;
+}
 
-    bool is_due = disk->progress.is_failing
-                      ? requests->is_awaited || monotonic_ns() >= disk->retry_at_ns
-                      : new_accounts || disk->unwritten.through_save_id;
-    if (is_due)
-        write_batch(disk, new_accounts);
+static void do_round(struct disk *disk, struct requests *requests)
+{
+    struct login *logins = requests->logins;
+    changes_absorb(&disk->unwritten, &requests->changes);
+    database_decide_logins(&disk->database, &disk->unwritten, logins, arrlenu(logins));
+    bool has_needs = false;
+    for (size_t i = 0; i < arrlenu(logins); i++)
+        has_needs |= logins[i].need != NEEDS_NOTHING;
+
+    bool retry_is_due = monotonic_ns() >= disk->retry_at_ns;
+    if (disk->progress.is_failing ? requests->is_awaited || retry_is_due
+                                  : has_needs || !changes_are_empty(&disk->unwritten))
+        write_batch(disk, logins);
+    else if (retry_is_due)
+        check_database(disk);
+    if (has_needs && !disk->progress.is_failing)
+        database_decide_logins(&disk->database, &disk->unwritten, logins, arrlenu(logins));
     disk->progress.unwritten_count = changes_count(&disk->unwritten);
-    arrfree(new_accounts);
-}
 
-static struct login_result answer_login(struct disk *disk, struct login *login)
-{
-    struct failure failure;
-    struct login_result result = {.ticket = login->ticket};
-    result.outcome = database_log_in(disk->database, &login->credentials, &disk->unwritten,
-                                     &result.player, &failure);
-    if (result.outcome == LOGIN_UNAVAILABLE)
-        log_limited_warning(&disk->login_log, "refused a login: %s", failure.text);
-    free(login->credentials.name);
-    free(login->credentials.name_fold);
-    return result;
+    for (size_t i = 0; i < arrlenu(logins); i++)
+        if (logins[i].result.outcome == LOGIN_UNAVAILABLE)
+            log_limited_warning(&disk->login_log, "refused a login: %s", logins[i].failure.text);
 }
 
 static bool has_requests(const struct store *store)
 {
     const struct requests *requests = &store->requests;
-    return requests->changes.through_save_id || requests->logins || requests->is_awaited;
+    return !changes_are_empty(&requests->changes) || requests->logins || requests->is_awaited;
 }
 
 static struct requests begin_round(struct store *store)
 {
-    const struct disk *disk = &store->disk;
     worker_lock(&store->worker);
-    while (!has_requests(store) && !disk->progress.is_failing)
-        worker_wait(&store->worker);
-    while (!has_requests(store) && monotonic_ns() < disk->retry_at_ns)
-        worker_wait_until(&store->worker, disk->retry_at_ns);
+    while (!has_requests(store) && monotonic_ns() < store->disk.retry_at_ns)
+        worker_wait_until(&store->worker, store->disk.retry_at_ns);
     struct requests requests = store->requests;
     store->requests = (struct requests){0};
     store->round_began_ns = monotonic_ns();
@@ -145,14 +155,21 @@ static struct requests begin_round(struct store *store)
     return requests;
 }
 
-static void end_round(struct store *store, const struct login_result *results)
+static void end_round(struct store *store, struct login *logins)
 {
     worker_lock(&store->worker);
-    for (size_t i = 0; i < arrlenu(results); i++)
-        arrput(store->results, results[i]);
+    for (size_t i = 0; i < arrlenu(logins); i++)
+        arrput(store->results, logins[i].result);
     store->progress = store->disk.progress;
     store->round_began_ns = 0;
     worker_unlock_and_notify(&store->worker);
+
+    for (size_t i = 0; i < arrlenu(logins); i++) {
+        free(logins[i].credentials.name);
+        free(logins[i].credentials.name_fold);
+        free(logins[i].credentials.account);
+    }
+    arrfree(logins);
 }
 
 static void *serve_requests(void *argument)
@@ -161,37 +178,31 @@ static void *serve_requests(void *argument)
     struct requests requests;
     do {
         requests = begin_round(store);
-        changes_absorb(&store->disk.unwritten, &requests.changes);
-        write_if_due(&store->disk, &requests);
-
-        struct login_result *results = NULL;
-        for (size_t i = 0; i < arrlenu(requests.logins); i++)
-            arrput(results, answer_login(&store->disk, &requests.logins[i]));
-        end_round(store, results);
-        arrfree(results);
-        arrfree(requests.logins);
+        do_round(&store->disk, &requests);
+        end_round(store, requests.logins);
     } while (!requests.is_last);
     return NULL;
 }
 
 /* ---- The tick thread ---- */
 
-struct store *store_open(const char *path, struct failure *failure)
+struct store *store_open(const char *location, struct failure *failure)
 {
     if (sodium_init() < 0) {
         failed(failure, "cannot start libsodium");
         return NULL;
     }
-    struct database *database = database_open(path, failure);
-    Sl__Guilds *guilds = database ? database_read_guilds(database, failure) : NULL;
+    struct database database;
+    if (!database_open(&database, location, failure))
+        return NULL;
+    Sl__Guilds *guilds = database_read_guilds(&database, failure);
     if (!guilds) {
-        if (database)
-            database_close(database);
-        failed(failure, "cannot use the database %s: %s", path, failure->text);
+        database_close(&database);
         return NULL;
     }
     struct store *store = allocate_zeroed(1, sizeof *store);
     store->disk.database = database;
+    store->disk.retry_at_ns = monotonic_ns() + RETRY_INTERVAL_NS;
     store->guilds = guilds;
     worker_start(&store->worker, serve_requests, store);
     return store;
@@ -204,19 +215,21 @@ bool store_close(struct store *store)
     worker_unlock_and_notify(&store->worker);
     worker_join(&store->worker);
 
+    struct disk *disk = &store->disk;
+    bool had_gone = database_rescue(&disk->database, &disk->unwritten);
     size_t lost_count = store->progress.unwritten_count;
-    if (lost_count)
+    if (lost_count && !had_gone)
         log_error("could not save %zu players and friendships: %s", lost_count,
                   store->progress.failure.text);
     for (size_t i = 0; i < arrlenu(store->results); i++)
         sl__player_record__free_unpacked(store->results[i].player, NULL);
     arrfree(store->results);
-    arrfree(store->partings);
-    changes_clear(&store->disk.unwritten);
+    arrfree(store->ended_friendships);
+    changes_clear(&disk->unwritten);
     sl__guilds__free_unpacked(store->guilds, NULL);
-    database_close(store->disk.database);
+    database_close(&disk->database);
     free(store);
-    return !lost_count;
+    return !lost_count && !had_gone;
 }
 
 const Sl__Guilds *store_guilds(const struct store *store)
@@ -226,9 +239,9 @@ const Sl__Guilds *store_guilds(const struct store *store)
 
 void store_save(struct store *store, const Sl__Save *save)
 {
-    partings_note(&store->partings, save, store->open_login_count);
+    ended_friendships_note(&store->ended_friendships, save, store->open_login_count);
     worker_lock(&store->worker);
-    changes_add(&store->requests.changes, save);
+    changes_add_save(&store->requests.changes, save);
     worker_unlock_and_notify(&store->worker);
 }
 
@@ -240,20 +253,52 @@ uint64_t store_saved_through_id(struct store *store)
     return id;
 }
 
-bool store_begin_login(struct store *store, uint64_t ticket, const char *name, struct bytes key)
+uint64_t store_set_sanction(struct store *store, enum sanction sanction, const char *name,
+                            int64_t until_unix_s)
+{
+    char *folded = name_fold(bytes_of_text(name));
+    worker_lock(&store->worker);
+    changes_add_sanction(&store->requests.changes, ++store->last_sanction_serial, sanction, folded,
+                         until_unix_s);
+    worker_unlock_and_notify(&store->worker);
+    free(folded);
+    return store->last_sanction_serial;
+}
+
+uint64_t store_sanctions_saved_through(struct store *store)
+{
+    worker_lock(&store->worker);
+    uint64_t serial = store->progress.saved_through_sanction_serial;
+    worker_unlock(&store->worker);
+    return serial;
+}
+
+bool store_begin_token_login(struct store *store, uint64_t ticket, const char *name,
+                             const char *account, struct bytes key, bool may_create)
 {
     if (store->open_login_count == STORE_MAX_LOGINS)
         return false;
     store->open_login_count++;
 
-    struct login login = {ticket,
-                          {.name = copy_text(name), .name_fold = name_fold(bytes_of_text(name))}};
+    struct login login = {
+        .credentials = {.name = copy_text(name),
+                        .name_fold = name_fold(bytes_of_text(name)),
+                        .account = account ? copy_text(account) : NULL,
+                        .may_create = may_create},
+        .result = {.ticket = ticket, .outcome = LOGIN_UNAVAILABLE},
+    };
     crypto_generichash(login.credentials.key_hash, sizeof login.credentials.key_hash, key.data,
                        key.size, NULL, 0);
     worker_lock(&store->worker);
     arrput(store->requests.logins, login);
     worker_unlock_and_notify(&store->worker);
     return true;
+}
+
+bool store_begin_login(struct store *store, uint64_t ticket, const char *name, struct bytes key,
+                       bool may_create)
+{
+    return store_begin_token_login(store, ticket, name, NULL, key, may_create);
 }
 
 bool store_take_login(struct store *store, struct login_result *result)
@@ -267,7 +312,7 @@ bool store_take_login(struct store *store, struct login_result *result)
     }
     worker_unlock(&store->worker);
     if (is_ready)
-        partings_apply(&store->partings, result->player);
+        ended_friendships_apply(&store->ended_friendships, result->player);
     return is_ready;
 }
 
@@ -307,13 +352,17 @@ void store_report(struct store *store, struct counter **counters)
     struct failure failure;
     counter_add(counters, "store_healthy", "1 while saving works.",
                 store_is_healthy(store, &failure));
-    counter_add(counters, "store_queued_changes", "Players and friendships waiting to be written.",
+    counter_add(counters, "store_queued_changes",
+                "Players, friendships, bans and mutes waiting to be written.",
                 (double)queued_count);
     counter_add(counters, "store_queued_logins", "Logins waiting for the store.",
                 (double)store->open_login_count);
     counter_add(counters, "store_writes_total", "Transactions tried.", (double)progress.writes);
     counter_add(counters, "store_failed_writes_total", "Transactions that failed.",
                 (double)progress.failed_writes);
+    counter_add(counters, "store_fenced_saves_total",
+                "Saves left out because the player was no longer this server's.",
+                (double)progress.fenced_saves);
     counter_add(counters, "store_write_seconds_total", "Time spent in transactions.",
                 ns_to_s(progress.writing_ns));
 }

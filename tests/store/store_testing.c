@@ -1,12 +1,47 @@
 #include "store_testing.h"
 
+#include <libpq-fe.h>
+
 #include <common/array.h>
 #include <proto/text.h>
 
-struct store *open_store(const char *path)
+static const char *postgres_url(void)
+{
+    return getenv("SIGHTLINE_TEST_POSTGRES");
+}
+
+const char *test_database(void)
+{
+    return postgres_url() ? postgres_url() : DATABASE;
+}
+
+double ask_database(const char *script)
+{
+    if (!postgres_url())
+        return run_sql(DATABASE, script);
+    PGconn *connection = PQconnectdb(postgres_url());
+    PGresult *result = PQexec(connection, script);
+    if (PQresultStatus(result) != PGRES_TUPLES_OK && PQresultStatus(result) != PGRES_COMMAND_OK)
+        fail_msg("%s: %s", script, PQerrorMessage(connection));
+    int row_count = PQntuples(result);
+    double value = row_count ? strtod(PQgetvalue(result, row_count - 1, 0), NULL) : 0;
+    PQclear(result);
+    PQfinish(connection);
+    return value;
+}
+
+int start_with_no_database(void **state)
+{
+    if (postgres_url())
+        ask_database("SET client_min_messages = error;"
+                     "DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+    return enter_scratch_folder(state);
+}
+
+struct store *open_store(const char *location)
 {
     struct failure failure;
-    struct store *store = store_open(path, &failure);
+    struct store *store = store_open(location, &failure);
     if (!store)
         fail_msg("%s", failure.text);
     return store;
@@ -15,7 +50,7 @@ struct store *open_store(const char *path)
 struct store *reopen_store(struct store *store)
 {
     assert_true(store_close(store));
-    return open_store(DATABASE);
+    return open_store(test_database());
 }
 
 struct login_result take_login(struct store *store)
@@ -31,7 +66,14 @@ struct login_result take_login(struct store *store)
 
 struct login_result try_login(struct store *store, const char *name, const char *key)
 {
-    assert_true(store_begin_login(store, 0, name, bytes_of_text(key)));
+    assert_true(store_begin_login(store, 0, name, bytes_of_text(key), true));
+    return take_login(store);
+}
+
+struct login_result try_token(struct store *store, const char *name, const char *account,
+                              const char *key)
+{
+    assert_true(store_begin_token_login(store, 0, name, account, bytes_of_text(key), true));
     return take_login(store);
 }
 
@@ -56,10 +98,15 @@ void save_player(struct store *store, uint64_t save_id, uint32_t player_id, floa
     player.hp = (uint32_t)x + 2;
     player.look = UINT32_MAX - (uint32_t)x;
     player.guild = (char *)guild;
+    save_record(store, save_id, &player);
+}
+
+void save_record(struct store *store, uint64_t save_id, Sl__PlayerRecord *player)
+{
     Sl__Save save = SL__SAVE__INIT;
     save.save_id = save_id;
     save.n_players = 1;
-    save.players = (Sl__PlayerRecord *[]){&player};
+    save.players = &player;
     store_save(store, &save);
 }
 
@@ -85,6 +132,27 @@ void save_friendship(struct store *store, uint64_t save_id, uint32_t player_id, 
     save.n_friendships = 1;
     save.friendships = (Sl__Save__Friendship *[]){&friendship};
     store_save(store, &save);
+}
+
+void assert_has_version_1_players(struct store *store)
+{
+    assert_string_equal(store_guilds(store)->guilds[0]->name, "Owls");
+    assert_int_equal(try_login(store, "Ada", KEY "!").outcome, LOGIN_WRONG_KEY);
+
+    const Sl__PlayerRecord *ada = log_in(store, "ada");
+    assert_player_at(ada, 12.5F);
+    assert_string_equal(ada->guild, "Owls");
+    assert_int_equal(ada->n_friends, 1);
+    assert_string_equal(ada->friends[0]->name, "Zo\u00eb");
+    assert_int_equal(ada->n_properties + ada->n_statuses, 0);
+    assert_null(ada->way_back);
+    assert_int_equal(log_in(store, "ZOE\u0308")->player_id, 2);
+    assert_int_equal(log_in(store, "Newcomer")->player_id, 3);
+}
+
+bool is_healthy(struct store *store)
+{
+    return store_is_healthy(store, &(struct failure){0});
 }
 
 double store_counter(struct store *store, const char *name)

@@ -26,11 +26,6 @@ static struct store *open_with_three_players(void)
     return store;
 }
 
-static bool is_healthy(struct store *store)
-{
-    return store_is_healthy(store, &(struct failure){0});
-}
-
 static void failure_is_reported_and_nothing_is_acknowledged(void **state)
 {
     (void)state;
@@ -73,6 +68,39 @@ static void known_players_log_in_to_their_latest_state(void **state)
     assert_true(store_close(store));
 }
 
+static void ban_holds_before_it_can_be_written(void **state)
+{
+    (void)state;
+    struct store *store = open_with_three_players();
+    disk_fail_after(0);
+    uint64_t serial = store_set_sanction(store, SANCTION_BAN, "Ada", SANCTION_FOREVER);
+    assert_int_equal(try_login(store, "Ada", KEY).outcome, LOGIN_BANNED);
+    assert_int_equal(store_sanctions_saved_through(store), 0);
+    assert_true(disk_repair());
+    store_wait(store);
+    assert_int_equal(store_sanctions_saved_through(store), serial);
+    assert_true(store_close(store));
+}
+
+static void failure_at_any_point_of_a_migration_loses_nothing(void **state)
+{
+    (void)state;
+    long operation_count = 0;
+    for (bool was_reached = true; was_reached; operation_count++) {
+        copy_file(VERSION_1_FIXTURE, DATABASE);
+        disk_fail_after(operation_count);
+        struct store *store = store_open(DATABASE, &(struct failure){0});
+        if (store)
+            assert_true(store_close(store));
+        was_reached = disk_repair();
+
+        store = open_store(DATABASE);
+        assert_has_version_1_players(store);
+        assert_true(store_close(store));
+    }
+    assert_true(operation_count >= 9);
+}
+
 static void queue_holds_one_entry_for_each_player(void **state)
 {
     (void)state;
@@ -108,7 +136,7 @@ static void calls_return_while_the_disk_hangs(void **state)
     disk_freeze();
     for (uint32_t i = 3; i <= 1000; i++)
         save_player(store, i, ADA, (float)i, "");
-    assert_true(store_begin_login(store, 0, "Di", bytes_of_text(KEY)));
+    assert_true(store_begin_login(store, 0, "Di", bytes_of_text(KEY), true));
     assert_false(store_take_login(store, &(struct login_result){0}));
     assert_int_equal(store_saved_through_id(store), 2);
     disk_thaw();
@@ -178,6 +206,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(failure_is_reported_and_nothing_is_acknowledged),
         scratch_test(known_players_log_in_to_their_latest_state),
+        scratch_test(ban_holds_before_it_can_be_written),
+        scratch_test(failure_at_any_point_of_a_migration_loses_nothing),
         scratch_test(queue_holds_one_entry_for_each_player),
         scratch_test(health_returns_unprompted_with_nothing_to_save),
         scratch_test(calls_return_while_the_disk_hangs),

@@ -1,11 +1,13 @@
 /* Which files the store takes, and that it leaves the others alone. */
 #include <glob.h>
+#include <poll.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store_testing.h"
+#include <common/memory.h>
 
-#define VERSION_1_FIXTURE SOURCE_DIR "/tests/store/fixtures/version-1.sqlite"
+#include "store_testing.h"
 
 enum {
     PAGE_BYTES = 4096
@@ -41,17 +43,93 @@ static void version_1_database_opens(void **state)
     (void)state;
     copy_file(VERSION_1_FIXTURE, DATABASE);
     struct store *store = open_store(DATABASE);
-    assert_string_equal(store_guilds(store)->guilds[0]->name, "Owls");
-    assert_int_equal(try_login(store, "Ada", KEY "!").outcome, LOGIN_WRONG_KEY);
-
-    const Sl__PlayerRecord *ada = log_in(store, "ada");
-    assert_player_at(ada, 12.5F);
-    assert_string_equal(ada->guild, "Owls");
-    assert_int_equal(ada->n_friends, 1);
-    assert_string_equal(ada->friends[0]->name, "Zo\u00eb");
-    assert_int_equal(log_in(store, "ZOE\u0308")->player_id, 2);
-    assert_int_equal(log_in(store, "Newcomer")->player_id, 3);
+    assert_has_version_1_players(store);
     assert_true(store_close(store));
+    assert_near(run_sql(DATABASE, "PRAGMA user_version"), 2, 0);
+}
+
+static struct store *open_with_ada(void)
+{
+    struct store *store = open_store(DATABASE);
+    save_player(store, 1, log_in(store, "Ada")->player_id, 1, "");
+    store_wait(store);
+    return store;
+}
+
+static void assert_ada_is_at(const char *path, float x)
+{
+    struct store *store = open_store(path);
+    assert_player_at(log_in(store, "Ada"), x);
+    assert_true(store_close(store));
+}
+
+static void assert_rescued_ada_is_at(float x)
+{
+    glob_t found;
+    assert_int_equal(glob(DATABASE ".rescued-*", 0, NULL, &found), 0);
+    assert_int_equal(found.gl_pathc, 1);
+    struct stat status;
+    assert_true(stat(found.gl_pathv[0], &status) == 0);
+    assert_int_equal(status.st_mode & (S_IRWXG | S_IRWXO), 0);
+    assert_int_equal(rename(found.gl_pathv[0], DATABASE), 0);
+    globfree(&found);
+    assert_ada_is_at(DATABASE, x);
+}
+
+static void deleted_file_is_reported_and_its_players_are_rescued(void **state)
+{
+    (void)state;
+    const char *const paths[] = {DATABASE, DATABASE "-wal", DATABASE ".lock"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        struct store *store = open_with_ada();
+        assert_int_equal(unlink(paths[i]), 0);
+        save_player(store, 2, 1, 2, "");
+        store_wait(store);
+        struct failure failure;
+        assert_false(store_is_healthy(store, &failure));
+        assert_contains(failure.text, paths[i]);
+        assert_contains(failure.text, "moved, deleted or replaced");
+        assert_int_equal(store_saved_through_id(store), 1);
+        assert_false(store_close(store));
+        assert_rescued_ada_is_at(2);
+    }
+}
+
+static void file_that_is_moved_back_is_used_again(void **state)
+{
+    (void)state;
+    struct store *store = open_with_ada();
+    assert_int_equal(rename(DATABASE, "elsewhere.db"), 0);
+    while (is_healthy(store))
+        poll(NULL, 0, 10);
+    save_player(store, 2, 1, 2, "");
+    assert_int_equal(rename("elsewhere.db", DATABASE), 0);
+    store_wait(store);
+    assert_true(is_healthy(store));
+    assert_true(store_close(store));
+    assert_ada_is_at(DATABASE, 2);
+}
+
+static void file_that_takes_the_databases_place_is_left_alone(void **state)
+{
+    (void)state;
+    struct store *store = open_with_ada();
+    assert_int_equal(rename(DATABASE, "elsewhere.db"), 0);
+    copy_file(VERSION_1_FIXTURE, DATABASE);
+    assert_false(store_close(store));
+    assert_files_equal(DATABASE, VERSION_1_FIXTURE);
+    assert_ada_is_at(DATABASE, 12.5F);
+    assert_ada_is_at("elsewhere.db", 1);
+}
+
+static void damage_to_a_large_file_is_refused(void **state)
+{
+    (void)state;
+    assert_true(store_close(open_with_ada()));
+    run_sql(DATABASE, "UPDATE players SET key_hash = zeroblob(17 << 20)");
+    assert_true(store_close(open_store(DATABASE)));
+    invert_file_byte(DATABASE, file_size(DATABASE) / 2 / PAGE_BYTES * PAGE_BYTES);
+    assert_refused(DATABASE, "damaged");
 }
 
 /* The sqlite3 shell leaves foreign keys off, so the friendship stays behind. */
@@ -76,7 +154,7 @@ static void empty_file_becomes_a_database(void **state)
     (void)state;
     write_file(DATABASE, NULL, 0);
     assert_true(store_close(open_store(DATABASE)));
-    assert_near(run_sql(DATABASE, "PRAGMA user_version"), 1, 0);
+    assert_near(run_sql(DATABASE, "PRAGMA user_version"), 2, 0);
     assert_int_equal(count_files(), 1);
 }
 
@@ -169,6 +247,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(version_1_database_opens),
+        scratch_test(deleted_file_is_reported_and_its_players_are_rescued),
+        scratch_test(file_that_is_moved_back_is_used_again),
+        scratch_test(file_that_takes_the_databases_place_is_left_alone),
+        scratch_test(damage_to_a_large_file_is_refused),
         scratch_test(newcomer_inherits_nothing_from_a_deleted_player),
         scratch_test(empty_file_becomes_a_database),
         scratch_test(odd_file_names_are_taken_literally),

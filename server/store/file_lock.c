@@ -1,4 +1,4 @@
-#include "file_claim.h"
+#include "file_lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -54,7 +54,7 @@ static int lock_file(const char *path)
     }
 }
 
-bool file_claim_take(struct file_claim *claim, const char *path, struct failure *failure)
+bool file_lock_take(struct file_lock *lock, const char *path, struct failure *failure)
 {
     if (!ensure_plain_file(path, failure))
         return false;
@@ -65,7 +65,7 @@ bool file_claim_take(struct file_claim *claim, const char *path, struct failure 
     char *lock_path = format_text("%s.lock", real_path);
     int lock_fd = lock_file(lock_path);
     if (lock_fd >= 0) {
-        *claim = (struct file_claim){real_path, lock_path, lock_fd};
+        *lock = (struct file_lock){real_path, lock_path, lock_fd};
         return true;
     }
     if (errno == EWOULDBLOCK)
@@ -77,12 +77,12 @@ bool file_claim_take(struct file_claim *claim, const char *path, struct failure 
     return false;
 }
 
-void file_claim_release(struct file_claim *claim)
+void file_lock_release(struct file_lock *lock)
 {
-    if (!claim->path)
+    if (!lock->path)
         return;
-    unlink(claim->lock_path);
-    close(claim->lock_fd);
-    free(claim->lock_path);
-    free(claim->path);
+    unlink(lock->lock_path);
+    close(lock->lock_fd);
+    free(lock->lock_path);
+    free(lock->path);
 }

@@ -5,13 +5,14 @@
 
 #include <proto/command.pb-c.h>
 
-struct parting {
+struct ended_friendship {
     uint32_t player_id, friend_id;
     size_t earlier_login_count; /* begun before it, and not yet taken */
 };
 
-/* `partings` is a growable array, oldest first. */
-void partings_note(struct parting **partings, const Sl__Save *save, size_t open_login_count);
+/* `ended` is a growable array, oldest first. */
+void ended_friendships_note(struct ended_friendship **ended, const Sl__Save *save,
+                            size_t open_login_count);
 
 /* For every login, in the order begun. `player` is NULL for one that was refused. */
-void partings_apply(struct parting **partings, Sl__PlayerRecord *player);
+void ended_friendships_apply(struct ended_friendship **ended, Sl__PlayerRecord *player);

@@ -1,4 +1,4 @@
-#include "schema.h"
+#include "sqlite_schema.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 
 #include <common/memory.h>
 
-#include "sql.h"
+#include "sqlite_calls.h"
 
 /* Entry n takes a database from version n to n + 1. Add to the end; never edit a released one. */
 static const char *const MIGRATIONS[] = {
@@ -31,12 +31,26 @@ static const char *const MIGRATIONS[] = {
     "  PRIMARY KEY (lower_id, higher_id)\n"
     ") STRICT, WITHOUT ROWID;"
     "CREATE INDEX friendships_by_higher_id ON friendships (higher_id);",
+
+    "ALTER TABLE players ADD COLUMN account TEXT;"
+    "ALTER TABLE players ADD COLUMN properties TEXT NOT NULL DEFAULT '{}';"
+    "ALTER TABLE players ADD COLUMN statuses TEXT NOT NULL DEFAULT '[]';"
+    "ALTER TABLE players ADD COLUMN way_back_scene TEXT;"
+    "ALTER TABLE players ADD COLUMN way_back_x REAL;"
+    "ALTER TABLE players ADD COLUMN way_back_y REAL;"
+    "CREATE INDEX players_by_account ON players (account) WHERE account IS NOT NULL;"
+    "CREATE TABLE sanctions (\n"
+    "  name_fold TEXT PRIMARY KEY,\n"
+    "  banned_until INTEGER NOT NULL DEFAULT 0,\n"
+    "  muted_until INTEGER NOT NULL DEFAULT 0\n"
+    ") STRICT, WITHOUT ROWID;",
 };
 
 enum {
     SCHEMA_VERSION = COUNT_OF(MIGRATIONS),
     APPLICATION_ID = 0x53474c4e, /* "SGLN" */
     SMALLEST_DATABASE_BYTES = 512,
+    MAX_FULL_CHECK_BYTES = 16 << 20,
 };
 
 struct marks {
@@ -50,7 +64,7 @@ static sqlite3_stmt *first_row(sqlite3 *sqlite, const char *query, struct failur
     if (sqlite3_prepare_v2(sqlite, query, -1, &row, NULL) == SQLITE_OK &&
         sqlite3_step(row) == SQLITE_ROW)
         return row;
-    sql_failed(sqlite, failure);
+    sqlite_failed(sqlite, failure);
     sqlite3_finalize(row);
     return NULL;
 }
@@ -70,18 +84,23 @@ static bool read_marks(sqlite3 *sqlite, struct marks *marks, struct failure *fai
     return true;
 }
 
-static bool check_integrity(sqlite3 *sqlite, struct failure *failure)
+/* Both checks read every page and row. The full one also looks each row up in each index, which
+ * takes seconds for a million accounts. */
+static bool check_integrity(sqlite3 *sqlite, int64_t size_bytes, struct failure *failure)
 {
-    sqlite3_stmt *row = first_row(sqlite, "PRAGMA integrity_check(1)", failure);
+    const char *check =
+        size_bytes <= MAX_FULL_CHECK_BYTES ? "PRAGMA integrity_check(1)" : "PRAGMA quick_check(1)";
+    sqlite3_stmt *row = first_row(sqlite, check, failure);
     if (!row)
         return false;
-    const char *verdict = (const char *)sqlite3_column_text(row, 0);
-    bool whole = strcmp(verdict, "ok") == 0 || failed(failure, "%s", verdict);
+    /* A finding comes after a line that names the database. */
+    const char *report = (const char *)sqlite3_column_text(row, 0), *line = strrchr(report, '\n');
+    bool whole = strcmp(report, "ok") == 0 || failed(failure, "%s", line ? line + 1 : report);
     sqlite3_finalize(row);
     return whole;
 }
 
-static bool vet(sqlite3 *sqlite, struct failure *failure)
+static bool vet(sqlite3 *sqlite, int64_t size_bytes, struct failure *failure)
 {
     struct marks marks;
     if (!read_marks(sqlite, &marks, failure))
@@ -93,7 +112,8 @@ static bool vet(sqlite3 *sqlite, struct failure *failure)
     if (marks.version > SCHEMA_VERSION)
         return failed(failure, "it is from a newer version (format %d; this server knows up to %d)",
                       marks.version, SCHEMA_VERSION);
-    return check_integrity(sqlite, failure) || failed(failure, "it is damaged: %s", failure->text);
+    return check_integrity(sqlite, size_bytes, failure) ||
+           failed(failure, "it is damaged: %s", failure->text);
 }
 
 /* Even a reader leaves a log and its index beside the file, unless told that it is immutable. That
@@ -116,32 +136,37 @@ static char *reading_uri(const char *absolute_path)
     return sqlite3_str_finish(uri);
 }
 
-bool schema_vet_file(const char *absolute_path, struct failure *failure)
+sqlite3 *sqlite_schema_open_vetted(const char *absolute_path, struct failure *failure)
 {
     /* SQLite would take a file of one byte for an empty database. */
-    struct stat status;
+    struct stat status = {0};
     if (stat(absolute_path, &status) == 0 && status.st_size > 0 &&
-        status.st_size < SMALLEST_DATABASE_BYTES)
-        return failed(failure, "it is damaged, or not a database: the file is too short");
+        status.st_size < SMALLEST_DATABASE_BYTES) {
+        failed(failure, "it is damaged, or not a database: the file is too short");
+        return NULL;
+    }
 
     sqlite3 *sqlite;
     char *uri = reading_uri(absolute_path);
     int result = sqlite3_open_v2(uri, &sqlite, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL);
-    bool usable = result == SQLITE_OK ? vet(sqlite, failure) : sql_failed(sqlite, failure);
-    sqlite3_close(sqlite);
+    bool usable =
+        result == SQLITE_OK ? vet(sqlite, status.st_size, failure) : sqlite_failed(sqlite, failure);
     sqlite3_free(uri);
-    return usable;
+    if (usable)
+        return sqlite;
+    sqlite3_close(sqlite);
+    return NULL;
 }
 
-bool schema_stamp(sqlite3 *sqlite, struct failure *failure)
+bool sqlite_schema_stamp(sqlite3 *sqlite, struct failure *failure)
 {
     char script[128];
     snprintf(script, sizeof script, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              APPLICATION_ID, SCHEMA_VERSION);
-    return sql_run(sqlite, script, failure);
+    return sqlite_run_script(sqlite, script, failure);
 }
 
-bool schema_migrate(sqlite3 *sqlite, struct failure *failure)
+bool sqlite_schema_migrate(sqlite3 *sqlite, struct failure *failure)
 {
     struct marks marks;
     if (!read_marks(sqlite, &marks, failure))
@@ -149,8 +174,8 @@ bool schema_migrate(sqlite3 *sqlite, struct failure *failure)
     if (marks.version == SCHEMA_VERSION)
         return true;
 
-    bool applied = sql_run(sqlite, "BEGIN IMMEDIATE", failure);
+    bool applied = sqlite_run_script(sqlite, "BEGIN IMMEDIATE", failure);
     for (int version = marks.version; applied && version < SCHEMA_VERSION; version++)
-        applied = sql_run(sqlite, MIGRATIONS[version], failure);
-    return sql_end_transaction(sqlite, applied && schema_stamp(sqlite, failure), failure);
+        applied = sqlite_run_script(sqlite, MIGRATIONS[version], failure);
+    return sqlite_end_transaction(sqlite, applied && sqlite_schema_stamp(sqlite, failure), failure);
 }
