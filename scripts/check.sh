@@ -132,7 +132,7 @@ finish_lint() {
     return "$status"
 }
 
-choose_steps check "format lint page sanitizers threads fuzz deep" "cycles release debian13" "$@"
+choose_steps check "format lint page sanitizers threads fuzz release deep" "cycles debian13" "$@"
 for step in "${steps[@]}"; do
     if [[ $step == lint ]]; then start_lint; else run_step check "$step"; fi
 done

@@ -4,7 +4,6 @@
 
 postgres_folder=$(mktemp -d)
 postgres_password=$(od -An -N8 -tx8 /dev/urandom | tr -d ' ')
-# shellcheck disable=SC2034
 postgres_url="postgresql://sightline:$postgres_password@/postgres?host=$postgres_folder"
 postgres_programs=$(dirname "$(readlink -f "$(command -v initdb)")")
 # shellcheck disable=SC2154
@@ -41,4 +40,9 @@ start_postgres() {
 stop_postgres() {
     [[ ! -f $postgres_folder/data/postmaster.pid ]] ||
         run_postgres_program pg_ctl stop --silent --mode immediate
+}
+
+# ask_postgres SQL
+ask_postgres() {
+    psql --no-psqlrc --quiet --tuples-only --no-align --command "$1" "$postgres_url"
 }

@@ -1,6 +1,6 @@
-foreach(folder nav sim content world sync store net session control web)
+foreach(folder nav sim content world sync store playback net session control web)
     add_subdirectory(${folder})
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-sightline_program(scene_server SOURCES ${sources} LINKS control web)
+sightline_program(scene_server SOURCES ${sources} LINKS control playback web)

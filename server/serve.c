@@ -184,10 +184,15 @@ static bool open_journal(struct server *server, struct failure *failure)
 {
     const char *path = server->settings->record_path;
     const struct world_options *world = &server->settings->world;
-    const struct journal_header header = {.tick_hz = world->tick_hz,
-                                          .seed = world->seed,
-                                          .content_fingerprint = world->content->fingerprint,
-                                          .rules_version = WORLD_RULES_VERSION};
+    const struct sync_options *sync = &server->settings->sync;
+    struct journal_header header = {.tick_hz = world->tick_hz,
+                                    .seed = world->seed,
+                                    .content_fingerprint = world->content->fingerprint,
+                                    .rules_version = WORLD_RULES_VERSION,
+                                    .content = content_bundle(world->content),
+                                    .sync.budget_bytes_s = sync->budget_bytes_s};
+    snprintf(header.sync.mode, sizeof header.sync.mode, "%s", sync->mode);
+    memcpy(header.sync.tolerances_m, sync->tolerances_m, sizeof header.sync.tolerances_m);
     return !path || (server->stages.journal = journal_create(path, &header, failure));
 }
 

@@ -21,9 +21,12 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
     const struct cli_option options[] = {
         {"data", "DIR", "Tables and maps (default: the demo world)", .text = &to->data_folder},
         {"map", "FILE", "A Tiled map to run as the only scene", .text = &to->map_path},
-        {"db", "FILE",
-         "The SQLite file, or :memory: (default: ~/.local/share/sightline/players.db)",
+        {"db", "FILE|URL",
+         "A SQLite file, :memory: or postgresql://... (default: "
+         "~/.local/share/sightline/players.db)",
          .text = &to->database_path},
+        {"import", "FILE", "Copy a SQLite file into the empty PostgreSQL --db, and exit",
+         .text = &to->import_path},
         {"listen", "HOST:PORT", "The game port; 0 picks a free one", .text = &raw->listen},
         {"http", "HOST:PORT", "The page, /metrics and /healthz", .text = &raw->http},
         {"aoi", "INDEX", "For every scene, whatever scenes.csv says", .text = &to->world.aoi_index},
@@ -49,6 +52,10 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
          .is_output = true},
         {"replay", "FILE", "Run a journal again, and compare state hashes",
          .text = &to->replay_path},
+        {"write-trace", "FILE", "Write the replayed run as a movement log", .text = &to->trace_path,
+         .is_output = true},
+        {"trace-scene", "NAME", "The scene for that log (default: the first with a player in it)",
+         .text = &to->trace_scene},
         {"check", NULL, "Validate the content and exit", .flag = &to->check_only},
         {"strict", NULL, "Refuse content of which a row, cell or heading would be ignored",
          .flag = &to->is_strict},
@@ -124,6 +131,20 @@ static bool allows_spectators(const struct settings *settings, const struct raw_
     return raw->allow_spectators || (is_local && !raw->no_spectators);
 }
 
+static void check_task(const struct settings *settings)
+{
+    if (settings->check_only + !!settings->import_path + !!settings->record_path +
+            !!settings->replay_path >
+        1)
+        cli_reject("--check, --import, --record and --replay exclude one another");
+    if (settings->import_path && !settings->database_path)
+        cli_reject("--import needs --db postgresql://...");
+    if (settings->trace_path && !settings->replay_path)
+        cli_reject("--write-trace needs --replay");
+    if (settings->trace_scene && !settings->trace_path)
+        cli_reject("--trace-scene needs --write-trace");
+}
+
 struct settings settings_from_arguments(int argc, char **argv)
 {
     struct settings settings = {
@@ -142,7 +163,6 @@ struct settings settings_from_arguments(int argc, char **argv)
     read_addresses(&settings, &raw);
     settings.allow_spectators = allows_spectators(&settings, &raw);
     settings.sync.tick_hz = settings.world.tick_hz;
-    if (settings.check_only + !!settings.record_path + !!settings.replay_path > 1)
-        cli_reject("--check, --record and --replay exclude one another");
+    check_task(&settings);
     return settings;
 }

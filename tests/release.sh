@@ -6,6 +6,8 @@ set -euo pipefail
 ours=$1/bin release_source=$2 release=$2/build/bin
 # shellcheck source=scripts/server.sh
 source "$(dirname "$0")/../scripts/server.sh"
+# shellcheck source=scripts/postgres.sh
+source "$(dirname "$0")/../scripts/postgres.sh"
 cd "$scratch"
 
 fail() {
@@ -58,10 +60,25 @@ sqlite3 players.db "UPDATE players SET guild = 'Owls' WHERE id <= 3;
 
 echo "the journal replays to the run that its bots saw"
 "$ours/scene_server" --replay run.journal --write-trace replayed.csv --trace-scene field
-# The bots ask for the truth in real time, so they may miss a tick.
-awk -F, 'NR == FNR { seen[$1]; next } $1 in seen' live.csv replayed.csv | sort >replayed.sorted
+# The bots ask for the truth in real time, so they may miss a tick. They don't know anyone's radius.
+awk -F, 'NR == FNR { seen[$1]; next } $1 in seen' live.csv replayed.csv | cut -d, -f1-4 |
+    sort >replayed.sorted
 (($(wc -l <live.csv) > 1000)) || fail "the bots' trace is nearly empty"
-sort live.csv | diff - replayed.sorted | head -n 20 || fail "the two traces differ"
+cut -d, -f1-4 live.csv | sort | diff - replayed.sorted | head -n 20 || fail "the two traces differ"
+
+echo "the database imports whole into PostgreSQL, and its bots come back with their keys"
+start_postgres
+"$ours/scene_server" --db "$postgres_url" --import players.db
+# The two print floats differently, so positions are compared in whole micrometres.
+players="SELECT id, name, name_fold, scene, CAST(floor(x * 1e6) AS bigint),
+         CAST(floor(y * 1e6) AS bigint), heading, hp, look, guild FROM players ORDER BY id"
+for query in "$players" "SELECT * FROM friendships ORDER BY 1, 2"; do
+    ask_postgres "$query" | diff <(sqlite3 players.db "$query") - || fail "the import differs"
+done
+serve "$ours" --db "$postgres_url"
+bots --seconds 0.5 >/dev/null
+stop_server
+[[ $(ask_postgres 'SELECT count(*) FROM players') == 40 ]] || fail "players were made anew"
 
 echo "the database opens whole, and its bots come back with their keys, in every sync mode"
 dump_database >before.txt

@@ -1,3 +1,3 @@
 sightline_module(store
-    PUBLIC common proto
+    PUBLIC common content proto
     PRIVATE PkgConfig::pq PkgConfig::sodium PkgConfig::sqlite PkgConfig::xxhash)

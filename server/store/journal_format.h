@@ -11,9 +11,10 @@
 #define JOURNAL_MAGIC "SLJOURN\n"
 
 enum {
-    JOURNAL_VERSION = 1,
+    JOURNAL_VERSION = 2,
     JOURNAL_MAGIC_BYTES = sizeof JOURNAL_MAGIC - 1,
     MAX_RECORD_BYTES = 64 << 20,
+    MAX_FILE_PIECE_BYTES = 1 << 20,
 };
 
 /* Numbers in both are little-endian. */

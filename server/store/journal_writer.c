@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -75,22 +76,80 @@ static void *write_backlog(void *argument)
     return NULL;
 }
 
+static size_t size_of_record(const Sl__JournalRecord *record)
+{
+    return sizeof(struct record_head) + sl__journal_record__get_packed_size(record);
+}
+
+static void add_to_backlog(struct journal_writer *writer, const Sl__JournalRecord *record)
+{
+    size_t record_bytes = size_of_record(record);
+    uint8_t *start = arraddnptr(writer->backlog, record_bytes);
+    uint8_t *body = start + sizeof(struct record_head);
+    size_t body_bytes = sl__journal_record__pack(record, body);
+    struct record_head head =
+        record_head_of((struct bytes){body, body_bytes}, writer->record_count++);
+    memcpy(start, &head, sizeof head);
+}
+
 static void append_record(struct journal_writer *writer, const Sl__JournalRecord *record)
 {
-    size_t body_bytes = sl__journal_record__get_packed_size(record);
-    size_t record_bytes = sizeof(struct record_head) + body_bytes;
     worker_lock(&writer->worker);
-    if (arrlenu(writer->backlog) + record_bytes > MAX_BACKLOG_BYTES)
+    if (arrlenu(writer->backlog) + size_of_record(record) > MAX_BACKLOG_BYTES)
         give_up(writer, "the disk has fallen too far behind");
-    if (!writer->has_failed) {
-        uint8_t *start = arraddnptr(writer->backlog, record_bytes);
-        uint8_t *body = start + sizeof(struct record_head);
-        sl__journal_record__pack(record, body);
-        struct record_head head =
-            record_head_of((struct bytes){body, body_bytes}, writer->record_count++);
-        memcpy(start, &head, sizeof head);
-    }
+    if (!writer->has_failed)
+        add_to_backlog(writer, record);
     worker_unlock_and_notify(&writer->worker);
+}
+
+/* An empty file still takes one. */
+static size_t count_pieces(const struct content_file *file)
+{
+    return file->size / MAX_FILE_PIECE_BYTES + 1;
+}
+
+static void add_file(struct journal_writer *writer, const struct content_file *file)
+{
+    for (size_t i = 0; i < count_pieces(file); i++) {
+        size_t offset = i * MAX_FILE_PIECE_BYTES;
+        Sl__JournalRecord__File piece = SL__JOURNAL_RECORD__FILE__INIT;
+        piece.name = (char *)file->name;
+        piece.text.len = MIN(file->size - offset, MAX_FILE_PIECE_BYTES);
+        piece.text.data = piece.text.len ? (uint8_t *)file->bytes + offset : NULL;
+        Sl__JournalRecord record = SL__JOURNAL_RECORD__INIT;
+        record.body_case = SL__JOURNAL_RECORD__BODY_FILE;
+        record.file = &piece;
+        add_to_backlog(writer, &record);
+    }
+}
+
+static void add_header(struct journal_writer *writer, const struct journal_header *header)
+{
+    struct journal_preamble preamble = {.version = htole32(JOURNAL_VERSION)};
+    memcpy(preamble.magic, JOURNAL_MAGIC, sizeof preamble.magic);
+    append_bytes(&writer->backlog, &preamble, sizeof preamble);
+
+    const struct content_bundle *content = &header->content;
+    Sl__JournalRecord__Start start = SL__JOURNAL_RECORD__START__INIT;
+    start.tick_hz = header->tick_hz;
+    start.seed = header->seed;
+    start.content_fingerprint = header->content_fingerprint;
+    start.rules_version = header->rules_version;
+    start.release = (char *)RELEASE_VERSION;
+    for (size_t i = 0; i < content->file_count; i++)
+        start.file_record_count += (uint32_t)count_pieces(&content->files[i]);
+    start.data_folder = (char *)content->data_folder;
+    start.map_path = (char *)content->map_path;
+    start.sync_mode = (char *)header->sync.mode;
+    start.n_tolerances_m = MAX_VIEW_LEVELS;
+    start.tolerances_m = (float *)header->sync.tolerances_m;
+    start.budget_bytes_s = header->sync.budget_bytes_s;
+    Sl__JournalRecord record = SL__JOURNAL_RECORD__INIT;
+    record.body_case = SL__JOURNAL_RECORD__BODY_START;
+    record.start = &start;
+    add_to_backlog(writer, &record);
+    for (size_t i = 0; i < content->file_count; i++)
+        add_file(writer, &content->files[i]);
 }
 
 static bool empty_if_journal(int fd, struct failure *failure)
@@ -127,23 +186,19 @@ struct journal_writer *journal_create(const char *path, const struct journal_hea
     if (fd < 0)
         return NULL;
     struct journal_writer *writer = allocate_zeroed(1, sizeof *writer);
+    /* Written at once, since the content may be larger than the backlog's limit. */
+    add_header(writer, header);
+    int error = write_all(fd, writer->backlog, arrlenu(writer->backlog));
+    arrfree(writer->backlog);
+    if (error) {
+        failed(failure, "cannot record to %s: %s", path, strerror(error));
+        close(fd);
+        free(writer);
+        return NULL;
+    }
     writer->path = copy_text(path);
     writer->fd = fd;
-    struct journal_preamble preamble = {.version = htole32(JOURNAL_VERSION)};
-    memcpy(preamble.magic, JOURNAL_MAGIC, sizeof preamble.magic);
-    append_bytes(&writer->backlog, &preamble, sizeof preamble);
     worker_start(&writer->worker, write_backlog, writer);
-
-    Sl__JournalRecord__Start start = SL__JOURNAL_RECORD__START__INIT;
-    start.tick_hz = header->tick_hz;
-    start.seed = header->seed;
-    start.content_fingerprint = header->content_fingerprint;
-    start.rules_version = header->rules_version;
-    start.release = (char *)RELEASE_VERSION;
-    Sl__JournalRecord record = SL__JOURNAL_RECORD__INIT;
-    record.body_case = SL__JOURNAL_RECORD__BODY_START;
-    record.start = &start;
-    append_record(writer, &record);
     return writer;
 }
 

@@ -13,17 +13,13 @@ fail() {
     exit 1
 }
 
-ask() {
-    psql --no-psqlrc --quiet --tuples-only --no-align --command "$1" "$postgres_url"
-}
-
 start_postgres
 for suite in test_store test_store_postgres; do
     SIGHTLINE_TEST_POSTGRES=$postgres_url "$build/tests/store/$suite" >"$scratch/log" 2>&1 ||
         fail "$(cat "$scratch/log")"
     echo "$suite: $(tail -n 1 "$scratch/log")"
 done
-ask 'DROP TABLE sightline, players, friendships, sanctions'
+ask_postgres 'DROP TABLE sightline, players, friendships, sanctions'
 
 echo "bots play on while PostgreSQL crashes, and their moves are saved once it is back"
 start_server "$build/bin/scene_server" --db "$postgres_url" --listen 127.0.0.1:0 \
@@ -32,7 +28,7 @@ server_pid=${background_pids[0]}
 "$build/bin/client_sim" bots --connect "$game_address" --count 30 --seconds 0 --quiet >/dev/null &
 bots_pid=$!
 background_pids+=("$bots_pid")
-wait_until 'all have been saved' prints 30 ask "SELECT count(*) FROM players WHERE scene != ''"
+wait_until 'all have been saved' prints 30 ask_postgres "SELECT count(*) FROM players WHERE scene != ''"
 stop_postgres
 wait_until '/healthz says 503' prints 503 health_status
 wait_until 'all wait to be saved' prints 30 metric store_queued_changes
@@ -44,6 +40,6 @@ wait_until 'none waits to be saved' prints 0 metric store_queued_changes
 "$build/bin/client_sim" bots --connect "$game_address" --count 30 --seconds 0.5 --quiet >/dev/null
 kill "$server_pid"
 wait "$server_pid" || fail "the server could not save: $(cat "$scratch/log")"
-[[ $(ask 'SELECT count(*), max(id) FROM players') == "30|30" ]] || fail "players were lost"
+[[ $(ask_postgres 'SELECT count(*), max(id) FROM players') == "30|30" ]] || fail "players were lost"
 grep -q 'cannot save' "$scratch/log" || fail "the outage was not logged"
 ! grep "$postgres_password" "$scratch/log" || fail "the log holds the password"

@@ -30,7 +30,8 @@ static bool record(const struct content *content, const char *path)
     const struct journal_header header = {.tick_hz = 10,
                                           .seed = 1,
                                           .content_fingerprint = content->fingerprint,
-                                          .rules_version = WORLD_RULES_VERSION};
+                                          .rules_version = WORLD_RULES_VERSION,
+                                          .content = content_bundle(content)};
     struct failure failure;
     struct journal_writer *journal = journal_create(path, &header, &failure);
     if (!journal) {
@@ -53,7 +54,8 @@ int main(int argc, char **argv)
                                         .least_operands = 2,
                                         .most_operands = 2};
     char **operands = cli_parse(&command, argc, argv).items;
-    struct content *content = content_load(operands[0], NULL, stderr);
+    struct content *content =
+        content_open(&(struct content_options){operands[0], .keeps_files = true}, stderr);
     if (!content)
         return EXIT_BAD_INPUT;
     bool recorded = record(content, operands[1]);

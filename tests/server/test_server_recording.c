@@ -7,12 +7,14 @@
 #include <store/journal.h>
 #include <world/world.h>
 
+#include <shell.h>
+
 #include "stage.h"
 
 #define JOURNAL "run.journal"
 #define DEMO_WORLD SOURCE_DIR "/data"
 #define RELEASED SOURCE_DIR "/tests/server/journals"
-#define REPLAY "--data '" DEMO_WORLD "' --json - --replay "
+#define REPLAY "--json - --replay "
 
 static void cast_at_random(struct player *player, struct rng *rng)
 {
@@ -86,14 +88,67 @@ static void journal_cut_short_replays_up_to_the_cut(void **state)
 static void damaged_journal_is_reported(void **state)
 {
     (void)state;
-    invert_file_byte(JOURNAL, file_size(JOURNAL) / 2);
+    invert_file_byte(JOURNAL, file_size(JOURNAL) - 1000);
     assert_run(run_server(REPLAY JOURNAL), EXIT_BAD_INPUT, "damaged after tick");
 }
 
-static void other_content_is_reported(void **state)
+static void recording_replays_with_its_data_folder_gone(void **state)
 {
     (void)state;
-    assert_run(run_server("--replay " JOURNAL), EXIT_BAD_INPUT, "other content");
+    assert_int_equal(shell_in(".", "cp -r '" DEMO_WORLD "' mine && mv mine/maps/cave.tmx . && "
+                                   "cp mine/maps/*.* ."),
+                     0);
+    start_server(FLAGS("--data", "mine", "--map", "cave.tmx", "--record", JOURNAL));
+    walk_toward(join("Ada")->client, 0);
+    run_ticks(5);
+    stop_server();
+    assert_int_equal(shell_in(".", "rm -r mine *.t??"), 0);
+    assert_int_equal(shell_in(".", PROGRAM_DIR "/scene_server --replay " JOURNAL), 0);
+    assert_contains(shell_output, "to the recorded state hashes");
+}
+
+static void trace_has_each_tick_of_the_scene(void **state)
+{
+    (void)state;
+    assert_run(run_server(REPLAY JOURNAL " --write-trace first.csv"), EXIT_OK, "replayed");
+    assert_run(run_server(REPLAY JOURNAL " --write-trace field.csv --trace-scene FIELD"), EXIT_OK,
+               "replayed");
+    assert_int_equal(shell_in(".", "cut -d, -f1 field.csv | uniq | wc -l"), 0);
+    assert_string_equal(shell_output, "102\n");
+    /* Only players have a view, and all three stay in the first scene. */
+    const char *count_players = "awk -F, '$1 == 50 && $5 > 0' %s | wc -l";
+    for (int is_first = 0; is_first < 2; is_first++) {
+        char *command = format_text(count_players, is_first ? "first.csv" : "field.csv");
+        assert_int_equal(shell_in(".", command), 0);
+        assert_string_equal(shell_output, is_first ? "3\n" : "0\n");
+        free(command);
+    }
+}
+
+static void trace_that_cannot_be_made_is_refused(void **state)
+{
+    (void)state;
+    assert_run(run_server(REPLAY JOURNAL " --write-trace t.csv --trace-scene moon"), EXIT_BAD_INPUT,
+               "no scene \"moon\"");
+    assert_run(run_server("--write-trace t.csv"), EXIT_BAD_INPUT, "needs --replay");
+    assert_int_not_equal(access("t.csv", F_OK), 0);
+    assert_run(run_server(REPLAY JOURNAL " --write-trace ./" JOURNAL), EXIT_BAD_INPUT, "same file");
+    assert_run(run_server(REPLAY JOURNAL), EXIT_OK, "replayed 101 ticks");
+}
+
+static void format_1_journal_needs_its_content(void **state)
+{
+    (void)state;
+    assert_run(run_server("--replay '" RELEASED "/rules-1.journal'"), EXIT_BAD_INPUT,
+               "other content");
+}
+
+static void format_1_journal_of_the_demo_world_needs_no_flags(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        shell_in(".", PROGRAM_DIR "/scene_server --replay '" RELEASED "/demo-1.journal'"), 0);
+    assert_contains(shell_output, "replayed 800 ticks");
 }
 
 /* Returns how many ticks it copied. */
@@ -139,7 +194,7 @@ static void figures_are_not_written_over_a_database_or_a_journal(void **state)
     const char *const paths[] = {DATABASE, JOURNAL};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         copy_file(paths[i], "before");
-        assert_run(run_server(REPLAY JOURNAL " --json %s", paths[i]), EXIT_BAD_INPUT, "not text");
+        assert_run(run_server(REPLAY JOURNAL " --json %s", paths[i]), EXIT_BAD_INPUT, paths[i]);
         assert_files_equal(paths[i], "before");
     }
     for (int run = 0; run < 2; run++)
@@ -155,8 +210,9 @@ static void journal_of_every_version_of_the_rules_replays(void **state)
     for (int version = 1; version <= WORLD_RULES_VERSION; version++) {
         struct run run = run_server("--data '%s/world' --replay '%s/rules-%d.journal'", RELEASED,
                                     RELEASED, version);
-        assert_string_equal(run.output, "replayed 800 ticks to the recorded state hashes\n");
-        assert_int_equal(run.status, EXIT_OK);
+        assert_run(run, EXIT_OK, "replayed 800 ticks");
+        if (WORLD_RULES_VERSION > 1)
+            assert_contains(run.output, version == 1 ? "not compared" : "recorded state hashes");
     }
 }
 
@@ -182,7 +238,11 @@ int main(void)
         recording_test(run_with_returning_players_replays_without_the_database),
         recording_test(journal_cut_short_replays_up_to_the_cut),
         recording_test(damaged_journal_is_reported),
-        recording_test(other_content_is_reported),
+        recording_test(trace_has_each_tick_of_the_scene),
+        recording_test(trace_that_cannot_be_made_is_refused),
+        folder_test(recording_replays_with_its_data_folder_gone),
+        folder_test(format_1_journal_needs_its_content),
+        folder_test(format_1_journal_of_the_demo_world_needs_no_flags),
         recording_test(different_state_is_reported_at_its_tick),
         recording_test(database_is_not_recorded_over_or_replayed),
         recording_test(figures_are_not_written_over_a_database_or_a_journal),

@@ -33,7 +33,8 @@ static void run_ticks(struct journal_reader *reader, const struct journal_header
     if (!content)
         content = content_load(WORLD, NULL, stderr);
     assert(content);
-    struct world_options options = {content, header->tick_hz, header->seed, NULL, 1};
+    struct world_options options = {
+        .content = content, .tick_hz = header->tick_hz, .seed = header->seed, .aoi_threads = 1};
     struct world *world = world_create(&options, &(struct failure){0});
     if (!world)
         return;

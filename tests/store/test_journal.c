@@ -13,7 +13,28 @@ enum {
     TICK_COUNT = 6
 };
 
-static const struct journal_header HEADER = {20, UINT64_MAX - 1, 0x0123456789abcdef, 7, ""};
+static const struct content_file FILES[] = {{"scenes.csv", (const uint8_t *)"name\ntown\n", 10},
+                                            {"scripts/empty.lua", NULL, 0}};
+static const struct journal_header HEADER = {
+    .tick_hz = 20,
+    .seed = UINT64_MAX - 1,
+    .content_fingerprint = 0x0123456789abcdef,
+    .rules_version = 7,
+    .content = {"data", "town.tmx", FILES, COUNT_OF(FILES)},
+    .sync = {"levels", {0.25F, 1, 3}, 8000},
+};
+
+static void assert_same_files(const struct content_bundle *actual,
+                              const struct content_bundle *expected)
+{
+    assert_int_equal(actual->file_count, expected->file_count);
+    for (size_t i = 0; i < expected->file_count; i++) {
+        assert_string_equal(actual->files[i].name, expected->files[i].name);
+        assert_int_equal(actual->files[i].size, expected->files[i].size);
+        assert_memory_equal(actual->files[i].bytes, expected->files[i].bytes,
+                            actual->files[i].size);
+    }
+}
 
 /* The journal takes commands as opaque bytes. The first tick has none, and a hash of 0. */
 static struct journal_tick sample_tick(size_t number)
@@ -64,6 +85,10 @@ static struct playback play(const char *path)
     assert_int_equal(header.seed, HEADER.seed);
     assert_int_equal(header.content_fingerprint, HEADER.content_fingerprint);
     assert_int_equal(header.rules_version, HEADER.rules_version);
+    assert_memory_equal(&header.sync, &HEADER.sync, sizeof header.sync);
+    assert_string_equal(header.content.data_folder, HEADER.content.data_folder);
+    assert_string_equal(header.content.map_path, HEADER.content.map_path);
+    assert_same_files(&header.content, &HEADER.content);
 
     struct journal_tick tick;
     while ((playback.ending = journal_read(reader, &tick)) == JOURNAL_TICK) {
@@ -90,6 +115,24 @@ static void recording_plays_back(void **state)
     (void)state;
     record_samples();
     assert_plays(JOURNAL, TICK_COUNT, JOURNAL_END);
+}
+
+static void file_larger_than_a_record_or_the_backlog_is_kept_whole(void **state)
+{
+    (void)state;
+    uint8_t *bytes = allocate_zeroed(MAX_RECORD_BYTES + 5, 1);
+    for (size_t i = 0; i < MAX_RECORD_BYTES + 5; i += 4099)
+        bytes[i] = (uint8_t)i;
+    const struct content_file files[] = {{"huge.tmx", bytes, MAX_RECORD_BYTES + 5},
+                                         {"one piece.tmx", bytes, MAX_FILE_PIECE_BYTES}};
+    struct journal_header written = {.tick_hz = 1, .content = {"data", NULL, files, 2}}, read;
+    assert_true(journal_finish(journal_create(JOURNAL, &written, &(struct failure){0})));
+    struct journal_reader *reader = journal_open(JOURNAL, &read, &(struct failure){0});
+    assert_non_null(reader);
+    assert_null(read.content.map_path);
+    assert_same_files(&read.content, &written.content);
+    journal_close(reader);
+    free(bytes);
 }
 
 static void journal_cut_anywhere_plays_up_to_the_cut(void **state)
@@ -128,7 +171,7 @@ static void record_of_a_later_kind_is_skipped(void **state)
     arrsetlen(bytes, arrlenu(bytes) - sizeof(struct record_head) - sizeof END);
     const struct bytes bodies[] = {{FIELD_15, sizeof FIELD_15}, {END, sizeof END}};
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
-        struct record_head head = record_head_of(bodies[i], 1 + TICK_COUNT + i);
+        struct record_head head = record_head_of(bodies[i], 1 + COUNT_OF(FILES) + TICK_COUNT + i);
         append_bytes(&bytes, &head, sizeof head);
         append_bytes(&bytes, bodies[i].data, bodies[i].size);
     }
@@ -198,6 +241,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(recording_plays_back),
+        scratch_test(file_larger_than_a_record_or_the_backlog_is_kept_whole),
         scratch_test(journal_cut_anywhere_plays_up_to_the_cut),
         scratch_test(damage_to_any_byte_is_noticed),
         scratch_test(record_of_a_later_kind_is_skipped),

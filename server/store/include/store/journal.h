@@ -5,7 +5,19 @@
 #include <stdint.h>
 
 #include <common/failure.h>
+#include <content/content.h>
 #include <proto/framing.h>
+
+enum {
+    MAX_TICK_HZ = 120
+};
+
+/* How the recorded server replicated. It has no effect on the run. */
+struct journal_sync {
+    char mode[16]; /* empty when not known */
+    float tolerances_m[MAX_VIEW_LEVELS];
+    uint32_t budget_bytes_s;
+};
 
 struct journal_header {
     uint32_t tick_hz;
@@ -13,6 +25,8 @@ struct journal_header {
     uint64_t content_fingerprint;
     uint32_t rules_version;
     char release[32]; /* for messages; filled by reading, since a writer knows its own */
+    struct content_bundle content; /* no files in format 1; when read, it lasts until the close */
+    struct journal_sync sync;
 };
 
 struct journal_tick {
@@ -22,7 +36,7 @@ struct journal_tick {
 
 struct journal_writer;
 
-/* Refuses to replace a file that is not a journal. */
+/* Refuses to replace a file that is not a journal. Waits until the header has been written. */
 struct journal_writer *journal_create(const char *path, const struct journal_header *header,
                                       struct failure *failure);
 
