@@ -2,7 +2,7 @@
 
 #include <common/array.h>
 #include <common/spelling.h>
-#include <formats/table.h>
+#include <formats/table_column.h>
 
 #define PARSER_OPTIONS (CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_APPEND_NULL)
 

@@ -1,7 +1,7 @@
 /* Whether a heading, as somebody typed it, names a column. */
 #pragma once
 
-#include <formats/table.h>
+#include <formats/table_column.h>
 
 enum {
     HEADING_KEY_BYTES = 64

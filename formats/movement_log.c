@@ -2,42 +2,31 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-
-#include <uthash.h>
+#include <math.h>
 
 #include <common/array.h>
+#include <common/hash_map.h>
 #include <formats/table.h>
 
+#include "movement_columns.h"
+#include "movement_resampling.h"
 #include "movement_warnings.h"
 
 enum {
-    MAX_PROBLEMS_SHOWN = 20
-};
-
-/* The largest whole number that a double tells from its neighbours. */
-#define MAX_TICK 9007199254740991.0
-#define MAX_DISTANCE_M 1e9
-
-enum {
-    TICK,
-    ID,
-    X,
-    Y,
-    Z,
-    RADIUS,
-    COLUMN_COUNT
+    MAX_PROBLEMS_SHOWN = 20,
+    STEPS_PER_TICK = 1000 /* while reading, in case the ticks turn out to be seconds */
 };
 
 struct known_id {
-    UT_hash_handle hh;
     uint32_t number; /* in order of first appearance */
     char *name;
 };
 
 struct reader {
     struct movement_log *log;
-    struct known_id *ids;
+    struct hash_map *ids;
     struct problems problems;
+    bool has_fractions; /* of a tick */
 };
 
 /* pandas writes 7 as 7.0 once a column has had a gap. */
@@ -49,14 +38,13 @@ static size_t length_of_id(const char *name)
 
 static uint32_t number_for_id(struct reader *reader, const char *name)
 {
-    struct known_id *id;
-    size_t length = length_of_id(name);
-    HASH_FIND(hh, reader->ids, name, length, id);
+    struct bytes key = {(const uint8_t *)name, length_of_id(name)};
+    struct known_id *id = hash_map_find(reader->ids, key);
     if (!id) {
         id = allocate_zeroed(1, sizeof *id);
-        id->name = format_text("%.*s", (int)length, name);
+        id->name = format_text("%.*s", (int)key.size, name);
         id->number = (uint32_t)reader->log->id_count++;
-        HASH_ADD_KEYPTR(hh, reader->ids, id->name, length, id);
+        hash_map_add(&reader->ids, key, id);
     }
     return id->number;
 }
@@ -65,8 +53,10 @@ static void add_row(struct reader *reader, const struct table_cell *cells)
 {
     struct movement_log *log = reader->log;
     double scale = log->options.metres_per_unit;
+    double whole = floor(cells[TICK].number), fraction = cells[TICK].number - whole;
+    reader->has_fractions |= fraction != 0;
     struct movement row = {
-        .tick = (int64_t)cells[TICK].number,
+        .tick = (int64_t)whole * STEPS_PER_TICK + llround(fraction * STEPS_PER_TICK),
         .id = number_for_id(reader, cells[ID].text),
         .line = cells[ID].place.line,
         .x = (float)(cells[X].number * scale),
@@ -79,22 +69,47 @@ static void add_row(struct reader *reader, const struct table_cell *cells)
     log->has_radius |= cells[RADIUS].filled;
 }
 
+/* The column may be the user's own, so a cell that is no margin is passed over. */
+static void note_margin(struct movement_log *log, const struct table *table,
+                        const struct table_column *column, struct table_cell cell)
+{
+    if (log->margin_m < 0 && cell.filled &&
+        table_read_number(table, column, &cell, &(struct problems){0}))
+        log->margin_m = (float)(cell.number * log->options.metres_per_unit);
+}
+
+/* Ticks with fractions are times in seconds, unless --trace-hz says otherwise. */
+static void settle_tick_unit(struct reader *reader)
+{
+    struct movement_log *log = reader->log;
+    struct movement_log_options *options = &log->options;
+    if (!reader->has_fractions) {
+        for (size_t i = 0; i < arrlenu(log->rows); i++)
+            log->rows[i].tick /= STEPS_PER_TICK;
+        return;
+    }
+    if (options->ticks_per_s == MOVEMENT_LOG_DEFAULTS.ticks_per_s)
+        options->ticks_per_s = 1;
+    options->ticks_per_s *= STEPS_PER_TICK;
+    options->hold_ticks = (uint32_t)fmin((double)options->hold_ticks * STEPS_PER_TICK, UINT32_MAX);
+}
+
 static void read_rows(struct reader *reader, const struct text_file *file)
 {
-    double farthest = MAX_DISTANCE_M / reader->log->options.metres_per_unit;
-    const struct table_column columns[COLUMN_COUNT] = {
-        [TICK] = {"tick", CELL_WHOLE_NUMBER, true, NULL, -MAX_TICK, .most = MAX_TICK},
-        [ID] = {"id", CELL_TEXT, .required = true},
-        [X] = {"x", CELL_NUMBER, true, "m", -farthest, .most = farthest},
-        [Y] = {"y", CELL_NUMBER, true, "m", -farthest, .most = farthest},
-        [Z] = {"z", CELL_NUMBER, false, "m", -farthest, .most = farthest},
-        [RADIUS] = {"radius", CELL_NUMBER, false, "m", 0, .most = farthest},
-    };
-    struct table *table = table_open(file, columns, COLUMN_COUNT, MAX_LOG_ROWS, &reader->problems);
+    struct log_columns wanted;
+    struct table *table = NULL;
+    if (log_columns_choose(&wanted, file, reader->log->options, &reader->problems)) {
+        table = table_open(file, wanted.all, COLUMN_COUNT, MAX_LOG_ROWS, &reader->problems);
+        if (!table && file->size)
+            report_warning(&reader->problems, (struct place){.file = file->name},
+                           "--columns names the columns, as tick=frame,id=player, or for a log "
+                           "with no header as tick=1,id=2,x=3,y=4");
+    }
     bool has_bad_tick = false;
     for (const struct table_row *row; table && (row = table_next_row(table));) {
         if (row->sound)
             add_row(reader, row->cells);
+        note_margin(reader->log, table, &wanted.all[MARGIN], row->cells[MARGIN]);
         has_bad_tick |= isdigit((unsigned char)*row->cells[TICK].text) && !row->cells[TICK].filled;
         if (reader->log->id_count > MAX_LOG_IDS) {
             report_problem(&reader->problems, row->cells[ID].place,
@@ -103,32 +118,36 @@ static void read_rows(struct reader *reader, const struct text_file *file)
         }
     }
     table_close(table);
+    log_columns_free(&wanted);
+    settle_tick_unit(reader);
     if (has_bad_tick)
-        report_warning(
-            &reader->problems, (struct place){.file = file->name},
-            "if the ticks are times, write them as whole milliseconds, and give --trace-hz 1000");
+        report_warning(&reader->problems, (struct place){.file = file->name},
+                       "if the ticks are seconds, head the column \"time\"; write other times as "
+                       "whole milliseconds, and give --trace-hz 1000");
 }
 
-static int compare_ids(const struct known_id *a, const struct known_id *b)
+static int compare_ids(const void *left, const void *right)
 {
-    return strverscmp(a->name, b->name);
+    return strverscmp(((const struct known_id *)left)->name,
+                      ((const struct known_id *)right)->name);
 }
 
 /* So that the order of the rows changes nothing. Moves the names into the log. */
 static void renumber_ids_by_name(struct reader *reader)
 {
     struct movement_log *log = reader->log;
+    struct known_id *sorted = allocate_zeroed(log->id_count, sizeof *sorted), *next = sorted;
+    for (const struct hash_map *at = reader->ids; at; at = hash_map_next(at))
+        *next++ = *(const struct known_id *)hash_map_value(at);
+    hash_map_clear(&reader->ids, free);
+    qsort(sorted, log->id_count, sizeof *sorted, compare_ids);
+
     uint32_t *renumbered = allocate_zeroed(log->id_count, sizeof *renumbered);
-    HASH_SORT(reader->ids, compare_ids);
-    struct known_id *id = reader->ids;
-    HASH_CLEAR(hh, reader->ids);
-    while (id) {
-        struct known_id *next = id->hh.next;
-        renumbered[id->number] = (uint32_t)arrlenu(log->id_names);
-        arrput(log->id_names, id->name);
-        free(id);
-        id = next;
+    for (size_t i = 0; i < log->id_count; i++) {
+        renumbered[sorted[i].number] = (uint32_t)i;
+        arrput(log->id_names, sorted[i].name);
     }
+    free(sorted);
     for (size_t i = 0; i < arrlenu(log->rows); i++)
         log->rows[i].id = renumbered[log->rows[i].id];
     free(renumbered);
@@ -183,6 +202,7 @@ static struct reader start_reading(const char *name, struct movement_log_options
     struct movement_log *log = allocate_zeroed(1, sizeof *log);
     log->name = copy_text(name);
     log->options = options;
+    log->margin_m = -1;
     return (struct reader){log, .problems = {report, .limit = MAX_PROBLEMS_SHOWN}};
 }
 
@@ -196,6 +216,12 @@ static struct movement_log *finish_reading(struct reader *reader)
         report_problem(&reader->problems, (struct place){.file = log->name},
                        "the log has a header but no rows");
     keep_distinct_rows(reader);
+    if (log->rows && !reader->problems.count && movement_log_resample(log)) {
+        /* The new rows are ordered and measured as the file's were. */
+        log->row_count = log->tick_count = 0;
+        qsort(log->rows, arrlenu(log->rows), sizeof *log->rows, compare_rows);
+        keep_distinct_rows(reader);
+    }
     if (log->rows)
         movement_log_warn(log, &reader->problems);
     if (!reader->problems.count)
@@ -247,7 +273,12 @@ void movement_log_print_assumptions(const struct movement_log *log, FILE *stream
             options->metres_per_unit, log->upper[0] - log->lower[0], log->upper[1] - log->lower[1]);
     fprintf(stream, "  assuming %g ticks a second (--trace-hz), so it lasts %g s\n",
             options->ticks_per_s, (double)(last - first) / options->ticks_per_s);
-    if (options->hold_ticks)
+    if (log->resampled_ticks)
+        fprintf(stream,
+                "  each row had a time of its own, so all ids were sampled together every %" PRId64
+                " ticks (--hold keeps the rows as they are)\n",
+                log->resampled_ticks);
+    else if (options->hold_ticks)
         fprintf(stream,
                 "  assuming that a missing id stays in place for %" PRIu32 " ticks (--hold)\n",
                 options->hold_ticks);

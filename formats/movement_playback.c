@@ -1,4 +1,4 @@
-#include <formats/movement_log.h>
+#include <formats/movement_playback.h>
 
 #include <common/array.h>
 

@@ -5,11 +5,15 @@
 #include <stdlib.h>
 
 #include <common/memory.h>
+#include <formats/movement_playback.h>
 
 /* Past this, neighbouring floats are more than 6 cm apart. */
 #define COARSE_DISTANCE_M 1048576.0F
 /* The year 2001 in Unix seconds, or three years of ticks at 10 Hz. */
 #define EARLIEST_CLOCK_TIME 1000000000
+/* Milliseconds at 60 frames a second. */
+#define CLOCK_TICKS_APART 16
+#define LEAST_TICKS_TO_JUDGE 5
 
 static void warn_of_coarse_positions(const struct movement_log *log, struct problems *problems)
 {
@@ -48,7 +52,10 @@ static void warn_of_rounded_ids(const struct movement_log *log, struct problems 
 
 static void warn_of_clock_times(const struct movement_log *log, struct problems *problems)
 {
-    if (log->rows[0].tick >= EARLIEST_CLOCK_TIME &&
+    double span = (double)log->rows[log->row_count - 1].tick - (double)log->rows[0].tick;
+    bool is_sparse = log->tick_count > LEAST_TICKS_TO_JUDGE &&
+                     span >= (double)(log->tick_count - 1) * CLOCK_TICKS_APART;
+    if ((log->rows[0].tick >= EARLIEST_CLOCK_TIME || is_sparse) &&
         log->options.ticks_per_s == MOVEMENT_LOG_DEFAULTS.ticks_per_s)
         report_warning(problems, (struct place){.file = log->name},
                        "the ticks look like clock times; give --trace-hz 1 for seconds, or 1000 "
@@ -69,11 +76,12 @@ static size_t count_returns(const struct movement_log *log)
 
 static void warn_of_flickering_ids(const struct movement_log *log, struct problems *problems)
 {
-    size_t returns = log->options.hold_ticks ? 0 : count_returns(log);
+    size_t returns = count_returns(log);
     if (returns > log->row_count / 4)
         report_warning(problems, (struct place){.file = log->name},
                        "in %zu of %zu rows an id comes back after leaving; if each row has a time "
-                       "of its own, or only changes are logged, give --hold",
+                       "of its own, or only changes are logged, give --hold, with the longest gap "
+                       "between an id's rows",
                        returns, log->row_count);
 }
 

@@ -2,6 +2,6 @@
 #pragma once
 
 #include <common/problems.h>
-#include <formats/movement_log.h>
+#include <formats/movement_rows.h>
 
 void movement_log_warn(const struct movement_log *log, struct problems *problems);

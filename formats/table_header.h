@@ -1,7 +1,7 @@
 /* Finds a table's header among the first lines, and matches its cells to the wanted columns. */
 #pragma once
 
-#include <formats/table.h>
+#include <common/text_file.h>
 
 #include "csv_records.h"
 #include "heading.h"

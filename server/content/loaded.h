@@ -12,6 +12,7 @@ struct scene_parts {
     struct camp *camps;
     struct npc_post *npcs;
     struct portal *portals;
+    struct nav_map *nav; /* only while things are placed, and only if one needs it */
 };
 
 struct loader {

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <sys/stat.h>
 
 #include <common/output_file.h>
 
@@ -234,13 +235,15 @@ struct content *loader_finish(struct loader *loader)
     return &loader->content;
 }
 
-struct content *content_open(const struct content_options *options, FILE *report)
+static struct content *load(const struct content_options *options, bool has_first_walls,
+                            FILE *report)
 {
     const struct content_bundle *bundle = options->bundle;
     const char *folder = bundle ? bundle->data_folder : options->data_folder;
     struct loader *loader = loader_start(report);
     loader->problems.is_strict = options->is_strict;
-    loader->has_first_rules = loader->has_first_walls = options->rules_version == 1;
+    loader->has_first_rules = options->rules_version == 1;
+    loader->has_first_walls = has_first_walls;
     loader->files.folder = pool_keep(&loader->pool, copy_text(folder));
     loader->files.keeps_copies = options->keeps_files;
     if (bundle)
@@ -248,6 +251,36 @@ struct content *content_open(const struct content_options *options, FILE *report
     if (check_folder(loader))
         load_everything(loader, bundle ? bundle->map_path : options->map_path);
     return loader_finish(loader);
+}
+
+/* A map may come through a pipe. */
+static bool can_be_read_again(const struct content_options *options)
+{
+    struct stat status;
+    return options->bundle || !options->map_path ||
+           (stat(options->map_path, &status) == 0 && S_ISREG(status.st_mode));
+}
+
+/* More tiles block now than in the first release. A folder that this alone would break, say with a
+ * spawn under a big house, keeps its old walls. */
+struct content *content_open(const struct content_options *options, FILE *report)
+{
+    if (options->rules_version == 1 || options->is_strict)
+        return load(options, options->rules_version == 1, report);
+    char *said = NULL;
+    size_t size;
+    FILE *held = open_memstream(&said, &size);
+    if (!held)
+        abort_out_of_memory();
+    struct content *content = load(options, false, held);
+    fclose(held);
+    if (!content && can_be_read_again(options) && (content = load(options, true, NULL)))
+        fputs("warning: big tiles block only their own square, and only the tile property "
+              "\"collides\" counts, until what follows is mended\n",
+              report);
+    fputs(said, report);
+    free(said);
+    return content;
 }
 
 struct content *content_load(const char *data_folder, const char *map_path, FILE *report)

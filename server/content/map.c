@@ -213,6 +213,30 @@ static void collect_markers(struct map_reader *reader, struct map *map)
                        reader->skipped_objects == 1 ? "object" : "objects");
 }
 
+static void list_name(struct failure *list, const char *name)
+{
+    failed(list, "%s%s\"%s\"", list->text, *list->text ? ", " : "", name);
+}
+
+/* Every engine has its own way to mark walls, and this map's may be one that we don't know. */
+static void warn_of_no_walls(struct map_reader *reader)
+{
+    struct failure layers = {""}, flags = {""};
+    for (size_t i = 0, count = 0; i < arrlenu(reader->patches) && count < MAX_NAMES_LISTED; i++) {
+        if (i && reader->patches[i].layer.json == reader->patches[i - 1].layer.json)
+            continue;
+        list_name(&layers, node_text(reader->patches[i].layer, "name"));
+        count++;
+    }
+    for (size_t i = 0; i < arrlenu(reader->tile_flags); i++)
+        list_name(&flags, reader->tile_flags[i]);
+    report_warning(reader->problems, node_place(reader->root),
+                   "the map has no walls. If they are on one of its layers (%s), put \"collision\" "
+                   "in that layer's name%s%s%s",
+                   layers.text, *flags.text ? "; if a tile property marks them (" : "", flags.text,
+                   *flags.text ? "), rename it \"collides\"" : "");
+}
+
 static struct map *read_map(struct map_reader *reader)
 {
     if (!read_layout(reader))
@@ -224,6 +248,8 @@ static struct map *read_map(struct map_reader *reader)
     struct ground ground;
     if (!build_ground(reader, &ground))
         return NULL;
+    if (!ground.blocked && reader->patches)
+        warn_of_no_walls(reader);
     struct map *map = allocate_zeroed(1, sizeof *map);
     *map = (struct map){.file_name = copy_text(reader->root.file), .ground = ground};
     collect_markers(reader, map);
@@ -241,6 +267,8 @@ static void free_reader(struct map_reader *reader)
     arrfree(reader->linked_files);
     arrfree(reader->tilesets);
     arrfree(reader->colliding_tiles);
+    hash_map_clear(&reader->tile_boxes, free);
+    arrfree(reader->tile_flags);
     arrfree(reader->patches);
     arrfree(reader->objects);
     json_decref(reader->root.json);

@@ -2,6 +2,7 @@
 
 #include <common/array.h>
 
+#include "map_objects.h"
 #include "map_tilesets.h"
 #include "tile_data.h"
 
@@ -92,21 +93,55 @@ static double choose_cell_m(const struct map_reader *reader)
     return tile_m / ceil(tile_m / USUAL_CELL_M);
 }
 
-static bool check_size(struct map_reader *reader, struct point size_m, double cell_m)
+static bool check_size(struct map_reader *reader, struct point size_m)
 {
-    struct place place = node_place(reader->root);
-    double cell_count = ceil(size_m.x / cell_m) * ceil(size_m.y / cell_m);
-    if (cell_count > (double)reader->source.max_cells)
-        return report_problem(reader->problems, place,
-                              "the map is %g x %g m, or %.0f cells of %g m, and the limit is %zu "
-                              "cells; split it into scenes, or raise its pixels_per_metre",
-                              size_m.x, size_m.y, cell_count, cell_m, reader->source.max_cells);
     if (fmin(size_m.x, size_m.y) < MIN_SCENE_SIDE_M || fmax(size_m.x, size_m.y) > MAX_SCENE_SIDE_M)
-        return report_problem(reader->problems, place,
+        return report_problem(reader->problems, node_place(reader->root),
                               "the map is %g x %g m, but each side must be from %d to %d m; check "
                               "its size and its pixels_per_metre",
                               size_m.x, size_m.y, MIN_SCENE_SIDE_M, MAX_SCENE_SIDE_M);
     return true;
+}
+
+/* A map with too many cells gets larger ones, which still line up with the tiles. */
+static double coarsen_to_fit(struct map_reader *reader, struct point size_m, double cell_m)
+{
+    while (ceil(size_m.x / cell_m) * ceil(size_m.y / cell_m) > (double)reader->source.max_cells) {
+        cell_m *= 2;
+        reader->is_coarse = true;
+    }
+    if (reader->is_coarse)
+        report_warning(reader->problems, node_place(reader->root),
+                       "the map is %g x %g m, so its ground has cells of %g m; walls grow to whole "
+                       "cells, and a gap narrower than two may close",
+                       size_m.x, size_m.y, cell_m);
+    return cell_m;
+}
+
+/* So that it covers the centre of a cell, and leaves no hole in its wall. */
+static struct box at_least_a_cell(struct box box, const struct canvas *canvas)
+{
+    struct point lack = {fmax(0, canvas->cell_size - (box.upper.x - box.lower.x)) / 2,
+                         fmax(0, canvas->cell_size - (box.upper.y - box.lower.y)) / 2};
+    return (struct box){{box.lower.x - lack.x, box.lower.y - lack.y},
+                        {box.upper.x + lack.x, box.upper.y + lack.y}};
+}
+
+static void paint_tile(struct map_reader *reader, uint32_t tile, struct box box,
+                       struct canvas *canvas)
+{
+    const struct box *big = big_tile_box(reader, tile);
+    if (big) {
+        struct point corner = {box.lower.x, box.upper.y};
+        box = (struct box){{corner.x + big->lower.x, corner.y + big->lower.y},
+                           {corner.x + big->upper.x, corner.y + big->upper.y}};
+        double rows = fmin((big->upper.y - big->lower.y) / canvas->cell_size, canvas->rows);
+        double columns = fmin((big->upper.x - big->lower.x) / canvas->cell_size, canvas->columns);
+        if (!map_reader_spend(reader, (uint64_t)(rows * (1 + columns / STEPS_PER_LOOKUP)),
+                              node_place(reader->root)))
+            return;
+    }
+    canvas_paint_box(canvas, reader->is_coarse ? at_least_a_cell(box, canvas) : box);
 }
 
 static void paint_patch(struct map_reader *reader, const struct tile_patch *patch,
@@ -117,13 +152,30 @@ static void paint_patch(struct map_reader *reader, const struct tile_patch *patc
         return;
     double rows_in_tile = fmin(reader->tile_size.y / canvas->cell_size, canvas->rows);
     if (map_reader_spend(reader, grid.count * (uint64_t)rows_in_tile, node_place(patch->node))) {
-        for (size_t tile = 0; tile < grid.count; tile++) {
-            uint32_t id = grid.tiles[tile];
-            if (id && (patch->all_collide || tile_collides(reader, id)))
-                canvas_paint_box(canvas, tile_box(reader, patch, grid, tile));
+        for (size_t i = 0; i < grid.count; i++) {
+            uint32_t tile = grid.tiles[i];
+            if (tile && (patch->all_collide || tile_collides(reader, tile & TILE_ID_MASK)))
+                paint_tile(reader, tile, tile_box(reader, patch, grid, i), canvas);
         }
     }
     free(grid.tiles);
+}
+
+/* A wall that is thinner than a coarse cell would otherwise fall between the centres. */
+static bool paint_outline(struct map_reader *reader, const struct map_object *object,
+                          struct canvas *canvas)
+{
+    const struct shape *shape = &object->shape;
+    if (!reader->is_coarse || (shape->kind != SHAPE_RECTANGLE && shape->kind != SHAPE_POLYGON))
+        return false;
+    struct shape outline = {.kind = SHAPE_POLYLINE};
+    for (size_t i = 0; i <= arrlenu(shape->points); i++)
+        arrput(outline.points, shape->points[i < arrlenu(shape->points) ? i : 0]);
+    bool painted =
+        map_reader_spend(reader, canvas_cost_of(canvas, &outline), node_place(object->node)) &&
+        canvas_paint_shape(canvas, &outline);
+    arrfree(outline.points);
+    return painted;
 }
 
 static void paint_walls(struct map_reader *reader, struct canvas *canvas)
@@ -133,9 +185,11 @@ static void paint_walls(struct map_reader *reader, struct canvas *canvas)
     for (size_t i = 0; i < arrlenu(reader->objects); i++) {
         const struct map_object *object = &reader->objects[i];
         struct place place = node_place(object->node);
-        if (object->is_wall &&
-            map_reader_spend(reader, canvas_cost_of(canvas, &object->shape), place) &&
-            !canvas_paint_shape(canvas, &object->shape) && missed++ == 0)
+        if (!object->is_wall ||
+            !map_reader_spend(reader, canvas_cost_of(canvas, &object->shape), place))
+            continue;
+        bool has_outline = paint_outline(reader, object, canvas);
+        if (!canvas_paint_shape(canvas, &object->shape) && !has_outline && missed++ == 0)
             first_missed = place;
     }
     if (missed)
@@ -173,9 +227,9 @@ bool build_ground(struct map_reader *reader, struct ground *ground)
     struct box bounds = measure(reader);
     struct point size_m = {(bounds.upper.x - bounds.lower.x) / reader->pixels_per_m,
                            (bounds.upper.y - bounds.lower.y) / reader->pixels_per_m};
-    double cell_m = choose_cell_m(reader);
-    if (reader->problems->count > problems_before || !check_size(reader, size_m, cell_m))
+    if (reader->problems->count > problems_before || !check_size(reader, size_m))
         return false;
+    double cell_m = coarsen_to_fit(reader, size_m, choose_cell_m(reader));
     reader->origin = bounds.lower;
     *ground = ground_open(size_m.x, size_m.y, cell_m);
     return paint(reader, ground, cell_m);

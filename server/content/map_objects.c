@@ -4,6 +4,7 @@
 #include <common/spelling.h>
 
 #include "map_tilesets.h"
+#include "tile_data.h"
 
 enum {
     SIDES_PER_CORNER = 16,
@@ -135,6 +136,38 @@ static struct shape tile_shape(struct map_reader *reader, const struct map_objec
     return rectangle(SHAPE_RECTANGLE, corner, size);
 }
 
+static struct box drawn_tile_box(struct map_reader *reader, uint32_t tile)
+{
+    struct tileset tileset = tileset_of(reader, tile & TILE_ID_MASK);
+    struct map_object described = {.node = tileset.node};
+    describe_tile(reader, tileset, tile & TILE_ID_MASK, &described);
+    struct point size = natural_size(reader, described.tile, tileset.node);
+    if (strcmp(node_text(tileset.node, "tilerendersize"), "grid") == 0)
+        size = reader->tile_size;
+    else if (tile & TILE_IS_TURNED)
+        size = (struct point){size.y, size.x};
+    struct point shift = read_point(reader, node_member(tileset.node, "tileoffset"));
+    return (struct box){{shift.x, shift.y - size.y}, {shift.x + size.x, shift.y}};
+}
+
+const struct box *big_tile_box(struct map_reader *reader, uint32_t tile)
+{
+    if (!reader->has_big_tiles)
+        return NULL;
+    struct box *box = hash_map_find(reader->tile_boxes, KEY_OF(tile));
+    if (!box) {
+        uint64_t steps = (uint64_t)STEPS_PER_LOOKUP * STEPS_PER_LOOKUP;
+        if (!map_reader_spend(reader, steps, node_place(reader->root)))
+            return NULL;
+        struct box drawn = drawn_tile_box(reader, tile);
+        box = copy_bytes(&drawn, sizeof drawn);
+        hash_map_add(&reader->tile_boxes, KEY_OF(tile), box);
+    }
+    bool fits = box->upper.x - box->lower.x <= reader->tile_size.x &&
+                box->upper.y - box->lower.y <= reader->tile_size.y;
+    return fits ? NULL : box;
+}
+
 static struct shape drawn_shape(struct map_reader *reader, const struct map_object *object)
 {
     bool is_open = node_has(holder_of(object, "polyline"), "polyline");
@@ -209,6 +242,10 @@ static bool give_shape(struct map_reader *reader, struct map_object *object)
     describe_tile(reader, tileset, tile_id, object);
     object->shape = tile_shape(reader, object, tileset.node);
     struct tiled_property collides = object_property(object, "collides");
+    if (!collides.owner.json)
+        collides = collision_property(reader, node_member(object->tile, "properties"));
+    if (!collides.owner.json)
+        collides = collision_property(reader, object->old_tile_properties);
     return node_flag(collides.owner, collides.key, reader->problems);
 }
 

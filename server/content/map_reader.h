@@ -1,6 +1,8 @@
 /* What the stages of reading a map share: tilesets, then layers and objects, then the ground. */
 #pragma once
 
+#include <common/hash_map.h>
+
 #include "map_source.h"
 #include "marker.h"
 #include "shape.h"
@@ -9,6 +11,7 @@
 enum {
     MAX_LINKED_FILES = 4096,
     MAX_LINKED_MIB = 32,
+    MAX_NAMES_LISTED = 12, /* in one warning */
     STEPS_PER_LOOKUP = 64,
     STEPS_PER_ALLOWED_CELL = 8
 };
@@ -47,11 +50,15 @@ struct map_reader {
     struct point tile_size, size_tiles;
     double pixels_per_m;
     bool infinite;
+    bool is_coarse; /* its cells had to be made larger */
     struct linked_file *linked_files;
     size_t linked_bytes, value_count;
     struct tileset *tilesets;
-    uint32_t *colliding_tiles; /* sorted */
-    bool warned_of_tiles;      /* once is enough, since a tileset repeats its habits */
+    uint32_t *colliding_tiles;   /* sorted */
+    bool warned_of_tiles;        /* once is enough, since a tileset repeats its habits */
+    bool has_big_tiles;          /* some tileset's are larger than the map's grid */
+    struct hash_map *tile_boxes; /* by tile id: what big_tile_box() has worked out */
+    const char **tile_flags;     /* names of the first few properties that are true of some tile */
     struct tile_patch *patches;
     struct map_object *objects;
     size_t skipped_objects;

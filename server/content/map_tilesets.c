@@ -1,6 +1,7 @@
 #include "map_tilesets.h"
 
 #include <common/array.h>
+#include <common/spelling.h>
 
 #include "tile_data.h"
 #include "tiled_file.h"
@@ -98,10 +99,49 @@ static bool warn_if_meant_as_wall(struct node tile, struct node properties,
     return true;
 }
 
+struct tiled_property collision_property(const struct map_reader *reader, struct node properties)
+{
+    static const char *const other_names[] = {"collision", "collisions", "collide", "collidable"};
+    struct tiled_property found = property_find(properties, "collides");
+    for (size_t i = 0; i < COUNT_OF(other_names) && !found.owner.json; i++) {
+        /* Under these names it may also be another program's, and hold anything. */
+        struct tiled_property other = property_find(properties, other_names[i]);
+        if (!reader->source.has_first_walls && node_is_true(other.owner, other.key))
+            found = other;
+    }
+    return found;
+}
+
+static void note_flag(struct map_reader *reader, const char *name)
+{
+    size_t count = arrlenu(reader->tile_flags);
+    if (count < MAX_NAMES_LISTED && !spelling_is_among(name, reader->tile_flags, count))
+        arrput(reader->tile_flags, name);
+}
+
+static void note_flags(struct map_reader *reader, struct node properties)
+{
+    size_t position;
+    const char *key;
+    json_t *member;
+    json_array_foreach(properties.json, position, member)
+    {
+        struct node entry = {member, properties.file};
+        if (node_is_true(entry, "value"))
+            note_flag(reader, node_text(entry, "name"));
+    }
+    json_object_foreach(properties.json, key, member)
+    {
+        if (*key != '@' && node_is_true(properties, key))
+            note_flag(reader, key);
+    }
+}
+
 static void note_if_colliding(struct map_reader *reader, uint32_t tile_id, struct node tile,
                               struct node properties)
 {
-    struct tiled_property collides = property_find(properties, "collides");
+    struct tiled_property collides = collision_property(reader, properties);
+    note_flags(reader, properties);
     if (node_flag(collides.owner, collides.key, reader->problems))
         arrput(reader->colliding_tiles, tile_id);
     if (!collides.owner.json && !reader->warned_of_tiles)
@@ -145,6 +185,14 @@ static int compare_tile_ids(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* A collection of images states the size of its largest. */
+static bool is_big(const struct map_reader *reader, struct node tileset)
+{
+    struct problems unheard = {0};
+    return node_number(tileset, "tilewidth", 0, &unheard) > reader->tile_size.x ||
+           node_number(tileset, "tileheight", 0, &unheard) > reader->tile_size.y;
+}
+
 void read_tilesets(struct map_reader *reader)
 {
     size_t count = node_count(reader->root, "tilesets");
@@ -157,6 +205,7 @@ void read_tilesets(struct map_reader *reader)
         struct tileset tileset = read_tileset(reader, node_item(reader->root, "tilesets", i));
         arrput(reader->tilesets, tileset);
         note_colliding_tiles(reader, tileset);
+        reader->has_big_tiles |= !reader->source.has_first_walls && is_big(reader, tileset.node);
     }
     if (reader->colliding_tiles)
         qsort(reader->colliding_tiles, arrlenu(reader->colliding_tiles), sizeof(uint32_t),

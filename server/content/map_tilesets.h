@@ -11,4 +11,7 @@ uint32_t read_tile_id(struct map_reader *reader, struct node node, const char *k
 struct tileset tileset_of(const struct map_reader *reader, uint32_t tile_id);
 void describe_tile(struct map_reader *reader, struct tileset tileset, uint32_t tile_id,
                    struct map_object *object);
+
+/* What says whether a tile collides, in a list of properties. */
+struct tiled_property collision_property(const struct map_reader *reader, struct node properties);
 bool tile_collides(const struct map_reader *reader, uint32_t tile_id);

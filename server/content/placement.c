@@ -2,6 +2,7 @@
 
 #include <common/array.h>
 #include <common/spelling.h>
+#include <nav/placing.h>
 
 /* So that one drawn as a point can be walked into. */
 #define NARROWEST_PORTAL_M 1.0F
@@ -17,6 +18,42 @@ struct site {
     struct scene_parts *parts;
     size_t monster_count;
 };
+
+/* Where walls cut an area into parts, things go in the part that holds most of it. */
+static struct area_ground main_part(const struct loader *loader, const struct scene_plan *plan,
+                                    struct scene_parts *parts, struct area area)
+{
+    bool is_point = area.lower.x == area.upper.x && area.lower.y == area.upper.y;
+    if (is_point || !plan->ground.blocked || loader->has_first_rules)
+        return (struct area_ground){.share = 1};
+    if (!parts->nav)
+        parts->nav = nav_map_create(&plan->ground, NULL, 0);
+    return nav_map_main_island(parts->nav, area);
+}
+
+static bool is_cut_up(struct area_ground part)
+{
+    return part.share < 1 && part.island != NAV_NO_ISLAND;
+}
+
+/* Moves a free point of the area out of any sealed room. */
+static void keep_to_main_part(const struct loader *loader, const struct scene_plan *plan,
+                              struct scene_parts *parts, struct area area, struct vec2 *point)
+{
+    struct area_ground part = main_part(loader, plan, parts, area);
+    if (is_cut_up(part))
+        *point = nav_centre_on_island(parts->nav, &plan->ground, area, part.island);
+}
+
+static void warn_if_cut_up(struct site *site, const struct marker *marker)
+{
+    struct area_ground part = main_part(site->loader, site->plan, site->parts, marker->area);
+    if (is_cut_up(part))
+        report_warning(&site->loader->problems, marker->place,
+                       "walls cut %s \"%s\" into parts with no way between them; only the largest "
+                       "is used, which is %.3g%% of its free ground",
+                       marker_class(marker->kind), marker->name, floor(1000.0 * part.share) / 10);
+}
 
 static bool find_footing(struct site *site, const struct marker *marker, struct area area,
                          struct vec2 *point)
@@ -63,8 +100,15 @@ static const void *find_subject(struct site *site, const struct catalogue *catal
 
 static void place_spawn(struct site *site, const struct marker *marker)
 {
-    if (has_footing(site, marker))
+    /* In other games' maps a spawn is often a monsters' area, and may lie anywhere. */
+    if (site->loader->lone_map_path &&
+        !ground_find_free_in(&site->plan->ground, marker->area, &(struct vec2){0})) {
+        report_warning(&site->loader->problems, marker->place,
+                       "skipped the spawn \"%s\", which has no free ground", marker->name);
+    } else if (has_footing(site, marker)) {
+        warn_if_cut_up(site, marker);
         arrput(site->parts->spawns, marker->area);
+    }
 }
 
 static void place_camp(struct site *site, const struct marker *marker)
@@ -77,6 +121,7 @@ static void place_camp(struct site *site, const struct marker *marker)
                        "the scene has more than the limit of %d monsters", MAX_SCENE_MONSTERS);
         return;
     }
+    warn_if_cut_up(site, marker);
     site->monster_count += marker->count;
     arrput(site->parts->camps, ((struct camp){type, marker->area, marker->count}));
 }
@@ -91,7 +136,8 @@ static void place_npc(struct site *site, const struct marker *marker)
     for (size_t i = 0; i < stop_count; i++) {
         struct area stop =
             marker->route ? (struct area){marker->route[i], marker->route[i]} : marker->area;
-        find_footing(site, marker, stop, &route[i]);
+        if (find_footing(site, marker, stop, &route[i]))
+            keep_to_main_part(site->loader, site->plan, site->parts, stop, &route[i]);
     }
     arrput(site->parts->npcs, ((struct npc_post){type, route, stop_count}));
 }
@@ -140,7 +186,7 @@ static bool is_in_a_portal(const struct loader *loader, const struct map *map, s
 static bool settle_arrival(struct loader *loader, const struct marker *marker,
                            struct portal *portal)
 {
-    const struct scene_parts *there = &loader->parts[portal->to_scene];
+    struct scene_parts *there = &loader->parts[portal->to_scene];
     const struct scene_plan *plan = &loader->scenes[portal->to_scene];
     const struct area *arrival = find_arrival(there, marker->arrival);
     if (!arrival)
@@ -149,8 +195,13 @@ static bool settle_arrival(struct loader *loader, const struct marker *marker,
                               "\"%s\"",
                               plan->name, marker->arrival);
     bool is_free = ground_find_free_in(&plan->ground, *arrival, &portal->arrival);
-    if (is_free && !is_in_a_portal(loader, there->map, portal->arrival))
+    if (is_free && !is_in_a_portal(loader, there->map, portal->arrival)) {
+        struct vec2 connected = portal->arrival;
+        keep_to_main_part(loader, plan, there, *arrival, &connected);
+        if (!is_in_a_portal(loader, there->map, connected))
+            portal->arrival = connected;
         return true;
+    }
     struct vec2 centre = area_centre(*arrival);
     return report_problem(&loader->problems, marker->place,
                           "the portal arrives %s, at (%g, %g) m in \"%s\"; move the arrival",
@@ -240,5 +291,10 @@ void place_markers(struct loader *loader)
         struct site site = site_of(loader, scene);
         place_all(&site, MARKER_PORTAL, place_portal);
         publish_parts(&loader->scenes[scene], site.parts);
+    }
+    for (size_t scene = 0; scene < arrlenu(loader->scenes); scene++) {
+        if (loader->parts[scene].nav)
+            nav_map_destroy(loader->parts[scene].nav);
+        loader->parts[scene].nav = NULL;
     }
 }

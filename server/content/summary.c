@@ -30,14 +30,14 @@ void content_print_summary(const struct content *content, FILE *stream)
                 content->status_count, content->script_count);
 }
 
-static json_t *scene_to_json(const struct scene_plan *scene, const char *map_path)
+static json_t *scene_to_json(const struct scene_plan *scene, const struct map *map)
 {
-    json_t *radii = json_array(), *map = *map_path ? json_string(map_path) : NULL;
+    json_t *radii = json_array(), *path = map ? json_string(map->file_name) : NULL;
     for (uint32_t level = 0; level < scene->view.level_count; level++)
         json_array_append_new(radii, float_field.to_json(&scene->view.radii_m[level]));
     const struct figure figures[] = {
         {"name", json_string(scene->name)},
-        {"map", map ? map : json_null()},
+        {"map", path ? path : json_null()},
         {"width_m", float_field.to_json(&scene->ground.width_m)},
         {"height_m", float_field.to_json(&scene->ground.height_m)},
         {"blocked_fraction", json_real(ground_blocked_fraction(&scene->ground))},
@@ -58,11 +58,11 @@ static json_t *scene_to_json(const struct scene_plan *scene, const char *map_pat
 
 json_t *content_summary_json(const struct content *content)
 {
-    const struct tables *tables = &loader_of(content)->tables;
-    const struct scene_row *rows = (const struct scene_row *)tables->scenes.rows;
+    const struct loader *loader = loader_of(content);
+    const struct tables *tables = &loader->tables;
     json_t *scenes = json_array();
     for (size_t i = 0; i < content->scene_count; i++)
-        json_array_append_new(scenes, scene_to_json(&content->scenes[i], rows[i].map_path));
+        json_array_append_new(scenes, scene_to_json(&content->scenes[i], loader->parts[i].map));
     json_t *scripts = json_array();
     for (size_t i = 0; i < content->script_count; i++)
         json_array_append_new(scripts, json_string(content->scripts[i].name));

@@ -18,6 +18,11 @@ enum {
     DETECT_ZLIB_OR_GZIP = 32
 };
 
+static uint32_t without_mirroring(uint32_t tile)
+{
+    return tile & TILE_ID_MASK ? tile & (TILE_ID_MASK | TILE_IS_TURNED) : 0;
+}
+
 static bool decode_csv(struct tile_data data, uint32_t *tiles, struct failure *failure)
 {
     size_t count = 0;
@@ -30,7 +35,7 @@ static bool decode_csv(struct tile_data data, uint32_t *tiles, struct failure *f
         if (!isdigit((unsigned char)*at) || tile > UINT32_MAX || (*end && *end != ','))
             return failed(failure, "tile %zu is not a tile id followed by a comma", count + 1);
         if (count < data.tile_count)
-            tiles[count] = (uint32_t)tile & TILE_ID_MASK;
+            tiles[count] = without_mirroring((uint32_t)tile);
         at = *end ? end + 1 : end;
     }
     return count == data.tile_count ||
@@ -99,7 +104,7 @@ static bool decode_base64(struct tile_data data, uint32_t *tiles, struct failure
                       "its data is damaged, or is not the %zu tiles that its size calls for",
                       data.tile_count);
     for (size_t i = 0; i < data.tile_count; i++)
-        tiles[i] = le32toh(tiles[i]) & TILE_ID_MASK;
+        tiles[i] = without_mirroring(le32toh(tiles[i]));
     return true;
 }
 

@@ -1,4 +1,5 @@
-foreach(suite file_forms table movement_log map_shapes map_formats problems ground demo_world)
+foreach(suite file_forms table movement_log map_shapes map_formats problems ground demo_world
+              walls late_tables output_file)
     sightline_test(test_${suite} SOURCES folder.c LINKS content formats)
 endforeach()
 

@@ -105,12 +105,18 @@ static FILE *start_report(void)
     return open_memstream(&report, &report_size);
 }
 
-const struct content *try_content(const char *map)
+const struct content *try_options(struct content_options options)
 {
     FILE *stream = start_report();
-    loaded_content = content_load(".", map, stream);
+    options.data_folder = options.data_folder ? options.data_folder : ".";
+    loaded_content = content_open(&options, stream);
     fclose(stream);
     return loaded_content;
+}
+
+const struct content *try_content(const char *map)
+{
+    return try_options((struct content_options){.map_path = map});
 }
 
 const struct movement_log *try_log(struct movement_log_options options)

@@ -8,6 +8,7 @@
 #include <formats/movement_log.h>
 
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
+#define INPUTS SOURCE_DIR "/tests/content/inputs/"
 #define FIXTURES SOURCE_DIR "/tests/content/maps/"
 
 int enter_folder(void **state);
@@ -27,6 +28,7 @@ void copy_fixture(const char *fixture, const char *name);
 /* What these return lasts until the next load or the end of the test. `map` may be NULL. */
 const struct content *try_content(const char *map);
 const struct content *load_content(const char *map);
+const struct content *try_options(struct content_options options); /* the folder may be NULL */
 const struct movement_log *try_log(struct movement_log_options options); /* of log.csv */
 const struct movement_log *load_log(struct movement_log_options options);
 const char *last_report(void);

@@ -11,7 +11,8 @@ enum {
 };
 
 /* Whatever path the map names, it gets the input's next file. */
-static bool read_next_file(void *input, struct text_file *file, const char *path, struct failure *failure)
+static bool read_next_file(void *input, struct text_file *file, const char *path,
+                           struct failure *failure)
 {
     return take_file(input, path, file, failure);
 }

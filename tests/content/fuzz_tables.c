@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct loader *loader = loader_start(nowhere());
     struct tables *all = &loader->tables;
     struct catalogue *tables[] = {&all->properties, &all->statuses, &all->skills, &all->players,
-                                  &all->monsters, &all->npcs, &all->scenes};
+                                  &all->monsters,   &all->npcs,     &all->scenes};
     for (size_t i = 0; i < COUNT_OF(tables) && input.size; i++) {
         struct text_file file;
         struct failure failure;

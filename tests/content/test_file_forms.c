@@ -302,8 +302,8 @@ static void a_misspelt_heading_is_pointed_out_in_every_table(void **state)
         else
             try_content(NULL);
         char *wanted =
-            format_text("%s:1:%zu: warning: unknown column \"%s\": did you mean \"%s\"?", misspelt.file,
-                        column + 1, slips[i], samples[i].cells[0][column]);
+            format_text("%s:1:%zu: warning: unknown column \"%s\": did you mean \"%s\"?",
+                        misspelt.file, column + 1, slips[i], samples[i].cells[0][column]);
         assert_contains(last_report(), wanted);
         free(wanted);
     }

@@ -191,7 +191,6 @@ static void what_is_no_map_is_refused_with_its_place(void **state)
 static void a_map_has_limits(void **state)
 {
     (void)state;
-    assert_both_refused(15812, 15812, OBJECTS("a", "", ""), "the limit is 134217728 cells");
     assert_both_refused(16001, 1, OBJECTS("a", "", ""), "each side must be from 1 to 16000 m");
     assert_both_refused(
         2, 2,
@@ -252,10 +251,10 @@ static void what_was_meant_to_count_and_does_not_gets_a_warning(void **state)
         {{"<tileset firstgid='1'><tile><objectgroup><object/></objectgroup></tile></tileset>",
           "'tilesets':[{'firstgid':1,'tiles':{'0':{'objectgroup':{'objects':[{}]}}}}]"},
          "collision editor are not read"},
-        {{"<tileset firstgid='1'><tile id='0'><properties><property name='collide' "
+        {{"<tileset firstgid='1'><tile id='0'><properties><property name='colides' "
           "value='true'/></properties></tile></tileset>",
-          "'tilesets':[{'firstgid':1,'tileproperties':{'0':{'collide':true}}}]"},
-         "unknown property \"collide\": did you mean \"collides\"?"},
+          "'tilesets':[{'firstgid':1,'tileproperties':{'0':{'colides':true}}}]"},
+         "unknown property \"colides\": did you mean \"collides\"?"},
         {{"<properties><property name='pixel_per_metre' value='16'/></properties>",
           "'properties':[{'name':'pixel_per_metre','value':16}]"},
          "did you mean \"pixels_per_metre\"?"},

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include <formats/movement_writer.h>
+
 /* Each step as "tick: who@x ...", with + before who arrived and - before who left. */
 static void assert_playback(struct movement_log_options options, const char *expected)
 {
@@ -48,7 +50,8 @@ static void the_scale_applies_to_every_length(void **state)
     (void)state;
     write_file("log.csv", "tick,id,x,y,z,radius\n1,a,100,\xe2\x88\x92"
                           "200,50,400\n1,b,0,0,,\n");
-    const struct movement_log *log = load_log((struct movement_log_options){0, 0.01, 10});
+    const struct movement_log *log =
+        load_log((struct movement_log_options){0, 0.01, .ticks_per_s = 10});
     assert_true(log->has_z && log->has_radius);
     assert_near(log->upper[0], 1, 0);
     assert_near(log->lower[1], -2, 0);
@@ -98,7 +101,8 @@ static void the_assumptions_are_printed(void **state)
     write_file("log.csv", "tick,id,x,y\n0,a,0,0\n40,a,10,6\n");
     char text[512];
     FILE *stream = fmemopen(text, sizeof text, "w");
-    movement_log_print_assumptions(load_log((struct movement_log_options){3, 0.5, 20}), stream);
+    movement_log_print_assumptions(
+        load_log((struct movement_log_options){3, 0.5, .ticks_per_s = 20}), stream);
     fclose(stream);
     assert_contains(text, "0.5 m a unit (--scale), so it spans 5 x 3 m");
     assert_contains(text, "20 ticks a second (--trace-hz), so it lasts 2 s");
@@ -158,7 +162,7 @@ static void a_log_that_may_mean_something_else_gets_a_warning(void **state)
         load_log(MOVEMENT_LOG_DEFAULTS);
         assert_contains(last_report(), cases[i][1]);
     }
-    load_log((struct movement_log_options){100, 1, 1000});
+    load_log((struct movement_log_options){100, 1, .ticks_per_s = 1000});
     assert_string_equal(last_report(), "");
 }
 
@@ -172,6 +176,84 @@ static void a_rule_under_the_header_is_skipped(void **state)
         write_file("log.csv", "%s", logs[i]);
         assert_playback(MOVEMENT_LOG_DEFAULTS, "1: +-@2; ");
     }
+}
+
+static void a_log_may_have_other_headings_spaces_or_no_header(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"player,frame,x,y\n1,0,0,0\n2,0,9,0\n1,1,0,0\n2,1,3,0\n"},
+        {"id tick x y\n1 0 0 0\n2 0 9 0\n1 1 0 0\n2 1 3 0\n"},
+        {"  id  tick    x    y\n   1     0    0    0\n 2 0 9 0\n1 1 0 0 \n2 1 3 0"},
+        {"Name,Entity ID,Time,Pos.X,Pos.Y\nq,1,0,0,0\nq,2,0,9,0\nq,1,1,0,0\nq,2,1,3,0"},
+        {"tick,frame,id,x,y\n0,7,1,0,0\n0,7,2,9,0\n1,7,1,0,0\n1,7,2,3,0"},
+        {"wer;wann;x;y\n1;0;0;0\n2;0;9;0\n1;1;0;0\n2;1;3;0", "tick=wann, id=Wer"},
+        {"tick,id,x,y\n0,1,0,0\n0,2,0,9\n1,1,0,0\n1,2,0,3", "x=y,y=x"},
+        {"1 0 0 0\n2 0 9 0\n1 1 0 0\n2 1 3 0\n", "id=1,tick=2,x=3,y=4"},
+        {"1;0;0,0;0\n2;0;9,0;0\n1;1;0,0;0\n2;1;3,0;0\n", "id=1,tick=2,x=3,y=4"},
+        {"a,b,c,d\n1,0,0,0\n2,0,9,0\n1,1,0,0\n2,1,3,0\n", "id=1,tick=2,x=3,y=4"},
+        {"who,tick,x,y\n1,0,0,0\n2,0,9,0\n1,1,0,0\n2,1,3,0\n", "id=1"},
+    };
+    struct movement_log_options options = MOVEMENT_LOG_DEFAULTS;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_file("log.csv", "%s", cases[i][0]);
+        options.columns = cases[i][1];
+        assert_playback(options, "0: +1@0 +2@9; 1: 1@0 2@3; ");
+    }
+}
+
+static void columns_that_cannot_be_found_are_named(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "--columns names the columns"},
+        {"frame=tick", "--columns has \"frame=tick\""},
+        {"tick=0", "counted from 1"},
+        {"tick=1,id=2,x=3,y=9", "no row has numbers"},
+        {"tick=1,id=2,x=3,y=4,z=9", "z is to be column 9, but the row has only 4"},
+    };
+    write_file("log.csv", "1,2,3,4\n");
+    struct movement_log_options options = MOVEMENT_LOG_DEFAULTS;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        options.columns = cases[i][0];
+        assert_refused(try_log(options), cases[i][1]);
+    }
+    write_file("log.csv", "tick,id,x,y\n1,2,3,4\n");
+    options.columns = "radius=sight";
+    assert_refused(try_log(options), "the header has no column \"sight\"");
+}
+
+static void rows_with_times_of_their_own_are_sampled_together(void **state)
+{
+    (void)state;
+    static const char *const logs[] = {
+        "time,id,x,y\n0,a,0,0\n20,b,2,0\n100,a,1,0\n120,b,12,0\n200,a,2,0\n220,b,22,0\n300,a,3,0",
+        "time,id,x,y\n0,a,0,0\n0.02,b,2,0\n0.1,a,1,0\n0.12,b,12,0\n0.2,a,2,0\n0.22,b,22,0\n0.3,a,3,"
+        "0",
+    };
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        write_file("log.csv", "%s", logs[i]);
+        assert_playback(MOVEMENT_LOG_DEFAULTS,
+                        "0: +a@0 +b@2; 100: a@1 b@10; 200: a@2 b@20; 300: a@3 -b; ");
+    }
+    assert_near(load_log(MOVEMENT_LOG_DEFAULTS)->options.ticks_per_s, 1000, 0);
+}
+
+static void a_written_log_keeps_each_radius_and_the_margin(void **state)
+{
+    (void)state;
+    struct failure failure;
+    struct movement_writer *writer = movement_writer_open("log.csv", &failure);
+    movement_writer_add(writer, (struct movement_row){1, 1, {1, 2}, 0, 0});
+    movement_writer_add(writer, (struct movement_row){1, 2, {1, 2}, 22.5F, 2});
+    movement_writer_add(writer, (struct movement_row){1, 3, {1, 2}, -1, 0});
+    assert_true(movement_writer_close(writer, &failure));
+    const struct movement_log *log = load_log(MOVEMENT_LOG_DEFAULTS);
+    assert_string_equal(last_report(), "");
+    assert_near(log->rows[0].radius, 0, 0);
+    assert_near(log->rows[1].radius, 22.5, 0);
+    assert_true(log->rows[2].radius < 0);
+    assert_near(log->margin_m, 2, 0);
 }
 
 int main(void)
@@ -190,6 +272,10 @@ int main(void)
         IN_FOLDER(a_time_in_place_of_a_tick_is_refused_with_the_cure),
         IN_FOLDER(a_log_that_may_mean_something_else_gets_a_warning),
         IN_FOLDER(a_rule_under_the_header_is_skipped),
+        IN_FOLDER(a_log_may_have_other_headings_spaces_or_no_header),
+        IN_FOLDER(columns_that_cannot_be_found_are_named),
+        IN_FOLDER(rows_with_times_of_their_own_are_sampled_together),
+        IN_FOLDER(a_written_log_keeps_each_radius_and_the_margin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

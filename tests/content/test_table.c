@@ -199,7 +199,8 @@ static void a_heading_near_one_of_ours_may_be_the_users_own(void **state)
     (void)state;
 
     load_table("monsters.csv", "name,Loot,seed\nrat,tail,7");
-    assert_contains(last_report(), ":1:2: warning: unknown column \"Loot\": did you mean \"look\"?");
+    assert_contains(last_report(),
+                    ":1:2: warning: unknown column \"Loot\": did you mean \"look\"?");
 }
 
 static void defence_may_be_spelt_the_american_way(void **state)
@@ -253,6 +254,42 @@ static void a_table_saved_under_another_name_is_pointed_out(void **state)
     assert_string_equal(last_report(), "");
 }
 
+static void a_heading_may_be_wrapped_over_lines(void **state)
+{
+    (void)state;
+    const struct content *content =
+        try_options((struct content_options){.data_folder = INPUTS "wrapped_heading"});
+    assert_non_null(content);
+    assert_near(content->skills[0].range_m, 5, 0);
+    assert_int_equal(content->skills[0].cooldown_ms, 100);
+}
+
+static void a_quote_inside_a_cell_is_text(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"name\tgreeting\r\na\tThey call me \"Anvil\" here\r\n", "They call me \"Anvil\" here"},
+        {"name\tgreeting\na\t\"Anvil\" is my \"name\"\nb\t\"x\"", "\"Anvil\" is my \"name\""},
+        {"name,greeting\n\"a,b\",A 5\" blade", "A 5\" blade"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(load_table("npcs.csv", cases[i][0])->npcs[0].greeting, cases[i][1]);
+}
+
+static void a_default_in_place_of_an_unknown_heading_is_pointed_out(void **state)
+{
+    (void)state;
+    assert_int_equal(load_table("monsters.csv", "name,health\nimp,10")->monsters[0].hp, 100);
+    assert_contains(last_report(), "the column \"hp\" is missing, and was taken as 100");
+}
+
+static void a_duration_that_does_nothing_is_pointed_out(void **state)
+{
+    (void)state;
+    load_table("skills.csv", "name,damage,duration_ms\npoison,5,3000");
+    assert_contains(last_report(), "\"poison\" has a duration_ms, which does nothing");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -271,6 +308,10 @@ int main(void)
         IN_FOLDER(what_programs_write_for_no_value_is_an_empty_cell),
         IN_FOLDER(a_flag_may_have_become_a_float),
         IN_FOLDER(a_table_saved_under_another_name_is_pointed_out),
+        IN_FOLDER(a_heading_may_be_wrapped_over_lines),
+        IN_FOLDER(a_quote_inside_a_cell_is_text),
+        IN_FOLDER(a_default_in_place_of_an_unknown_heading_is_pointed_out),
+        IN_FOLDER(a_duration_that_does_nothing_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,14 +40,14 @@ cat >"$folder/huge.json" <<'MAP'
 {"orientation": "orthogonal", "infinite": true, "width": 1, "height": 1, "tilewidth": 32,
  "tileheight": 32, "layers": [{"type": "tilelayer", "name": "collision", "chunks": [
   {"x": 0, "y": 0, "width": 1, "height": 1, "data": [1]},
-  {"x": 15812, "y": 15812, "width": 1, "height": 1, "data": [1]}]}]}
+  {"x": 158120, "y": 158120, "width": 1, "height": 1, "data": [1]}]}]}
 MAP
 for map in "$folder"/huge.*; do
     status=0
     (ulimit -v 262144 && timeout 5 "$build/bin/scene_server" --check --map "$map") \
         2>"$folder/report" || status=$?
-    if ((status != 2)) || ! grep -q 'the limit is' "$folder/report"; then
+    if ((status != 2)) || ! grep -qE 'the limit is|each side must be' "$folder/report"; then
         fail "${map##*/} gave status $status: $(<"$folder/report")"
     fi
 done
-echo "maps of a billion cells are refused within 256 MB"
+echo "maps of 250 million tiles, or of 158 km, are refused within 256 MB"
