@@ -19,6 +19,7 @@ enum {
 
 static struct declared_output {
     const char *option_name, *path;
+    bool is_input; /* as it turned out, in a command that goes on after a bad input */
 } declared[MAX_OUTPUTS];
 static size_t declared_count;
 
@@ -53,15 +54,17 @@ bool output_is_same_file(const char *a, const char *b)
 void output_declare(const char *option_name, const char *path)
 {
     assert(declared_count < MAX_OUTPUTS);
-    declared[declared_count++] = (struct declared_output){option_name, path};
+    declared[declared_count++] = (struct declared_output){option_name, path, false};
 }
 
 bool output_check_input(const char *path, struct failure *failure)
 {
     for (size_t i = 0; i < declared_count; i++) {
-        if (output_is_same_file(declared[i].path, path))
-            return failed(failure, "%s: this file is read, so --%s must not write over it", path,
-                          declared[i].option_name);
+        if (!output_is_same_file(declared[i].path, path))
+            continue;
+        declared[i].is_input = true;
+        return failed(failure, "%s: this file is read, so --%s must not write over it", path,
+                      declared[i].option_name);
     }
     return true;
 }
@@ -81,6 +84,10 @@ static bool cannot_write(const char *path, struct failure *failure)
 /* The draft has no name, so nothing is left of it however the program ends. */
 FILE *output_open(const char *path, struct failure *failure)
 {
+    for (size_t i = 0; i < declared_count; i++)
+        if (declared[i].is_input && strcmp(declared[i].path, path) == 0 &&
+            !output_check_input(path, failure))
+            return NULL;
     FILE *stream = NULL;
     if (is_special_file(path)) {
         stream = fopen(path, "we");

@@ -1,1 +1,1 @@
-sightline_module(harness PUBLIC client)
+sightline_module(harness PUBLIC client PRIVATE PkgConfig::event)

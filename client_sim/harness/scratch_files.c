@@ -34,7 +34,7 @@ static void write_value(FILE *stream, const json_t *value)
     if (json_is_string(value))
         write_escaped(stream, json_string_value(value));
     else if (json_is_number(value))
-        fprintf(stream, "%.10g", json_number_value(value));
+        fprintf(stream, "%.16g", json_number_value(value));
     else if (json_is_boolean(value))
         fputs(json_is_true(value) ? "yes" : "no", stream);
     for (size_t i = 0; i < json_array_size(value); i++) {

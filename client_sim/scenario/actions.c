@@ -3,7 +3,9 @@
 #include <common/array.h>
 #include <proto/text.h>
 
+#include "casts.h"
 #include "facts.h"
+#include "runner.h"
 #include "setup.h"
 
 /* The server never gives out this id. */
@@ -15,7 +17,7 @@ bool act_tick(struct stage *stage, const struct statement *statement)
 {
     size_t count = arrlenu(statement->values) ? (size_t)statement->values[0].number : 1;
     for (size_t i = 0; i < count; i++)
-        if (!stage_tick(stage))
+        if (!runner_tick(stage))
             return false;
     return true;
 }
@@ -23,7 +25,7 @@ bool act_tick(struct stage *stage, const struct statement *statement)
 bool act_repeat(struct stage *stage, const struct statement *statement)
 {
     for (size_t i = 0; i < (size_t)statement->values[0].number; i++)
-        if (!stage_play(stage, statement + 1, statement->body_length))
+        if (!runner_play(stage, statement + 1, statement->body_length))
             return false;
     return true;
 }
@@ -32,7 +34,7 @@ bool act_clear(struct stage *stage, const struct statement *statement)
 {
     (void)statement;
     for (size_t i = 0; i < arrlenu(stage->players); i++)
-        inbox_clear(stage->players[i]);
+        inbox_clear(&stage->players[i]->inbox);
     return true;
 }
 
@@ -140,6 +142,23 @@ bool act_cast(struct stage *stage, const struct statement *statement)
         cast.aim_case = SL__CAST_INTENT__AIM_POINT;
         cast.point = &aim;
     }
+    return send_intent(stage, statement, &intent);
+}
+
+bool act_ask(struct stage *stage, const struct statement *statement)
+{
+    const struct value *arguments = statement->values + 2;
+    Sl__Value values[MAX_REQUEST_ARGUMENTS], *pointers[MAX_REQUEST_ARGUMENTS];
+    Sl__RequestIntent request = SL__REQUEST_INTENT__INIT;
+    request.name = field_of_text(statement->values[1].text);
+    request.arguments = pointers;
+    request.n_arguments = arrlenu(statement->values) - 2;
+    for (size_t i = 0; i < request.n_arguments; i++) {
+        values[i] = wire_value(&arguments[i]);
+        pointers[i] = &values[i];
+    }
+    Sl__Intent intent = intent_to(SL__INTENT__ACTION_REQUEST);
+    intent.request = &request;
     return send_intent(stage, statement, &intent);
 }
 

@@ -15,6 +15,7 @@ bool act_cast(struct stage *stage, const struct statement *statement);
 bool act_say(struct stage *stage, const struct statement *statement);
 bool act_whisper(struct stage *stage, const struct statement *statement);
 bool act_call(struct stage *stage, const struct statement *statement);
+bool act_ask(struct stage *stage, const struct statement *statement);
 bool act_talk(struct stage *stage, const struct statement *statement);
 
 bool act_found(struct stage *stage, const struct statement *statement);

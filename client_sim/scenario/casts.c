@@ -3,7 +3,6 @@
 #include <common/array.h>
 
 #include "facts.h"
-#include "stage.h"
 
 enum {
     MAX_LOGGED_CASTS = 32,
@@ -28,37 +27,36 @@ static void forget(struct logged_cast *cast)
 
 void cast_log_add(struct stage *stage, const struct statement *statement)
 {
-    struct cast_log *log = &stage->casts;
-    if (arrlenu(log->casts) == MAX_LOGGED_CASTS) {
-        forget(&log->casts[0]);
-        arrdel(log->casts, 0);
+    if (arrlenu(stage->casts) == MAX_LOGGED_CASTS) {
+        forget(&stage->casts[0]);
+        arrdel(stage->casts, 0);
     }
     struct logged_cast cast = {.statement = statement,
                                .tick = stage->tick + 1,
                                .end_tick = stage->tick + 1,
                                .after = json_incref(stage->truth.entities),
                                .refusals = json_array()};
-    arrput(log->casts, cast);
+    arrput(stage->casts, cast);
 }
 
-void cast_log_free(struct cast_log *log)
+void cast_log_free(struct stage *stage)
 {
-    for (size_t i = 0; i < arrlenu(log->casts); i++)
-        forget(&log->casts[i]);
-    arrfree(log->casts);
+    for (size_t i = 0; i < arrlenu(stage->casts); i++)
+        forget(&stage->casts[i]);
+    arrfree(stage->casts);
 }
 
 static const struct definition *skill_of(const struct stage *stage, const struct logged_cast *cast)
 {
-    return &stage->script->lists[LIST_SKILLS][(size_t)cast->statement->values[CAST_SKILL].number];
+    return &stage->scenario->lists[LIST_SKILLS][(size_t)cast->statement->values[CAST_SKILL].number];
 }
 
 /* Those of this tick. At the end of a wind-up, WINDING_UP is about a later cast. */
 static void note_refusals(const struct stage *stage, struct logged_cast *cast)
 {
     const struct player *caster = stage_player(stage, cast->statement->values[CASTER].text);
-    for (size_t i = caster ? arrlenu(caster->inbox) : 0; i--;) {
-        const struct message *message = &caster->inbox[i];
+    for (size_t i = caster ? arrlenu(caster->inbox.messages) : 0; i--;) {
+        const struct message *message = &caster->inbox.messages[i];
         if (message->tick != stage->tick)
             break;
         if (message->kind != message_kind_named("refusal") ||
@@ -77,8 +75,8 @@ static uint32_t windup_ticks(const struct definition *skill)
 
 void cast_log_follow(struct stage *stage)
 {
-    for (size_t i = 0; i < arrlenu(stage->casts.casts); i++) {
-        struct logged_cast *cast = &stage->casts.casts[i];
+    for (size_t i = 0; i < arrlenu(stage->casts); i++) {
+        struct logged_cast *cast = &stage->casts[i];
         if (stage->tick > cast->end_tick)
             continue;
         if (stage->tick == cast->end_tick)
@@ -97,12 +95,16 @@ static void print_skill(const struct stage *stage, const struct logged_cast *cas
 {
     const struct definition *skill = skill_of(stage, cast);
     bool needs_range = arrlenu(cast->statement->values) > AIM &&
-                       strcmp(fact_text(skill->row, "shape"), "sector") != 0;
+                       strcmp(fact_text(skill->row, "shape"), "sector") != 0 &&
+                       strcmp(fact_text(skill->row, "shape"), "line") != 0;
     fprintf(stage->report, "    %s has", skill->name);
-    for (const struct key *key = stage->script->skill_keys; key->name; key++) {
+    for (const struct key *key = stage->scenario->skill_keys; key->name; key++) {
         double number = fact_number(skill->row, key->name);
-        if (key->type == &SHAPE)
-            fprintf(stage->report, " %s=%s", key->name, fact_text(skill->row, key->name));
+        const char *text = json_is_true(json_object_get(skill->row, key->name))
+                               ? "yes"
+                               : fact_text(skill->row, key->name);
+        if (*text)
+            fprintf(stage->report, " %s=%s", key->name, text);
         else if (number != 0 || (needs_range && strcmp(key->name, "range") == 0))
             fprintf(stage->report, " %s=%.7g", key->name, number);
     }
@@ -135,16 +137,6 @@ static void print_bearing(FILE *stream, const struct logged_cast *cast, const js
         fprintf(stream, "      %s was on the scene %s\n", name, fact_text(entity, "scene"));
     else
         print_offset(stream, name, fact_position(entity), caster);
-}
-
-/* Adds to a JSON object that serves as a set. */
-static void add_names(json_t *names, const struct statement *statement)
-{
-    for (size_t i = 0; i < arrlenu(statement->values); i++) {
-        const struct value *value = &statement->values[i];
-        if (value->type->name_list == LIST_ENTITIES)
-            json_object_set_new(names, value->text, json_null());
-    }
 }
 
 static void add_neighbours(json_t *names, const json_t *entities, const json_t *caster)
@@ -180,8 +172,8 @@ static void print_bearings(const struct stage *stage, const struct logged_cast *
         print_offset(stage->report, "the aim", statement_point(cast->statement, AIM), caster);
 
     json_t *names = json_object();
-    add_names(names, cast->statement);
-    add_names(names, expectation);
+    statement_add_names(cast->statement, names);
+    statement_add_names(expectation, names);
     if (covers_an_area(skill_of(stage, cast)) && arrlast(expectation->values).type == &MESSAGE_KIND)
         add_neighbours(names, cast->after, caster);
     json_object_del(names, values[CASTER].text);
@@ -196,7 +188,8 @@ static bool is_about_a_bystander(const struct stage *stage, const struct logged_
     for (size_t i = 0; i < arrlenu(expectation->values); i++) {
         const struct value *value = &expectation->values[i];
         const struct definition *named =
-            value->type == &SUBJECT ? script_find(stage->script, LIST_ENTITIES, value->text) : NULL;
+            value->type == &SUBJECT ? scenario_find(stage->scenario, LIST_ENTITIES, value->text)
+                                    : NULL;
         if (named && named->kind != SL__ENTITY_KIND__KIND_MONSTER &&
             strcmp(named->name, cast->statement->values[CASTER].text) != 0)
             return true;
@@ -248,8 +241,8 @@ static bool is_relevant(const struct stage *stage, const struct logged_cast *cas
                         const struct statement *expectation)
 {
     json_t *own = json_object(), *expected = json_object();
-    add_names(own, cast->statement);
-    add_names(expected, expectation);
+    statement_add_names(cast->statement, own);
+    statement_add_names(expectation, expected);
     size_t apart_count = json_object_size(own) + json_object_size(expected);
     json_object_update_new(own, expected);
     bool shares_a_name = json_object_size(own) < apart_count;
@@ -259,7 +252,7 @@ static bool is_relevant(const struct stage *stage, const struct logged_cast *cas
 
 void cast_log_explain(const struct stage *stage, const struct statement *expectation)
 {
-    const struct logged_cast *casts = stage->casts.casts;
+    const struct logged_cast *casts = stage->casts;
     bool any_is_relevant = false;
     for (size_t i = 0; i < arrlenu(casts); i++)
         any_is_relevant |= casts[i].seen_tick && is_relevant(stage, &casts[i], expectation);

@@ -1,9 +1,7 @@
 /* The latest casts and where everyone stood for them, to explain a failed expectation. */
 #pragma once
 
-#include "script.h"
-
-struct stage;
+#include "stage.h"
 
 struct logged_cast {
     const struct statement *statement;
@@ -12,10 +10,6 @@ struct logged_cast {
     uint32_t seen_tick;     /* that one, or the latest if it is still to come */
     json_t *before, *after; /* the entities on either side of that tick */
     json_t *refusals;       /* the causes that its caster was given for that skill */
-};
-
-struct cast_log {
-    struct logged_cast *casts; /* growable, the oldest first */
 };
 
 void cast_log_add(struct stage *stage, const struct statement *statement);
@@ -27,4 +21,4 @@ void cast_log_follow(struct stage *stage);
  * entities that the expectation names. */
 void cast_log_explain(const struct stage *stage, const struct statement *expectation);
 
-void cast_log_free(struct cast_log *log);
+void cast_log_free(struct stage *stage);

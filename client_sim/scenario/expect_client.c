@@ -10,7 +10,7 @@
 const struct key MIRROR_KEYS[] = {
     {"level", &LEVEL}, {"kind", &ENTITY_KIND}, {"x", &COORDINATE}, {"y", &COORDINATE},
     {"name", &TEXT}, {"look", &COUNT}, {"hp", &COUNT}, {"max_hp", &COUNT}, {"facing", &DEGREES},
-    {0}};
+    {"status", &STATUS}, {0}};
 const struct key BYE_KEYS[] = {{"reason", &REASON, "reason"}, {0}};
 /* clang-format on */
 
@@ -33,16 +33,56 @@ static json_t *facts_of_mirrored(const struct mirrored_entity *entity, const cha
     return facts;
 }
 
-/* An array of facts, which the caller owns. A client that is not connected sees nothing. */
+static json_t *fact_of_known(const struct sl_value *value)
+{
+    if (value->type == SL_VALUE_TEXT)
+        return json_string(value->text);
+    return value->type == SL_VALUE_BOOL ? json_string(YES_OR_NO.choices[value->number != 0])
+                                        : json_real(value->number);
+}
+
+/* The properties and statuses that the client knows it to have. */
+static void add_values(json_t *facts, const struct mirror *mirror,
+                       const struct mirrored_entity *entity)
+{
+    const Sl__Welcome *welcome = mirror_welcome(mirror);
+    json_t *properties = json_object();
+    json_object_set_new(facts, "properties", properties);
+    for (size_t i = 0; i < welcome->n_properties; i++) {
+        const char *name = welcome->properties[i]->name;
+        const struct sl_value *value = mirror_property(mirror, entity->id, name);
+        if (value)
+            json_object_set_new(properties, name, fact_of_known(value));
+    }
+    if (entity->level > 1)
+        return;
+    json_t *statuses = json_array();
+    json_object_set_new(facts, "status", statuses);
+    for (size_t i = 0; i < welcome->n_statuses; i++)
+        if (mirror_has_status(mirror, entity->id, welcome->statuses[i]->name))
+            json_array_append_new(statuses, json_string(welcome->statuses[i]->name));
+}
+
+/* A client that is not connected sees nothing. */
+static size_t count_mirrored(const struct player *player)
+{
+    bool is_open = client_state(player->client) == CLIENT_OPEN;
+    return is_open ? mirror_entity_count(client_mirror(player->client)) : 0;
+}
+
+/* An array of facts, which the caller owns. It leaves out projectiles and areas. */
 static json_t *read_mirror(const struct player *player)
 {
     const struct mirror *mirror = client_mirror(player->client);
-    size_t count = client_state(player->client) == CLIENT_OPEN ? mirror_entity_count(mirror) : 0;
     json_t *entities = json_array();
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count_mirrored(player); i++) {
         struct mirrored_entity entity = mirror_entity_at(mirror, i, player->stage->server_tick);
-        const char *name = truth_name_of_id(&player->stage->truth, entity.id);
-        json_array_append_new(entities, facts_of_mirrored(&entity, name));
+        if (truth_is_effect(&player->stage->truth, entity.id))
+            continue;
+        json_t *facts =
+            facts_of_mirrored(&entity, truth_name_of_id(&player->stage->truth, entity.id));
+        add_values(facts, mirror, &entity);
+        json_array_append_new(entities, facts);
     }
     return entities;
 }
@@ -103,6 +143,26 @@ bool expect_sees(struct stage *stage, const struct statement *statement)
     return holds || verdict_end(stage, statement);
 }
 
+/* A client knows an effect's skill as its look, so only from level 2. */
+bool expect_effects(struct stage *stage, const struct statement *statement)
+{
+    const struct player *player = stage_subject(stage, statement);
+    if (!player)
+        return false;
+    const struct value *kind = &statement->values[2], *skill = &arrlast(statement->values);
+    size_t count = 0;
+    for (size_t i = 0; i < count_mirrored(player); i++) {
+        struct mirrored_entity entity =
+            mirror_entity_at(client_mirror(player->client), i, stage->server_tick);
+        count += entity.kind == kind->number &&
+                 (skill == kind || (entity.level <= 2 && entity.look == skill->number));
+    }
+    if ((double)count == statement->values[1].number)
+        return true;
+    fprintf(verdict_begin(stage, statement), "  %s sees %zu of these\n", player->name, count);
+    return verdict_end_with_casts(stage, statement);
+}
+
 static double tolerance_of(const struct player *player, const json_t *mirrored)
 {
     return mirror_tolerance_m(client_mirror(player->client),
@@ -111,7 +171,7 @@ static double tolerance_of(const struct player *player, const json_t *mirrored)
 
 static void print_shown(FILE *stream, const struct player *player, const json_t *mirrored)
 {
-    static const char *const LEVEL_NOTES[] = {"", " (level 2 knows no health or facing)",
+    static const char *const LEVEL_NOTES[] = {"", " (level 2 knows no health, facing or status)",
                                               " (level 3 knows only kind and position)"};
     fprintf(stream, "  %s shows %s", player->name, fact_text(mirrored, "of"));
     facts_print(stream, mirrored, MIRROR_KEYS);
@@ -134,6 +194,8 @@ bool expect_shows(struct stage *stage, const struct statement *statement)
         shown = mirrored;
         holds = facts_satisfy(mirrored, statement, tolerance_of(player, mirrored));
     }
+    /* Of one that it does not see, a client knows no property. */
+    holds |= !shown && statement->pairs && facts_satisfy(NULL, statement, 0);
     if (!holds) {
         FILE *stream = verdict_begin(stage, statement);
         if (shown)
@@ -150,17 +212,14 @@ bool expect_shows(struct stage *stage, const struct statement *statement)
 
 bool expect_nothing(struct stage *stage, const struct statement *statement)
 {
-    const struct player *player = stage_subject(stage, statement);
+    struct player *player = stage_subject(stage, statement);
     if (!player)
         return false;
-    for (size_t i = 0; i < arrlenu(player->inbox); i++) {
-        if (message_is_about_another(&player->inbox[i], player)) {
-            verdict_begin(stage, statement);
-            verdict_print_inbox(player, NULL);
-            return verdict_end(stage, statement);
-        }
-    }
-    return true;
+    if (inbox_count(&player->inbox, (struct message_filter){.statement = statement}) == 0)
+        return true;
+    verdict_begin(stage, statement);
+    verdict_print_inbox(player, NULL);
+    return verdict_end(stage, statement);
 }
 
 /* Its level decides which broadcasts about the subject reach the player. */
@@ -188,18 +247,13 @@ static void print_level(const struct player *player, const char *subject,
 static bool expect_between(struct stage *stage, const struct statement *statement,
                            size_t kind_index, double least, double most)
 {
-    const struct player *player = stage_subject(stage, statement);
+    struct player *player = stage_subject(stage, statement);
     if (!player)
         return false;
     const struct message_kind *kind = message_kind_named(statement->values[kind_index].text);
     const struct value *last = &arrlast(statement->values);
     const char *subject = last->type == &SUBJECT ? last->text : NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < arrlenu(player->inbox); i++) {
-        const struct message *message = &player->inbox[i];
-        count += message->kind == kind && facts_satisfy(message->facts, statement, 0) &&
-                 (!subject || strcmp(fact_text(message->facts, "of"), subject) == 0);
-    }
+    size_t count = inbox_count(&player->inbox, (struct message_filter){kind, subject, statement});
     if ((double)count >= least && (double)count <= most)
         return true;
     fprintf(verdict_begin(stage, statement), "  %s got %zu of these\n", player->name, count);

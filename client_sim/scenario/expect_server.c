@@ -21,8 +21,12 @@ bool expect_has(struct stage *stage, const struct statement *statement)
 {
     for (size_t i = 0; i < json_array_size(stage->truth.entities); i++) {
         const json_t *entity = json_array_get(stage->truth.entities, i);
-        if (strcmp(fact_text(entity, "name"), statement->values[0].text) == 0 &&
-            facts_satisfy(entity, statement, 0))
+        if (strcmp(fact_text(entity, "name"), statement->values[0].text) != 0)
+            continue;
+        json_t *facts = truth_with_defaults(&stage->truth, entity, statement);
+        bool holds = facts_satisfy(facts, statement, 0);
+        json_decref(facts);
+        if (holds)
             return true;
     }
     return fail_with_truth(stage, statement);

@@ -7,6 +7,7 @@
 extern const struct key MIRROR_KEYS[], BYE_KEYS[];
 
 bool expect_sees(struct stage *stage, const struct statement *statement);
+bool expect_effects(struct stage *stage, const struct statement *statement);
 bool expect_shows(struct stage *stage, const struct statement *statement);
 bool expect_nothing(struct stage *stage, const struct statement *statement);
 bool expect_count(struct stage *stage, const struct statement *statement);

@@ -11,9 +11,9 @@ static json_t *fact_of_point(const Sl__Point *point, const struct key *key)
     return json_real(strcmp(key->name, "x") == 0 ? point->x : point->y);
 }
 
-static json_t *fact_of_enumerated(const ProtobufCFieldDescriptor *field, int number)
+json_t *fact_of_enumerated(const ProtobufCEnumDescriptor *enumeration, int number)
 {
-    char *word = enumeration_word(field->descriptor, number);
+    char *word = enumeration_word(enumeration, number);
     json_t *fact = json_string(word);
     free(word);
     return fact;
@@ -22,6 +22,20 @@ static json_t *fact_of_enumerated(const ProtobufCFieldDescriptor *field, int num
 static json_t *fact_of_bytes(const ProtobufCBinaryData *bytes)
 {
     return json_stringn_nocheck(bytes->len ? (const char *)bytes->data : "", bytes->len);
+}
+
+json_t *fact_of_value(const Sl__Value *value)
+{
+    switch (value->type_case) {
+    case SL__VALUE__TYPE_INTEGER:
+        return json_integer(value->integer);
+    case SL__VALUE__TYPE_NUMBER:
+        return json_real(value->number);
+    case SL__VALUE__TYPE_FLAG:
+        return json_string(YES_OR_NO.choices[value->flag != 0]);
+    default:
+        return fact_of_bytes(&value->text);
+    }
 }
 
 static json_t *fact_of_field(const ProtobufCMessage *message, const struct key *key)
@@ -35,7 +49,7 @@ static json_t *fact_of_field(const ProtobufCMessage *message, const struct key *
     case PROTOBUF_C_TYPE_FLOAT:
         return json_real(*(const float *)member);
     case PROTOBUF_C_TYPE_ENUM:
-        return fact_of_enumerated(field, *(const int *)member);
+        return fact_of_enumerated(field->descriptor, *(const int *)member);
     case PROTOBUF_C_TYPE_STRING:
         return json_string_nocheck(*(const char *const *)member);
     case PROTOBUF_C_TYPE_BYTES:
@@ -91,9 +105,15 @@ static bool is_same_number(double actual, const struct pair *pair, double tolera
     return fabs(type == &DEGREES ? remainder(difference, 360) : difference) <= type->slack;
 }
 
+/* A list is the same as any of its items. */
 static bool is_same(const json_t *fact, const struct pair *pair, double tolerance_m)
 {
     const struct value_type *type = pair->key->type;
+    for (size_t i = 0; i < json_array_size(fact); i++)
+        if (spelling_is_same(json_string_value(json_array_get(fact, i)), pair->value.text))
+            return true;
+    if (json_is_array(fact))
+        return false;
     if (json_is_number(fact))
         return is_same_number(json_number_value(fact), pair, tolerance_m);
     if (type == &TEXT)
@@ -113,16 +133,37 @@ static bool satisfies(const json_t *fact, const struct pair *pair, double tolera
     return outcomes[pair->comparison];
 }
 
+static const json_t *fact_for(const json_t *facts, const struct pair *pair)
+{
+    if (pair->is_property)
+        return json_object_get(json_object_get(facts, "properties"), pair->name);
+    bool is_any_key = strcmp(pair->key->name, ANY_KEY) == 0;
+    return json_object_get(facts, is_any_key ? pair->name : pair->key->name);
+}
+
 bool facts_satisfy(const json_t *facts, const struct statement *statement, double tolerance_m)
 {
     for (size_t i = 0; i < arrlenu(statement->pairs); i++) {
         const struct pair *pair = &statement->pairs[i];
-        bool is_any_key = strcmp(pair->key->name, ANY_KEY) == 0;
-        const json_t *fact = json_object_get(facts, is_any_key ? pair->name : pair->key->name);
-        if (!fact || !satisfies(fact, pair, tolerance_m))
+        const json_t *fact = fact_for(facts, pair);
+        bool holds = pair->is_unknown ? !fact == (pair->comparison == IS_EQUAL)
+                                      : fact && satisfies(fact, pair, tolerance_m);
+        if (!holds)
             return false;
     }
     return true;
+}
+
+static void print_properties(FILE *stream, json_t *properties)
+{
+    for (void *at = json_object_iter(properties); at; at = json_object_iter_next(properties, at)) {
+        const char *name = json_object_iter_key(at);
+        const json_t *value = json_object_iter_value(at);
+        if (json_is_number(value))
+            fprintf(stream, " %s=%.16g", name, json_number_value(value));
+        else
+            fprintf(stream, " %s=\"%s\"", name, json_string_value(value));
+    }
 }
 
 void facts_print(FILE *stream, const json_t *facts, const struct key *keys)
@@ -134,7 +175,10 @@ void facts_print(FILE *stream, const json_t *facts, const struct key *keys)
             fprintf(stream, " %s=%.10g", key->name, round(json_number_value(fact) * 100) / 100);
         else if (json_string_length(fact) || (fact && *quote))
             fprintf(stream, " %s=%s%s%s", key->name, quote, json_string_value(fact), quote);
+        for (size_t i = 0; i < json_array_size(fact); i++)
+            fprintf(stream, " %s=%s", key->name, json_string_value(json_array_get(fact, i)));
     }
+    print_properties(stream, json_object_get(facts, "properties"));
 }
 
 const char *fact_text(const json_t *facts, const char *key)

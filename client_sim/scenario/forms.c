@@ -1,27 +1,14 @@
 #include "forms.h"
 
 #include "actions.h"
+#include "columns.h"
 #include "declarations.h"
 #include "expectations.h"
+#include "script_files.h"
 #include "setup.h"
+#include "truth.h"
 
 /* clang-format off */
-
-/* These four are the columns of the data tables. */
-const struct key SKILL_KEYS[] = {
-    {"shape", &SHAPE}, {"range", &DISTANCE}, {"radius", &DISTANCE}, {"angle", &DEGREES},
-    {"damage", &COUNT}, {"heal", &COUNT}, {"pull", &DISTANCE}, {"push", &DISTANCE},
-    {"windup_ms", &COUNT}, {"cooldown_ms", &COUNT},
-    {"view", &DISTANCE}, {"look", &COUNT}, {"duration_ms", &COUNT}, {0}};
-static const struct key SCENE_KEYS[] = {
-    {"map", &TEXT}, {"width", &DISTANCE}, {"height", &DISTANCE}, {"view", &TEXT},
-    {"margin", &DISTANCE}, {"pvp", &YES_OR_NO}, {0}};
-static const struct key MONSTER_TYPE_KEYS[] = {
-    {"hp", &HEALTH}, {"defence", &COUNT}, {"speed", &SPEED}, {"look", &COUNT},
-    {"aggro", &DISTANCE}, {"leash", &DISTANCE}, {"wander", &DISTANCE}, {"skills", &TEXT},
-    {"respawn_ms", &COUNT}, {0}};
-static const struct key NPC_TYPE_KEYS[] = {
-    {"greeting", &SPEECH}, {"look", &COUNT}, {"speed", &SPEED}, {0}};
 
 /* These name fields of Settings and Spawn. */
 #define BODY_KEYS \
@@ -53,33 +40,38 @@ const struct form FORMS[] = {
     {"scene NAME", NULL, SCENE_KEYS, .declare = declare_scene},
     {"monster_type NAME", NULL, MONSTER_TYPE_KEYS, .declare = declare_monster_type},
     {"npc_type NAME", NULL, NPC_TYPE_KEYS, .declare = declare_npc_type},
-    {"player NAME at " POINT, set_up_player, PLAYER_KEYS, .declare = declare_player},
-    {"monster NAME at " POINT, set_up_monster, MONSTER_KEYS, .declare = declare_monster},
-    {"npc NAME at " POINT, set_up_npc, NPC_KEYS, .declare = declare_npc},
+    {"player NAME at " POINT, set_up_player, PLAYER_KEYS, .declare = declare_player,
+     .takes_properties = true},
+    {"monster NAME at " POINT, set_up_monster, MONSTER_KEYS, .declare = declare_monster,
+     .takes_properties = true},
+    {"npc NAME at " POINT, set_up_npc, NPC_KEYS, .declare = declare_npc, .takes_properties = true},
 
-    {"tick COUNT", act_tick, .declare = declare_ticks},
-    {"tick", act_tick},
-    {"repeat COUNT", act_repeat, .declare = declare_repeat},
+    {"tick COUNT", act_tick, .declare = declare_ticks, .is_control_flow = true},
+    {"tick", act_tick, .is_control_flow = true},
+    {"repeat COUNT", act_repeat, .declare = declare_repeat, .is_control_flow = true},
     {"end", .declare = declare_end},
     {"clear", act_clear},
     {"remove CREATURE", act_remove, .declare = declare_removal},
 
     {"expect PLAYER sees nobody", expect_sees},
     {"expect PLAYER sees SUBJECT...", expect_sees},
-    {"expect PLAYER shows SUBJECT", expect_shows, MIRROR_KEYS, KEYS_MAY_COMPARE},
+    {"expect PLAYER sees COUNT EFFECT_KIND", expect_effects},
+    {"expect PLAYER sees COUNT EFFECT_KIND of SKILL", expect_effects},
+    {"expect PLAYER shows SUBJECT", expect_shows, MIRROR_KEYS, KEYS_MAY_COMPARE,
+     .takes_properties = true, .takes_unknown = true},
     {"expect PLAYER got nothing", expect_nothing},
     {"expect PLAYER got COUNT KIND", expect_count, NULL, KEYS_MAY_COMPARE},
     {"expect PLAYER got COUNT KIND of SUBJECT", expect_count, NULL, KEYS_MAY_COMPARE},
     {"expect PLAYER got some KIND", expect_some, NULL, KEYS_MAY_COMPARE},
     {"expect PLAYER got some KIND of SUBJECT", expect_some, NULL, KEYS_MAY_COMPARE},
-    {"expect SUBJECT has", expect_has, TRUTH_KEYS, KEYS_MUST_COMPARE},
+    {"expect SUBJECT has", expect_has, TRUTH_KEYS, KEYS_MUST_COMPARE, .takes_properties = true},
     {"expect SUBJECT is gone", expect_gone},
     {"expect SUBJECT is within DISTANCE of SUBJECT", expect_within},
     {"expect SUBJECT is within DISTANCE of " POINT, expect_within},
     {"expect SUBJECT is beyond DISTANCE of SUBJECT", expect_beyond},
     {"expect SUBJECT is beyond DISTANCE of " POINT, expect_beyond},
     {"expect PLAYER is dropped", expect_dropped, BYE_KEYS, KEYS_MAY_COMPARE},
-    {"expect counters", expect_counters, COUNTER_KEYS, KEYS_MUST_COMPARE},
+    {"expect counters", expect_counters, COUNTER_KEYS, KEYS_MUST_COMPARE, declare_counters},
 
     {"ENTITY walks " POINT, act_walk},
     {"ENTITY heads DEGREES", act_head},
@@ -92,7 +84,9 @@ const struct form FORMS[] = {
     {"ENTITY says SCOPE SPEECH", act_say},
     {"ENTITY whispers PLAYER SPEECH", act_whisper},
     {"ENTITY calls AUDIENCE TEXT TEXT", act_call, CALL_KEYS},
-    {"ENTITY sets", act_set, SET_KEYS, KEYS_MUST_SET},
+    {"ENTITY sets", act_set, SET_KEYS, KEYS_MUST_SET, .takes_properties = true},
+    {"PLAYER asks TEXT", act_ask},
+    {"PLAYER asks TEXT ARGUMENT...", act_ask, .declare = declare_request},
     {"PLAYER talks to SUBJECT", act_talk},
     {"PLAYER founds guild GROUP_NAME", act_found},
     {"PLAYER invites PLAYER to GROUP", act_invite},
@@ -103,6 +97,13 @@ const struct form FORMS[] = {
     {"PLAYER joins", act_join},
     {"PLAYER stalls", act_stall},
     {"PLAYER resumes", act_resume},
+
+    /* Last, so that `status stops` is about an entity of that name, if there is one. */
+    {"property NAME", NULL, PROPERTY_KEYS, .declare = declare_property},
+    {"status NAME", NULL, STATUS_KEYS, .declare = declare_status},
+    {"world", .declare = declare_world},
+    {"script FILE_NAME", .declare = declare_script},
+    {"reload FILE_NAME", act_reload, .declare = declare_reload},
     {0},
 };
 /* clang-format on */

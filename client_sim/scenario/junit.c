@@ -1,11 +1,8 @@
 #include "junit.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include <utf8proc.h>
-
-#include <common/log.h>
 
 static bool xml_allows(utf8proc_int32_t character)
 {
@@ -50,7 +47,7 @@ static void write_case(FILE *stream, const struct result *result)
     fputs("</testcase>\n", stream);
 }
 
-static void write_suite(FILE *stream, const struct result *results, size_t count)
+void junit_write(FILE *stream, const struct result *results, size_t count)
 {
     double seconds = 0;
     for (size_t i = 0; i < count; i++)
@@ -64,17 +61,4 @@ static void write_suite(FILE *stream, const struct result *results, size_t count
     for (size_t i = 0; i < count; i++)
         write_case(stream, &results[i]);
     fputs("  </testsuite>\n</testsuites>\n", stream);
-}
-
-bool junit_write(const char *path, const struct result *results, size_t count)
-{
-    FILE *stream = fopen(path, "we");
-    if (stream)
-        write_suite(stream, results, count);
-    bool written = stream && !ferror(stream);
-    if (stream && fclose(stream) != 0)
-        written = false;
-    if (!written)
-        log_error("cannot write %s: %s", path, strerror(errno));
-    return written;
 }

@@ -3,5 +3,5 @@
 
 #include "play.h"
 
-/* Each file is one test case. Logs the cause of a failure. */
-bool junit_write(const char *path, const struct result *results, size_t count);
+/* Each file is one test case. */
+void junit_write(FILE *stream, const struct result *results, size_t count);

@@ -33,7 +33,7 @@ void alternatives_add_phrase(struct alternatives *alternatives, const char *phra
     add_once(&alternatives->phrases, phrase);
 }
 
-void alternatives_add_type(struct alternatives *alternatives, const struct script *script,
+void alternatives_add_type(struct alternatives *alternatives, const struct scenario *scenario,
                            const struct value_type *type)
 {
     bool is_name = value_type_is_name(type);
@@ -41,7 +41,7 @@ void alternatives_add_type(struct alternatives *alternatives, const struct scrip
         alternatives_add_phrase(alternatives, type->description);
     char **accepted = NULL;
     if (type->list)
-        type->list(script, type, &accepted);
+        type->list(scenario, type, &accepted);
     for (size_t i = 0; i < arrlenu(accepted); i++)
         add_once(is_name ? &alternatives->names : &alternatives->words, accepted[i]);
     free_list(accepted);

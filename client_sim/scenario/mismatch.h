@@ -1,7 +1,7 @@
 /* The message for a word that doesn't fit: what could have stood there, and what was meant. */
 #pragma once
 
-#include "forms.h"
+#include "form.h"
 
 /* Starts zeroed. */
 struct alternatives {
@@ -13,7 +13,7 @@ struct alternatives {
 
 void alternatives_add_word(struct alternatives *alternatives, const char *word);
 void alternatives_add_phrase(struct alternatives *alternatives, const char *phrase);
-void alternatives_add_type(struct alternatives *alternatives, const struct script *script,
+void alternatives_add_type(struct alternatives *alternatives, const struct scenario *scenario,
                            const struct value_type *type);
 
 /* `found` is NULL at the end of the line. Frees the alternatives, and returns false. */

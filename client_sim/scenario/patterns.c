@@ -4,6 +4,8 @@
 
 #include <common/array.h>
 
+#include "forms.h"
+#include "message_kinds.h"
 #include "mismatch.h"
 
 /* One word of a pattern. Its text is empty at the pattern's end. */
@@ -23,6 +25,19 @@ struct fit {
     bool follows_bare_text;
 };
 
+/* NULL when this word of a pattern is a keyword. */
+static const struct value_type *value_type_of_slot(const char *slot)
+{
+    static const struct value_type *const SLOT_TYPES[] = {
+        &COORDINATE, &DISTANCE, &DEGREES, &COUNT,    &TEXT,         &SPEECH,   &NEW_NAME,
+        &GROUP_NAME, &AUDIENCE, &SCOPE,   &GROUP,    &MESSAGE_KIND, &PLAYER,   &CREATURE,
+        &ENTITY,     &SKILL,    &SUBJECT, &ARGUMENT, &EFFECT_KIND,  &FILE_NAME};
+    for (size_t i = 0; i < COUNT_OF(SLOT_TYPES); i++)
+        if (strcmp(slot, SLOT_TYPES[i]->slot) == 0)
+            return SLOT_TYPES[i];
+    return NULL;
+}
+
 static struct part take_part(const char **pattern)
 {
     struct part part = {0};
@@ -34,19 +49,19 @@ static struct part take_part(const char **pattern)
     return part;
 }
 
-static bool take_word(struct script *script, const struct part *part, const struct word *word,
+static bool take_word(struct scenario *scenario, const struct part *part, const struct word *word,
                       struct value **values)
 {
     if (!part->type)
         return !word->quoted && strcasecmp(word->text, part->text) == 0;
     struct value value;
-    if (!value_read(script, part->type, word, &value))
+    if (!value_read(scenario, part->type, word, &value))
         return false;
     arrput(*values, value);
     return true;
 }
 
-static struct fit try_form(struct script *script, const struct form *form,
+static struct fit try_form(struct scenario *scenario, const struct form *form,
                            struct statement *statement)
 {
     const struct word *words = statement->line.words;
@@ -58,7 +73,7 @@ static struct fit try_form(struct script *script, const struct form *form,
     for (const char *pattern = form->pattern; fit.has_right_shape && (*pattern || at < count);) {
         struct part part = take_part(&pattern);
         if (at == count || !*part.text ||
-            !take_word(script, &part, &words[at], &statement->values)) {
+            !take_word(scenario, &part, &words[at], &statement->values)) {
             if (fit.is_exact)
                 fit = (struct fit){.word_index = at,
                                    .wanted = part,
@@ -70,18 +85,18 @@ static struct fit try_form(struct script *script, const struct form *form,
             at < count && !words[at].quoted && (part.type == &TEXT || part.type == &SPEECH);
         at++;
         while (part.repeats && at < count &&
-               take_word(script, &part, &words[at], &statement->values))
+               take_word(scenario, &part, &words[at], &statement->values))
             at++;
         repeated = part.repeats ? part : (struct part){0};
     }
     return fit;
 }
 
-static void add_part(struct alternatives *alternatives, const struct script *script,
+static void add_part(struct alternatives *alternatives, const struct scenario *scenario,
                      const struct part *part)
 {
     if (part->type)
-        alternatives_add_type(alternatives, script, part->type);
+        alternatives_add_type(alternatives, scenario, part->type);
     else if (*part->text)
         alternatives_add_word(alternatives, part->text);
 }
@@ -94,14 +109,14 @@ static bool is_better(const struct fit *a, const struct fit *b)
     return a->word_index > b->word_index;
 }
 
-static void add_wanted(struct alternatives *alternatives, const struct script *script,
+static void add_wanted(struct alternatives *alternatives, const struct scenario *scenario,
                        const struct form *form, const struct fit *fit)
 {
     /* Any entity can open a line, so players need no mention of their own there. */
     if (fit->word_index == 0 && !fit->has_right_shape && fit->wanted.type == &PLAYER)
         return;
-    add_part(alternatives, script, &fit->repeated);
-    add_part(alternatives, script, &fit->wanted);
+    add_part(alternatives, scenario, &fit->repeated);
+    add_part(alternatives, scenario, &fit->wanted);
     if (*fit->wanted.text)
         return;
     if (fit->follows_bare_text)
@@ -121,7 +136,7 @@ static bool report_best(struct parser *parser, const struct line *line, const st
     struct alternatives alternatives = {0};
     for (size_t i = 0; i < arrlenu(fits); i++)
         if (!is_better(&best, &fits[i]))
-            add_wanted(&alternatives, parser->script, &FORMS[i], &fits[i]);
+            add_wanted(&alternatives, parser->scenario, &FORMS[i], &fits[i]);
 
     if (best.word_index < arrlenu(line->words)) {
         const struct word *word = &line->words[best.word_index];
@@ -136,7 +151,7 @@ bool patterns_match(struct parser *parser, struct statement *statement)
 {
     struct fit *fits = NULL;
     for (const struct form *form = FORMS; form->pattern && !statement->form; form++) {
-        arrput(fits, try_form(parser->script, form, statement));
+        arrput(fits, try_form(parser->scenario, form, statement));
         if (arrlast(fits).is_exact)
             statement->form = form;
     }

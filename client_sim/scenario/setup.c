@@ -4,6 +4,7 @@
 #include <proto/point.h>
 
 #include "facts.h"
+#include "runner.h"
 
 Sl__Point wire_point(const struct statement *statement, size_t index)
 {
@@ -41,6 +42,29 @@ static void order_settings(struct stage *stage, const char *name, Sl__Settings s
     stage_order(stage, name, &order);
 }
 
+/* With the properties that the statement gives. */
+static void order_all_settings(struct stage *stage, const struct statement *statement,
+                               Sl__Settings settings, struct view view)
+{
+    struct property_setting {
+        Sl__NamedValue named;
+        Sl__Value value;
+    } *rows = allocate_zeroed(arrlenu(statement->pairs), sizeof *rows);
+    for (size_t i = 0; i < arrlenu(statement->pairs); i++) {
+        const struct pair *pair = &statement->pairs[i];
+        if (!pair->is_property)
+            continue;
+        rows[i] = (struct property_setting){SL__NAMED_VALUE__INIT, wire_value(&pair->value)};
+        rows[i].named.name = (char *)pair->name;
+        rows[i].named.value = &rows[i].value;
+        arrput(settings.properties, &rows[i].named);
+    }
+    settings.n_properties = arrlenu(settings.properties);
+    order_settings(stage, statement->values[0].text, settings, view);
+    arrfree(settings.properties);
+    free(rows);
+}
+
 bool act_teleport(struct stage *stage, const struct statement *statement)
 {
     Sl__Point position = wire_point(statement, 1);
@@ -54,18 +78,19 @@ bool act_teleport(struct stage *stage, const struct statement *statement)
     return true;
 }
 
-/* The stage's own defaults, whatever the game's are, under the statement's keys. */
-static Sl__Settings first_settings(const struct statement *statement)
+/* The statement's keys. One that has no row of a table behind it gets the stage's own defaults,
+ * whatever the game's are. */
+static Sl__Settings first_settings(const struct statement *statement, bool has_row)
 {
     Sl__Settings settings = SL__SETTINGS__INIT;
     const struct value *hp = statement_value(statement, "hp");
     settings.has_facing_case = SL__SETTINGS__HAS_FACING_FACING_DEG;
-    if (hp || !statement_value(statement, "type")) {
+    if (hp || !has_row) {
         settings.has_hp_case = SL__SETTINGS__HAS_HP_HP;
         settings.has_max_hp_case = SL__SETTINGS__HAS_MAX_HP_MAX_HP;
         settings.hp = settings.max_hp = hp ? (uint32_t)hp->number : DEFAULT_HP;
     }
-    if (!statement_value(statement, "type")) {
+    if (!has_row) {
         settings.has_defence_case = SL__SETTINGS__HAS_DEFENCE_DEFENCE;
         settings.has_speed_case = SL__SETTINGS__HAS_SPEED_SPEED_M_S;
         settings.speed_m_s = DEFAULT_SPEED_M_S;
@@ -93,7 +118,8 @@ static bool spawn(struct stage *stage, const struct statement *statement, Sl__En
     order.body_case = SL__ORDER__BODY_SPAWN;
     order.spawn = &body;
     stage_order(stage, name, &order);
-    order_settings(stage, name, first_settings(statement), (struct view){0});
+    bool has_type = statement_value(statement, "type");
+    order_all_settings(stage, statement, first_settings(statement, has_type), (struct view){0});
     arrput(stage->newcomers, name);
     return true;
 }
@@ -129,7 +155,7 @@ static bool disconnect(struct stage *stage, struct client *client)
 static bool log_in(struct player *player)
 {
     struct stage *stage = player->stage;
-    struct mirror_listener listener = inbox_listener(player);
+    struct mirror_listener listener = inbox_listener(&player->inbox);
     struct client *earlier = player->client;
     struct client *client =
         client_connect(&stage->server.game, stage->buffers, &listener, &stage->failure);
@@ -146,19 +172,40 @@ static bool log_in(struct player *player)
     return joined;
 }
 
+/* Which copy of a scene a player arrives in depends on its party, so that comes first. */
+static void join_party_if_instanced(struct stage *stage, const struct statement *statement,
+                                    Sl__Settings *settings)
+{
+    const struct value *scene = statement_value(statement, "scene");
+    const json_t *row = stage->scenario->lists[LIST_SCENES][scene ? (size_t)scene->number : 0].row;
+    if (!json_is_true(json_object_get(row, "instanced")) &&
+        strcmp(fact_text(row, "instanced"), "yes") != 0)
+        return;
+    Sl__Settings party = SL__SETTINGS__INIT;
+    party.has_party_case = settings->has_party_case;
+    party.party = settings->party;
+    order_settings(stage, statement->values[0].text, party, (struct view){0});
+    settings->has_party_case = SL__SETTINGS__HAS_PARTY__NOT_SET;
+}
+
 bool set_up_player(struct stage *stage, const struct statement *statement)
 {
     const char *name = statement->values[0].text;
     if (stage_player(stage, name))
         return failed(&stage->failure, "%s is already a player", name);
     struct player *player = allocate_zeroed(1, sizeof *player);
-    *player = (struct player){
-        .stage = stage, .name = name, .introduction = statement, .view = stage->view};
+    *player = (struct player){.stage = stage,
+                              .name = name,
+                              .introduction = statement,
+                              .view = stage->view,
+                              .inbox.owner = name};
     arrput(stage->players, player);
     if (!log_in(player))
         return false;
+    Sl__Settings settings = first_settings(statement, stage->scenario->uses_world);
+    join_party_if_instanced(stage, statement, &settings);
     act_teleport(stage, statement);
-    order_settings(stage, name, first_settings(statement), player->view);
+    order_all_settings(stage, statement, settings, player->view);
     return true;
 }
 
@@ -166,9 +213,9 @@ bool set_up_player(struct stage *stage, const struct statement *statement)
 bool act_join(struct stage *stage, const struct statement *statement)
 {
     struct player *player = stage_subject(stage, statement);
-    if (!player || !stage_check_drops(stage) || !log_in(player))
+    if (!player || !runner_check_drops(stage) || !log_in(player))
         return false;
-    Sl__Settings settings = first_settings(player->introduction);
+    Sl__Settings settings = first_settings(player->introduction, stage->scenario->uses_world);
     settings.has_hp_case = SL__SETTINGS__HAS_HP__NOT_SET;
     settings.has_facing_case = SL__SETTINGS__HAS_FACING__NOT_SET;
     settings.has_look_case = SL__SETTINGS__HAS_LOOK__NOT_SET;
@@ -223,7 +270,7 @@ static float margin_of(const struct player *player)
     const json_t *entity = entities_find(stage->truth.entities, player->name, NULL);
     const char *name = entity ? fact_text(entity, "scene") : scene_of(player->introduction);
     const struct definition *scene =
-        script_find(stage->script, LIST_SCENES, *name ? name : FIRST_SCENE_NAME);
+        scenario_find(stage->scenario, LIST_SCENES, *name ? name : FIRST_SCENE_NAME);
     return (float)fact_number(scene->row, "margin");
 }
 
@@ -240,6 +287,6 @@ bool act_set(struct stage *stage, const struct statement *statement)
     }
     Sl__Settings settings = SL__SETTINGS__INIT;
     fill_message(&settings.base, statement);
-    order_settings(stage, name, settings, view);
+    order_all_settings(stage, statement, settings, view);
     return true;
 }

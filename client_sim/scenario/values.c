@@ -9,13 +9,12 @@
 #include <proto/session.pb-c.h>
 #include <proto/text.h>
 
-#include "messages.h"
-
 /* ---- Numbers and text ---- */
 
-static bool read_number(struct script *script, const struct value_type *type, struct value *value)
+static bool read_number(struct scenario *scenario, const struct value_type *type,
+                        struct value *value)
 {
-    (void)script;
+    (void)scenario;
     /* strtod alone would also take "nan" and hexadecimal. */
     if (!*value->text || value->text[strspn(value->text, "+-.0123456789eE")])
         return false;
@@ -25,23 +24,67 @@ static bool read_number(struct script *script, const struct value_type *type, st
            (!type->is_whole || value->number == floor(value->number));
 }
 
-static bool read_text(struct script *script, const struct value_type *type, struct value *value)
+static bool read_text(struct scenario *scenario, const struct value_type *type, struct value *value)
 {
-    (void)script;
+    (void)scenario;
     return (double)strlen(value->text) <= type->most;
 }
 
-static bool read_new_name(struct script *script, const struct value_type *type, struct value *value)
+static bool read_new_name(struct scenario *scenario, const struct value_type *type,
+                          struct value *value)
 {
-    (void)script, (void)type;
+    (void)scenario, (void)type;
     return name_is_valid(bytes_of_text(value->text)) && strcasecmp(value->text, "nobody") != 0;
+}
+
+static bool read_script_name(struct scenario *scenario, const struct value_type *type,
+                             struct value *value)
+{
+    (void)scenario, (void)type;
+    const char *name = basename(value->text), *extension = strrchr(name, '.');
+    return *name != '.' && extension && strcasecmp(extension, ".lua") == 0;
+}
+
+/* A bare word that starts like a number and is none, such as 1,5, is a mistake and not a text. */
+static bool read_argument(struct scenario *scenario, const struct value_type *type,
+                          struct value *value)
+{
+    (void)type;
+    value->type = &TEXT;
+    if (value->is_quoted)
+        return true;
+    if (strchr("+-.0123456789", *value->text))
+        value->type = strpbrk(value->text, ".eE") ? &FRACTION : &INTEGER;
+    else if (YES_OR_NO.read(scenario, &YES_OR_NO, value))
+        value->type = &YES_OR_NO;
+    return value->type->read(scenario, value->type, value);
+}
+
+Sl__Value wire_value(const struct value *value)
+{
+    Sl__Value wire = SL__VALUE__INIT;
+    if (value->type == &INTEGER) {
+        wire.type_case = SL__VALUE__TYPE_INTEGER;
+        wire.integer = (int64_t)value->number;
+    } else if (value->type == &FRACTION) {
+        wire.type_case = SL__VALUE__TYPE_NUMBER;
+        wire.number = value->number;
+    } else if (value->type == &YES_OR_NO) {
+        wire.type_case = SL__VALUE__TYPE_FLAG;
+        wire.flag = value->number != 0;
+    } else {
+        wire.type_case = SL__VALUE__TYPE_TEXT;
+        wire.text = field_of_text(value->text);
+    }
+    return wire;
 }
 
 /* ---- Choices ---- */
 
-static bool read_choice(struct script *script, const struct value_type *type, struct value *value)
+static bool read_choice(struct scenario *scenario, const struct value_type *type,
+                        struct value *value)
 {
-    (void)script;
+    (void)scenario;
     for (size_t i = 0; type->choices[i]; i++) {
         if (strcasecmp(value->text, type->choices[i]) == 0) {
             value->text = type->choices[i];
@@ -52,9 +95,19 @@ static bool read_choice(struct script *script, const struct value_type *type, st
     return false;
 }
 
-static void list_choices(const struct script *script, const struct value_type *type, char ***words)
+static bool read_flag(struct scenario *scenario, const struct value_type *type, struct value *value)
 {
-    (void)script;
+    if (strcasecmp(value->text, "true") == 0)
+        value->text = "yes";
+    else if (strcasecmp(value->text, "false") == 0)
+        value->text = "no";
+    return read_choice(scenario, type, value);
+}
+
+static void list_choices(const struct scenario *scenario, const struct value_type *type,
+                         char ***words)
+{
+    (void)scenario;
     for (size_t i = 0; type->choices[i]; i++)
         arrput(*words, copy_text(type->choices[i]));
 }
@@ -80,10 +133,10 @@ static bool allows(const struct value_type *type, int number)
     return number >= type->least && number <= type->most;
 }
 
-static bool read_enumerated(struct script *script, const struct value_type *type,
+static bool read_enumerated(struct scenario *scenario, const struct value_type *type,
                             struct value *value)
 {
-    (void)script;
+    (void)scenario;
     bool found = false;
     for (size_t i = 0; i < type->enumeration->n_values && !found; i++) {
         int number = type->enumeration->values[i].value;
@@ -95,30 +148,13 @@ static bool read_enumerated(struct script *script, const struct value_type *type
     return found;
 }
 
-static void list_enumerated(const struct script *script, const struct value_type *type,
+static void list_enumerated(const struct scenario *scenario, const struct value_type *type,
                             char ***words)
 {
-    (void)script;
+    (void)scenario;
     for (size_t i = 0; i < type->enumeration->n_values; i++)
         if (allows(type, type->enumeration->values[i].value))
             arrput(*words, enumeration_word(type->enumeration, type->enumeration->values[i].value));
-}
-
-static bool read_message_kind(struct script *script, const struct value_type *type,
-                              struct value *value)
-{
-    (void)script, (void)type;
-    const struct message_kind *kind = message_kind_named(value->text);
-    value->keys = kind ? kind->keys : NULL;
-    return kind != NULL;
-}
-
-static void list_message_kinds(const struct script *script, const struct value_type *type,
-                               char ***words)
-{
-    (void)script, (void)type;
-    for (const struct message_kind *kind = MESSAGE_KINDS; kind->name; kind++)
-        arrput(*words, copy_text(kind->name));
 }
 
 /* ---- Names that were defined earlier ---- */
@@ -128,38 +164,44 @@ static bool is_of_kind(const struct value_type *type, const struct definition *d
     return !type->kinds || (type->kinds & 1U << definition->kind);
 }
 
-static bool read_name(struct script *script, const struct value_type *type, struct value *value)
+static bool read_name(struct scenario *scenario, const struct value_type *type, struct value *value)
 {
-    const struct definition *found = script_find(script, type->name_list, value->text);
+    const struct definition *found = scenario_find(scenario, type->name_list, value->text);
     if (!found || !is_of_kind(type, found))
         return false;
     value->text = found->name;
-    value->number = (double)(found - script->lists[type->name_list]);
+    value->number = (double)(found - scenario->lists[type->name_list]);
     return true;
 }
 
-static void list_names(const struct script *script, const struct value_type *type, char ***words)
+static void list_names(const struct scenario *scenario, const struct value_type *type,
+                       char ***words)
 {
-    const struct definition *definitions = script->lists[type->name_list];
+    const struct definition *definitions = scenario->lists[type->name_list];
     for (size_t i = 0; i < arrlenu(definitions); i++)
         if (is_of_kind(type, &definitions[i]))
             arrput(*words, copy_text(definitions[i].name));
 }
 
 /* What a map places goes by the name of its type. */
-static bool read_subject(struct script *script, const struct value_type *type, struct value *value)
+static bool read_subject(struct scenario *scenario, const struct value_type *type,
+                         struct value *value)
 {
-    return read_name(script, type, value) ||
-           (script->has_map &&
-            (read_name(script, &MONSTER_TYPE, value) || read_name(script, &NPC_TYPE, value)));
+    return read_name(scenario, type, value) ||
+           (scenario->names_by_type &&
+            (read_name(scenario, &MONSTER_TYPE, value) || read_name(scenario, &NPC_TYPE, value)));
 }
 
-static bool read_new_scene(struct script *script, const struct value_type *type,
+/* In a real world, a name that is not known is a mistake. */
+static bool read_new_scene(struct scenario *scenario, const struct value_type *type,
                            struct value *value)
 {
-    if (!script_find(script, LIST_SCENES, value->text) && read_new_name(script, type, value))
-        script_define(script, LIST_SCENES, value->text, 0, open_scene_row());
-    return read_name(script, &SCENE, value);
+    if (scenario->uses_world)
+        value->type = &SCENE;
+    else if (!scenario_find(scenario, LIST_SCENES, value->text) &&
+             read_new_name(scenario, type, value))
+        scenario_define(scenario, LIST_SCENES, value->text, 0, open_scene_row());
+    return read_name(scenario, &SCENE, value);
 }
 
 /* ---- The types ---- */
@@ -185,6 +227,9 @@ const struct value_type
     HEALTH = {NULL, "a whole number of 1 or more", NUMBERS(1, 1e9), .is_whole = true},
     LEVEL = {NULL, "a detail level from 1 to 3", NUMBERS(1, MAX_VIEW_RADII), .is_whole = true},
     NUMBER = {NULL, "a number", NUMBERS(-1e18, 1e18)},
+    INTEGER = {NULL, "a whole number", NUMBERS(-0x1p53, 0x1p53), .is_whole = true},
+    FRACTION = {NULL, "a number", NUMBERS(-0x1p53, 0x1p53), .slack = 1e-6},
+    ARGUMENT = {"ARGUMENT", "a number, yes, no or a text in quotes", .read = read_argument},
 
     TEXT = {"TEXT", "a text in quotes", .read = read_text, .most = HUGE_VAL},
     SPEECH = {"SPEECH", "a text in quotes, of at most 512 bytes", .read = read_text,
@@ -193,8 +238,17 @@ const struct value_type
     GROUP_NAME = {"GROUP_NAME", "a name of at most 48 bytes", .read = read_text,
                   .most = MAX_NAME_BYTES},
 
-    SHAPE = {NULL, CHOICES("single", "circle", "sector")},
-    YES_OR_NO = {NULL, CHOICES("no", "yes")},
+    FILE_NAME = {"FILE_NAME", "the name of a .lua file", .read = read_script_name},
+
+    SHAPE = {NULL, CHOICES("single", "circle", "sector", "line")},
+    YES_OR_NO = {NULL, .read = read_flag, .list = list_choices,
+                 .choices = (const char *const[]){"no", "yes", NULL}},
+    SIDE = {NULL, CHOICES("foes", "friends", "caster")},
+    PROPERTY_TYPE = {NULL, CHOICES("int", "float", "bool", "text")},
+    PROPERTY_AUDIENCE = {NULL, CHOICES("server", "owner", "near", "middle", "far")},
+    EFFECT_KIND = {"EFFECT_KIND", ENUMERATED(sl__entity_kind__descriptor,
+                                             SL__ENTITY_KIND__KIND_PROJECTILE,
+                                             SL__ENTITY_KIND__KIND_AREA)},
     AUDIENCE = {"AUDIENCE", CHOICES("others", "all")},
     SCOPE = {"SCOPE", ENUMERATED(sl__scope__descriptor, 0, SL__SCOPE__SCOPE_FRIENDS)},
     ANY_SCOPE = {NULL, ENUMERATED(sl__scope__descriptor, 0, HUGE_VAL)},
@@ -205,7 +259,6 @@ const struct value_type
     REFUSAL_CAUSE = {NULL, ENUMERATED(sl__refusal__cause__descriptor, 1, HUGE_VAL)},
     SOCIAL_EVENT = {NULL, ENUMERATED(sl__social_notice__event__descriptor, 0, HUGE_VAL)},
     REASON = {NULL, ENUMERATED(sl__reason__descriptor, SL__REASON__REASON_SHUTDOWN, HUGE_VAL)},
-    MESSAGE_KIND = {"KIND", .read = read_message_kind, .list = list_message_kinds},
 
     PLAYER = {"PLAYER", "a player's name", NAMES(LIST_ENTITIES),
               .kinds = 1U << SL__ENTITY_KIND__KIND_PLAYER},
@@ -215,29 +268,23 @@ const struct value_type
     SUBJECT = {"SUBJECT", "an entity's name", .read = read_subject, .list = list_names,
                .name_list = LIST_ENTITIES},
     SKILL = {"SKILL", "a skill", NAMES(LIST_SKILLS)},
+    STATUS = {NULL, "a status", NAMES(LIST_STATUSES)},
+    PROPERTY = {NULL, "a property", NAMES(LIST_PROPERTIES)},
     SCENE = {NULL, "a scene", NAMES(LIST_SCENES)},
     NEW_SCENE = {NULL, "a scene's name", .read = read_new_scene},
     MONSTER_TYPE = {NULL, "a monster type", NAMES(LIST_MONSTER_TYPES)},
     NPC_TYPE = {NULL, "an NPC type", NAMES(LIST_NPC_TYPES)};
 /* clang-format on */
 
-const struct value_type *value_type_of_slot(const char *slot)
-{
-    static const struct value_type *const SLOT_TYPES[] = {
-        &COORDINATE, &DISTANCE,   &DEGREES,  &COUNT, &TEXT,   &SPEECH,
-        &NEW_NAME,   &GROUP_NAME, &AUDIENCE, &SCOPE, &GROUP,  &MESSAGE_KIND,
-        &PLAYER,     &CREATURE,   &ENTITY,   &SKILL, &SUBJECT};
-    for (size_t i = 0; i < COUNT_OF(SLOT_TYPES); i++)
-        if (strcmp(slot, SLOT_TYPES[i]->slot) == 0)
-            return SLOT_TYPES[i];
-    return NULL;
-}
-
-bool value_read(struct script *script, const struct value_type *type, const struct word *word,
+bool value_read(struct scenario *scenario, const struct value_type *type, const struct word *word,
                 struct value *value)
 {
-    *value = (struct value){.type = type, .text = word->text, .column = word->column};
-    return type->read(script, type, value);
+    *value = (struct value){.type = type,
+                            .text = word->text,
+                            .column = word->column,
+                            .is_quoted = word->quoted,
+                            .is_entity = type->name_list == LIST_ENTITIES};
+    return type->read(scenario, type, value);
 }
 
 const struct key *key_find(const struct key *keys, const char *name)

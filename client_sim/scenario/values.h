@@ -1,14 +1,14 @@
 /* The types of word that can fill a statement's slots and keys: numbers, choices, names, text. */
 #pragma once
 
-#include "script.h"
+#include "document.h"
 
 struct value_type {
     const char *slot;        /* what stands for it in a form's pattern */
     const char *description; /* for "expected ..."; choices describe themselves */
-    bool (*read)(struct script *script, const struct value_type *type, struct value *value);
+    bool (*read)(struct scenario *scenario, const struct value_type *type, struct value *value);
     /* Adds the words that it accepts, to a growable array. NULL when there are too many. */
-    void (*list)(const struct script *script, const struct value_type *type, char ***words);
+    void (*list)(const struct scenario *scenario, const struct value_type *type, char ***words);
     double least, most; /* of a number, of an enumeration's values, or of a text's bytes */
     double slack;       /* within which two numbers are equal */
     bool is_whole;
@@ -30,16 +30,20 @@ struct key {
 const struct key *key_find(const struct key *keys, const char *name);
 
 extern const struct value_type COORDINATE, DISTANCE, DEGREES, SPEED, COUNT, HEALTH, LEVEL, NUMBER;
-extern const struct value_type TEXT, SPEECH, NEW_NAME, GROUP_NAME;
-extern const struct value_type SHAPE, YES_OR_NO, AUDIENCE, SCOPE, ANY_SCOPE, GROUP, MESSAGE_KIND;
+extern const struct value_type INTEGER, FRACTION, TEXT, SPEECH, NEW_NAME, GROUP_NAME, FILE_NAME;
+extern const struct value_type SHAPE, YES_OR_NO, AUDIENCE, SCOPE, ANY_SCOPE, GROUP, SIDE;
+extern const struct value_type PROPERTY_TYPE, PROPERTY_AUDIENCE, EFFECT_KIND;
 extern const struct value_type ENTITY_KIND, DISPLACE_CAUSE, REFUSAL_CAUSE, SOCIAL_EVENT, REASON;
 extern const struct value_type PLAYER, CREATURE, ENTITY, SUBJECT;
-extern const struct value_type SKILL, SCENE, NEW_SCENE, MONSTER_TYPE, NPC_TYPE;
+extern const struct value_type SKILL, SCENE, NEW_SCENE, MONSTER_TYPE, NPC_TYPE, STATUS, PROPERTY;
 
-/* NULL when this word of a pattern is a keyword. */
-const struct value_type *value_type_of_slot(const char *slot);
+/* Of a request. Reading one sets the value's type to INTEGER, FRACTION, YES_OR_NO or TEXT. */
+extern const struct value_type ARGUMENT;
 
-bool value_read(struct script *script, const struct value_type *type, const struct word *word,
+/* Borrows the text of a value that has one of those four types. */
+Sl__Value wire_value(const struct value *value);
+
+bool value_read(struct scenario *scenario, const struct value_type *type, const struct word *word,
                 struct value *value);
 
 bool value_type_is_number(const struct value_type *type);

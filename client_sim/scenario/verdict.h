@@ -12,6 +12,9 @@ bool verdict_end(struct stage *stage, const struct statement *expectation);
 /* The same, for an expectation that a skill may have to do with. */
 bool verdict_end_with_casts(struct stage *stage, const struct statement *expectation);
 
+/* Writes what stopped the scenario. */
+void verdict_stop(struct stage *stage);
+
 /* A line with the server's truth about this entity. `origin` is as for entities_find(). */
 void verdict_print_truth(const struct stage *stage, const char *name, const json_t *origin);
 

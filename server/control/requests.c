@@ -54,6 +54,8 @@ static void answer_step(struct controller *controller)
     Sl__Stepped stepped = SL__STEPPED__INIT;
     stepped.tick = world_tick(options->world);
     stepped.order_errors = (char **)world_order_errors(options->world, &stepped.n_order_errors);
+    stepped.failed_orders = (uint32_t *)world_failed_orders(options->world);
+    stepped.n_failed_orders = stepped.n_order_errors;
     sessions_visit(options->sessions, note_sent_bytes, &stepped);
     stepped.n_ports = stepped.n_sent_bytes = arrlenu(stepped.ports);
 

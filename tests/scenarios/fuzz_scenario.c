@@ -16,13 +16,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     char *report;
     size_t report_bytes;
     FILE *stream = open_memstream(&report, &report_bytes);
-    struct script *script = script_parse(&file, content, stream);
+    struct scenario *scenario = scenario_parse(&file, content, stream);
     fclose(stream);
-    if (!script && report_bytes == 0)
+    if (!scenario && report_bytes == 0)
         abort();
 
     free(report);
-    script_free(script);
+    scenario_free(scenario);
     json_decref(content);
     text_file_free(&file);
     return 0;

@@ -26,7 +26,7 @@ static void each_false_expectation_fails_and_says_what_was_found(void **state)
 {
     (void)state;
     static const char *const rows[][2] = {
-        {"expect ann sees rat", "far has hp=100 x=170 y=100 facing=0 look=0 scene=stage, 70.00 m"},
+        {"expect ann sees rat", "max_hp=100 x=170 y=100 facing=0 look=0 scene=stage, 70.00 m"},
         {"expect ann sees rat far far", "ann sees "},
         {"expect ann sees nobody", "rat has hp=100"},
         {"expect ann shows rat x=100.2", "ann shows rat level=1 kind=monster x=100 y=103"},
@@ -38,7 +38,7 @@ static void each_false_expectation_fails_and_says_what_was_found(void **state)
         {"expect far got 1 damage of rat", "far sees rat at level 3, and onlookers hear of combat"},
         {"expect far got 1 call of ann", "far sees ann at level 3\n"},
         {"expect ann got nothing", "tick 1: enter of far"},
-        {"expect rat has hp=100 y=103.2", "rat has hp=100 x=100 y=103"},
+        {"expect rat has hp=100 y=103.2", "max_hp=100 x=100 y=103"},
         {"expect rat has hp<100", "rat has hp=100"},
         {"expect rat has hp>100", "rat has hp=100"},
         {"expect rat has hp<=99", "rat has hp=100"},
@@ -82,7 +82,7 @@ static void a_miss_is_explained_by_where_all_stood_when_the_windup_ended(void **
     assert_int_equal(play_after_stage("ann casts fan\ntick\nrat teleports 96 100\ntick 2\n"
                                       "rat teleports 102 100\ntick\nexpect ann got 1 damage"),
                      1);
-    assert_contains(shell_output, "at the end of tick 4, ann had hp=100 x=100 y=100 facing=0");
+    assert_contains(shell_output, "at the end of tick 4, ann had hp=100 max_hp=100 x=100 y=100");
     assert_contains(shell_output, "rat was 4.00 m away at bearing 180.0");
 }
 
@@ -101,7 +101,7 @@ static void what_cannot_be_played_stops_the_scenario(void **state)
     assert_int_equal(play_after_stage("ann quits\nann walks 1 1"), 1);
     assert_contains(shell_output, "t.scn:8: stopped: ann is not connected");
     assert_int_equal(play_after_stage("remove rat\nrat sets hp=1\ntick"), 1);
-    assert_contains(shell_output, "said from line 7 on: rat: nobody in the world has that name");
+    assert_contains(shell_output, "t.scn:8: stopped: in tick 2, the server could not do this: rat: ");
     assert_int_equal(play_after_stage("repeat 50\nann says near \"x\"\nend\ntick"), 1);
     assert_contains(shell_output, "ann lost its connection: the server said CHAT_RATE");
 }
@@ -155,7 +155,7 @@ static void bad_options_are_refused(void **state)
     assert_contains(shell_output, "--aoi needs one of grid");
     assert_int_equal(shell_in(folder, PLAY "missing.scn"), 2);
     assert_contains(shell_output, "missing.scn: No such file");
-    assert_int_equal(shell_in(folder, PLAY "--junit t.scn t.scn"), 2);
+    assert_int_equal(shell_in(folder, PLAY "--junit t.scn other.scn"), 2);
     assert_contains(shell_output, "would write over the scenario t.scn");
 }
 

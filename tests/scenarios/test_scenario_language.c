@@ -17,10 +17,10 @@ static bool understands_bytes(const char *bytes, size_t size)
                                 0, "monsters", "name", "wolf");
     report[0] = '\0';
     FILE *stream = fmemopen(report, sizeof report, "w");
-    struct script *script = script_parse(&file, content, stream);
+    struct scenario *scenario = scenario_parse(&file, content, stream);
     fclose(stream);
-    bool understood = script != NULL;
-    script_free(script);
+    bool understood = scenario != NULL;
+    scenario_free(scenario);
     json_decref(content);
     text_file_free(&file);
     return understood;
@@ -56,7 +56,7 @@ static void a_bad_line_is_named_with_what_was_expected(void **state)
         {"ann says near “a b”", "3:18: expected straight quotes around a text with spaces", ""},
         {"skill x cooldown=1", "3:9: expected shape=, range=,", "did you mean cooldown_ms=?"},
         {"skill x drain=much", "3:15: expected a number", "\"much\""},
-        {"skill x shape=cone", "3:15: expected single, circle or sector", "\"cone\""},
+        {"skill x shape=cone", "3:15: expected single, circle, sector or line", "\"cone\""},
         {"skill x raduis=1", "3:9: expected shape=, range=,", "did you mean radius=?"},
         {"skill x radius=-1", "3:16: expected a distance", "\"-1\""},
         {"skill x push=1 push=2", "3:16: expected only one value for push", ""},

@@ -11,9 +11,9 @@
 /* `client_sim scenario`. Returns the exit status. */
 int scenario_command(int argc, char **argv);
 
-struct script;
+struct scenario;
 
 /* `content` is what `scene_server --check` gives as JSON, or NULL for none. Writes every problem
  * to `report`, and returns NULL if there was one. */
-struct script *script_parse(const struct text_file *file, const json_t *content, FILE *report);
-void script_free(struct script *script);
+struct scenario *scenario_parse(const struct text_file *file, const json_t *content, FILE *report);
+void scenario_free(struct scenario *scenario);
