@@ -21,15 +21,15 @@ static int32_t round_within(float value, float limit)
     return (int32_t)lrintf(value < -limit ? -limit : value > limit ? limit : value);
 }
 
-static struct int_point quanta_of(const struct rules *rules, struct vec2 position)
+static struct int_point quanta_of(const struct sync_config *config, struct vec2 position)
 {
-    return (struct int_point){round_within(position.x / rules->quantum_m, FARTHEST_QUANTA),
-                              round_within(position.y / rules->quantum_m, FARTHEST_QUANTA)};
+    return (struct int_point){round_within(position.x / config->quantum_m, FARTHEST_QUANTA),
+                              round_within(position.y / config->quantum_m, FARTHEST_QUANTA)};
 }
 
-static uint32_t speed_of(const struct rules *rules, float speed_m_s)
+static uint32_t speed_of(const struct sync_config *config, float speed_m_s)
 {
-    float quanta_a_tick = speed_m_s / (float)rules->tick_hz / rules->quantum_m;
+    float quanta_a_tick = speed_m_s / (float)config->tick_hz / config->quantum_m;
     return (uint32_t)round_within(quanta_a_tick * MOTION_SPEED_SCALE, MOTION_MAX_SPEED);
 }
 
@@ -43,71 +43,71 @@ static int32_t heading_difference(uint16_t to, uint16_t from)
     return (uint16_t)(to - from + HEADING_HALF_TURN) - HEADING_HALF_TURN;
 }
 
-static struct motion_context context_of(const struct fitting *fitting)
+static struct motion_context context_of(const struct baseline_query *query)
 {
-    return rules_context(fitting->rules, fitting->track, fitting->tick);
+    return config_context(query->config, query->track, query->tick);
 }
 
 /* Zero when there is no destination that a baseline can hold. */
-static struct int_point leg_of(const struct fitting *fitting, struct int_point start)
+static struct int_point leg_of(const struct baseline_query *query, struct int_point start)
 {
-    if (!fitting->entity->has_destination || !context_of(fitting).extrapolates)
+    if (!query->entity->has_destination || !context_of(query).extrapolates)
         return (struct int_point){0};
-    struct int_point end = quanta_of(fitting->rules, fitting->entity->destination);
+    struct int_point end = quanta_of(query->config, query->entity->destination);
     struct int_point leg = {end.x - start.x, end.y - start.y};
     return abs(leg.x) <= MOTION_MAX_LEG && abs(leg.y) <= MOTION_MAX_LEG ? leg
                                                                         : (struct int_point){0};
 }
 
-struct motion baseline_of_truth(const struct fitting *fitting, const struct motion *held)
+struct motion baseline_of_truth(const struct baseline_query *query, const struct motion *held)
 {
     struct motion motion = {
-        .start_tick = fitting->tick,
-        .start = quanta_of(fitting->rules, fitting->entity->position),
-        .speed = speed_of(fitting->rules, fitting->entity->speed_m_s),
-        .heading = round_heading(fitting->entity->heading),
+        .start_tick = query->tick,
+        .start = quanta_of(query->config, query->entity->position),
+        .speed = speed_of(query->config, query->entity->speed_m_s),
+        .heading = round_heading(query->entity->heading),
     };
     if (motion.speed == 0) {
         motion.gait = MOTION_STANDS;
         motion.speed = held ? held->speed : 0;
         return motion;
     }
-    motion.leg = leg_of(fitting, motion.start);
+    motion.leg = leg_of(query, motion.start);
     motion.gait = motion.leg.x || motion.leg.y ? MOTION_ALONG_LEG : MOTION_ALONG_HEADING;
     if (motion.gait == MOTION_ALONG_LEG)
         motion.heading = 0;
     return motion;
 }
 
-static bool is_within_tolerance(const struct fitting *fitting, const struct motion *motion,
+static bool is_within_tolerance(const struct baseline_query *query, const struct motion *motion,
                                 float slack)
 {
-    struct motion_context context = context_of(fitting);
+    struct motion_context context = context_of(query);
     struct vec2 shown =
-        quanta_in_metres(motion_expected(motion, &context), fitting->rules->quantum_m);
-    struct vec2 error = vec2_subtract(shown, fitting->entity->position);
-    float limit_m = fitting->rules->tolerances_m[fitting->track] * TOLERANCE_USED * slack;
+        quanta_in_metres(motion_expected(motion, &context), query->config->quantum_m);
+    struct vec2 error = vec2_subtract(shown, query->entity->position);
+    float limit_m = query->config->tolerances_m[query->track] * TOLERANCE_USED * slack;
     return vec2_dot(error, error) <= limit_m * limit_m;
 }
 
 /* An entity that has stopped must end up shown standing, and facing about the right way. */
-static bool shows_the_stop(const struct fitting *fitting, const struct motion *held)
+static bool shows_the_stop(const struct baseline_query *query, const struct motion *held)
 {
-    if (!motion_is_at_rest(held, fitting->tick))
-        return context_of(fitting).extrapolates; /* then it drifts out of tolerance, or arrives */
-    int32_t off = abs(heading_difference(fitting->entity->heading, motion_facing(held)));
-    return heading_to_degrees((uint16_t)off) <= FACING_TOLERANCES_DEG[fitting->track];
+    if (!motion_is_at_rest(held, query->tick))
+        return context_of(query).extrapolates; /* then it drifts out of tolerance, or arrives */
+    int32_t off = abs(heading_difference(query->entity->heading, motion_facing(held)));
+    return heading_to_degrees((uint16_t)off) <= FACING_TOLERANCES_DEG[query->track];
 }
 
-bool baseline_is_good(const struct fitting *fitting, const struct motion *held, float slack)
+bool baseline_is_good(const struct baseline_query *query, const struct motion *held, float slack)
 {
-    if (fitting->track < fitting->rules->policy->exact_levels && slack == 1) {
-        struct motion truth = baseline_of_truth(fitting, held);
+    if (query->track < query->config->mode->exact_levels && slack == 1) {
+        struct motion truth = baseline_of_truth(query, held);
         truth.start_tick = held->start_tick;
         return motion_equals(&truth, held);
     }
-    return is_within_tolerance(fitting, held, slack) &&
-           (fitting->entity->speed_m_s > 0 || shows_the_stop(fitting, held));
+    return is_within_tolerance(query, held, slack) &&
+           (query->entity->speed_m_s > 0 || shows_the_stop(query, held));
 }
 
 static int32_t steps_in(int32_t distance, int32_t step)
@@ -116,19 +116,19 @@ static int32_t steps_in(int32_t distance, int32_t step)
 }
 
 /* Precision is wasted on an entity that will turn again in a moment, or that isn't extrapolated. */
-static bool is_turn_enough(const struct fitting *fitting, const struct motion *held,
+static bool is_turn_enough(const struct baseline_query *query, const struct motion *held,
                            const struct motion *truth)
 {
-    bool only_moved = !context_of(fitting).extrapolates && truth->heading == held->heading;
+    bool only_moved = !context_of(query).extrapolates && truth->heading == held->heading;
     float speed_change = fabsf((float)truth->speed - (float)held->speed);
-    return truth->gait == MOTION_ALONG_HEADING && (fitting->steering || only_moved) &&
+    return truth->gait == MOTION_ALONG_HEADING && (query->steering || only_moved) &&
            speed_change <= (float)held->speed * SAME_SPEED_FRACTION;
 }
 
-static bool try_turn(const struct fitting *fitting, const struct motion *held,
+static bool try_turn(const struct baseline_query *query, const struct motion *held,
                      const struct motion *truth, struct correction *correction)
 {
-    struct motion_context context = context_of(fitting);
+    struct motion_context context = context_of(query);
     struct int_point expected = motion_expected(held, &context);
     *correction = (struct correction){
         .motion = *held,
@@ -138,7 +138,9 @@ static bool try_turn(const struct fitting *fitting, const struct motion *held,
         .turn.rotation =
             steps_in(heading_difference(truth->heading, held->heading), TURN_HEADING_STEP),
     };
-    return motion_apply_turn(&correction->motion, correction->turn, &context);
+    return abs(correction->turn.shift.x) <= MAX_TURN_SHIFT &&
+           abs(correction->turn.shift.y) <= MAX_TURN_SHIFT &&
+           motion_apply_turn(&correction->motion, correction->turn, &context);
 }
 
 static struct int_point end_of(const struct motion *motion)
@@ -152,15 +154,15 @@ static bool is_same_course(const struct motion *a, const struct motion *b)
            (a->gait == MOTION_ALONG_HEADING || int_point_equals(end_of(a), end_of(b)));
 }
 
-struct correction baseline_correct(const struct fitting *fitting, const struct motion *held,
+struct correction baseline_correct(const struct baseline_query *query, const struct motion *held,
                                    const struct motion *nearer)
 {
-    struct motion truth = baseline_of_truth(fitting, held);
+    struct motion truth = baseline_of_truth(query, held);
     struct correction turn;
-    if (is_turn_enough(fitting, held, &truth) && try_turn(fitting, held, &truth, &turn))
+    if (is_turn_enough(query, held, &truth) && try_turn(query, held, &truth, &turn))
         return turn;
     /* While two levels share a baseline, moving between them costs no movement. */
-    if (nearer && is_same_course(nearer, &truth) && baseline_is_good(fitting, nearer, 1))
+    if (nearer && is_same_course(nearer, &truth) && baseline_is_good(query, nearer, 1))
         return (struct correction){.motion = *nearer};
     return (struct correction){.motion = truth};
 }

@@ -1,15 +1,20 @@
 /* Judges a baseline against the truth, and chooses the one that replaces it. */
 #pragma once
 
-#include "policy.h"
+#include "config.h"
 
 /* One entity at one level in one tick. */
-struct fitting {
-    const struct rules *rules;
+struct baseline_query {
+    const struct sync_config *config;
     const struct entity_state *entity;
     uint32_t track;
     uint32_t tick;
     bool steering; /* it changed its heading lately, and so will again */
+};
+
+/* A longer jump is no turn, so that a track can keep one in few bytes. */
+enum {
+    MAX_TURN_SHIFT = INT16_MAX
 };
 
 struct correction {
@@ -19,11 +24,11 @@ struct correction {
 };
 
 /* The truth, as near as a baseline gets. `held` may be NULL. */
-struct motion baseline_of_truth(const struct fitting *fitting, const struct motion *held);
+struct motion baseline_of_truth(const struct baseline_query *query, const struct motion *held);
 
 /* `slack` multiplies the level's tolerance. */
-bool baseline_is_good(const struct fitting *fitting, const struct motion *held, float slack);
+bool baseline_is_good(const struct baseline_query *query, const struct motion *held, float slack);
 
 /* `nearer` is the next nearer level's baseline, or NULL. */
-struct correction baseline_correct(const struct fitting *fitting, const struct motion *held,
+struct correction baseline_correct(const struct baseline_query *query, const struct motion *held,
                                    const struct motion *nearer);

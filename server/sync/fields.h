@@ -17,6 +17,12 @@ enum frame_tag {
     TAG_SCENE = 6 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
     TAG_VIEW = 7 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
     TAG_BEHIND = 8 << 3 | PROTOBUF_C_WIRE_TYPE_VARINT,
+    TAG_VALUES = 9 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
+    TAG_OWN_SKILLS = 10 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
+    TAG_COOLDOWNS = 11 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
+    TAG_ACK = 12 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
+    TAG_WALLS = 13 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
+    TAG_COMBAT_SUMMARY = 14 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
     TAG_WELCOME = 16 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED,
 };
 
@@ -24,8 +30,8 @@ enum frame_tag {
 
 static inline void append_varint(uint8_t **out, uint32_t value)
 {
-    uint8_t encoded[MAX_VARINT_BYTES];
-    append_bytes(out, encoded, varint_write(encoded, value));
+    arrsetcap(*out, arrlenu(*out) + MAX_VARINT_BYTES);
+    stbds_header(*out)->length += varint_write(*out + arrlenu(*out), value);
 }
 
 static inline void append_number_field(uint8_t **out, enum frame_tag tag, uint32_t value)

@@ -1,8 +1,11 @@
-/* One client's frame: what goes in, within its budget, and the bytes of it. */
+#include "frame.h"
+
 #include <endian.h>
 
+#include "admission.h"
 #include "fields.h"
-#include "state.h"
+#include "own_fields.h"
+#include "viewpoint.h"
 
 enum {
     /* The most that the length, the tick, `behind` and the head of `changes` take. */
@@ -12,275 +15,286 @@ enum {
     CROWD_RECORDS = 256,
     USUAL_RECORD_BYTES = 16,
     STATE_SHARE_DIVISOR = 4, /* under pressure, messages leave this part of the room to state */
+    KEPT_ADDRESSED_COUNT = 256,
 };
 
 /* A frame in the making. */
-struct job {
-    struct sync *sync;
+struct draft {
+    struct worker *worker;
     struct sync_client *client;
-    struct drafting drafting;
-    size_t start; /* of its body, in `sync->frames` */
+    size_t start;       /* of its body, in the worker's frames */
+    size_t fixed_bytes; /* of all that is neither a record nor a message */
     bool has_digest;
 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 /* ---- What goes in ---- */
 
-/* Of all that is neither a record nor a message. */
-static size_t fixed_bytes(const struct job *job)
+static void take_queued(const struct draft *draft, size_t room_bytes)
 {
-    const struct sync_client *client = job->client;
-    size_t bytes = ENVELOPE_BYTES + (job->has_digest ? DIGEST_BYTES : 0);
-    bytes += client->owes_welcome ? arrlenu(job->sync->welcome_fields[is_spectator(client)]) : 0;
-    bytes += client->owes_scene ? arrlenu(client->scene_field) : 0;
-    return bytes + (client->owes_view ? arrlenu(client->view_field) : 0);
+    struct worker *worker = draft->worker;
+    if (draft->client->queue.bytes)
+        message_queue_take(&draft->client->queue, room_bytes, &worker->frames,
+                           worker->messages.bytes_by_label);
 }
 
-static void take_mail(const struct job *job, size_t room_bytes)
+static size_t all_message_bytes(const struct draft *draft)
 {
-    struct sync *sync = job->sync;
-    mailbox_take(&job->client->mailbox, room_bytes, &sync->frames, sync->tally.message_bytes);
+    const struct message_picker *messages = &draft->worker->messages;
+    return draft->client->queue.bytes + messages->picked_bytes + messages->combat_bytes;
 }
 
-/* Drafts every record, and returns their size, or SIZE_MAX when they alone don't fit. */
-static size_t draft_all_records(const struct job *job, size_t room_bytes)
+static size_t usual_state_bytes(const struct draft *draft)
 {
-    bool fits = room_bytes >= fixed_bytes(job) &&
-                records_write_all(&job->drafting, room_bytes - fixed_bytes(job));
-    return fits ? arrlenu(job->sync->draft.writer.bytes) : SIZE_MAX;
-}
-
-/* The usual case. False, with nothing delivered, when the room is too small. */
-static bool fill_with_everything(const struct job *job, size_t room_bytes, size_t records_bytes)
-{
-    struct sync *sync = job->sync;
-    struct mailbox *mailbox = &job->client->mailbox;
-    size_t mail_bytes = post_pending_bytes(&sync->post, mailbox) + sync->post.combat_bytes;
-    if (records_bytes == SIZE_MAX || fixed_bytes(job) + records_bytes + mail_bytes > room_bytes)
-        return false;
-    post_deliver(&sync->post, mailbox, &sync->review, true);
-    take_mail(job, mail_bytes);
-    return true;
-}
-
-static size_t usual_state_bytes(const struct job *job)
-{
-    return arrlenu(job->sync->review.dues) * USUAL_RECORD_BYTES;
+    return draft->worker->diff.record_count * USUAL_RECORD_BYTES;
 }
 
 /* A frame that stretches for a long message stretches for state's part too, within the budget. */
-static size_t stretched_for_state(const struct job *job, size_t bytes)
+static size_t stretched_for_state(const struct draft *draft, size_t bytes)
 {
-    size_t state_bytes = smaller(bytes / (STATE_SHARE_DIVISOR - 1), usual_state_bytes(job));
-    return larger(bytes, smaller(bytes + state_bytes, job->client->budget.bytes_s));
+    size_t state_bytes = smaller(bytes / (STATE_SHARE_DIVISOR - 1), usual_state_bytes(draft));
+    return larger(bytes, smaller(bytes + state_bytes, draft->client->budget.bytes_s));
 }
 
-/* False when not even the first thing in line fits, so that the budget must be saved up. */
-static bool fill_under_pressure(const struct job *job, size_t room_bytes, size_t records_bytes)
+/* False when not even the first thing in line fits, so that the budget must be saved up.
+ * `records_bytes` is the size of all the records if they are chosen, and else SIZE_MAX. */
+static bool fill_under_pressure(const struct draft *draft, size_t room_bytes, size_t records_bytes)
 {
-    struct sync_client *client = job->client;
-    size_t first_mail_bytes = mailbox_first_bytes(&client->mailbox);
-    size_t first_state_bytes = records_line_up(&job->drafting);
-    bool mail_leads = first_mail_bytes && (client->mail_leads || !first_state_bytes);
-    size_t lead_bytes = mail_leads ? first_mail_bytes : first_state_bytes;
-    size_t needed_bytes = fixed_bytes(job) + lead_bytes;
-    if (needed_bytes > room_bytes && mail_leads)
-        needed_bytes = stretched_for_state(job, needed_bytes);
+    struct worker *worker = draft->worker;
+    struct sync_client *client = draft->client;
+    size_t first_message_bytes = message_queue_first_bytes(&client->queue);
+    size_t first_state_bytes = record_writer_prioritise(&worker->records);
+    bool messages_lead = first_message_bytes && (client->messages_lead || !first_state_bytes);
+    size_t lead_bytes = messages_lead ? first_message_bytes : first_state_bytes;
+    size_t needed_bytes = draft->fixed_bytes + lead_bytes;
+    if (needed_bytes > room_bytes && messages_lead)
+        needed_bytes = stretched_for_state(draft, needed_bytes);
     if (needed_bytes > room_bytes && !budget_can_stretch_to(&client->budget, needed_bytes))
         return false;
-    room_bytes = larger(room_bytes, needed_bytes) - fixed_bytes(job);
+    room_bytes = larger(room_bytes, needed_bytes) - draft->fixed_bytes;
 
-    size_t state_bytes = smaller(room_bytes / STATE_SHARE_DIVISOR, usual_state_bytes(job));
-    state_bytes = mail_leads ? smaller(state_bytes, room_bytes - lead_bytes)
-                             : larger(state_bytes, lead_bytes);
-    take_mail(job, room_bytes - state_bytes);
-    room_bytes -= arrlenu(job->sync->frames) - job->start;
+    size_t state_bytes = smaller(room_bytes / STATE_SHARE_DIVISOR, usual_state_bytes(draft));
+    state_bytes = messages_lead ? smaller(state_bytes, room_bytes - lead_bytes)
+                                : larger(state_bytes, lead_bytes);
+    take_queued(draft, room_bytes - state_bytes);
+    room_bytes -= arrlenu(worker->frames) - draft->start;
     if (records_bytes > room_bytes)
-        records_write_urgent(&job->drafting, room_bytes);
-    client->mail_leads = !mail_leads;
+        record_writer_choose_urgent(&worker->records, room_bytes);
+    client->messages_lead = !messages_lead;
     return true;
 }
 
-static void pick_mail(struct sync *sync, struct sync_client *client, size_t room_bytes)
+/* Appends the messages and chooses the records. False when there is to be no frame. */
+static bool fill(const struct draft *draft, size_t room_bytes)
 {
-    post_pick(&sync->post, &client->mailbox, &sync->review, &sync->subjects, client->scene_index,
-              room_bytes);
-}
+    struct worker *worker = draft->worker;
+    size_t records_bytes = SIZE_MAX;
+    if (room_bytes >= draft->fixed_bytes)
+        records_bytes = record_writer_choose_all(&worker->records, room_bytes - draft->fixed_bytes);
+    if (records_bytes != SIZE_MAX &&
+        draft->fixed_bytes + records_bytes + all_message_bytes(draft) <= room_bytes) {
+        take_queued(draft, room_bytes);
+        message_picker_append_all(&worker->messages, &worker->frames);
+        return true;
+    }
 
-/* Appends the messages and drafts the records. False when there is to be no frame. */
-static bool fill(const struct job *job)
-{
-    struct sync *sync = job->sync;
-    struct sync_client *client = job->client;
-    size_t room_bytes = budget_room(&client->budget, client->behind && !client->rested);
-    pick_mail(sync, client, room_bytes);
-    size_t records_bytes = draft_all_records(job, room_bytes);
-    if (fill_with_everything(job, room_bytes, records_bytes))
+    message_picker_queue(&worker->messages, &draft->client->queue);
+    if (fill_under_pressure(draft, room_bytes, records_bytes))
         return true;
-    post_deliver(&sync->post, &client->mailbox, &sync->review, false);
-    if (fill_under_pressure(job, room_bytes, records_bytes))
-        return true;
-    records_write_none(&job->drafting);
+    record_writer_choose_none(&worker->records);
     return false;
 }
 
-/* Returns whether any record must wait. A blocked client's wait is its own doing. */
-static bool tally_waiting(struct sync *sync, const struct sync_client *client)
+/* In `batched`: whether all that is due is far away, and may still wait for a frame that is going
+ * anyway. Such a frame saves the headers of a packet, which are larger than most records. */
+static bool may_wait_for_batch(const struct draft *draft)
 {
-    const struct due *dues = sync->review.dues;
-    uint32_t longest_ticks = 0, new_counts[2] = {0};
-    for (size_t i = 0, count = arrlenu(dues); i < count; i++) {
-        uint32_t ticks = dues[i].chosen ? 0 : dues[i].waited_ticks + 1;
-        longest_ticks = ticks > longest_ticks ? ticks : longest_ticks;
-        new_counts[dues[i].section == SECTION_ENTERS] += ticks == 1;
+    const struct sync_client *client = draft->client;
+    const struct sync *sync = draft->worker->sync;
+    uint32_t batch_ticks = config_batch_ticks(&sync->config, is_spectator(client));
+    if (!batch_ticks || client->owed_fields || draft->has_digest || all_message_bytes(draft) ||
+        client->behind || client->told_behind != sync->entities.overloaded)
+        return false;
+    const struct client_diff *diff = &draft->worker->diff;
+    for (size_t i = 0; i < diff->record_count; i++) {
+        const struct record *record = &diff->records[i];
+        if (nearer_level(record->told_level, record->level) == LEVEL_NEAR ||
+            sync->entities.tick - record->due_since_tick >= batch_ticks)
+            return false;
     }
-    struct tally *tally = &sync->tally;
-    tally->deferred_corrections += new_counts[false];
-    tally->deferred_enters += new_counts[true];
+    return true;
+}
+
+/* A blocked client's wait is its own doing. */
+static void count_deferred(struct worker *worker, const struct sync_client *client)
+{
+    const struct record *records = worker->diff.records;
+    uint32_t next_tick = worker->tick + 1, longest_ticks = 0, new_count = 0, new_enters = 0;
+    for (size_t i = 0, count = worker->diff.record_count; i < count; i++) {
+        uint32_t ticks = !records[i].chosen * (next_tick - records[i].due_since_tick);
+        longest_ticks = ticks > longest_ticks ? ticks : longest_ticks;
+        new_count += ticks == 1;
+        new_enters += (ticks == 1) & (records[i].section == SECTION_ENTERS);
+    }
+    struct frame_tally *tally = &worker->tally;
+    tally->deferred_corrections += new_count - new_enters;
+    tally->deferred_enters += new_enters;
     tally->longest_wait_ticks =
         larger(tally->longest_wait_ticks, smaller(longest_ticks, client->unblocked_ticks));
-    return longest_ticks > 0;
 }
 
 /* ---- The bytes ---- */
 
-static void append_if_owed(struct sync *sync, bool *owed, const uint8_t *field)
+static void append_digest(struct worker *worker, struct sync_client *client)
 {
-    if (*owed)
-        append_bytes(&sync->frames, field, arrlenu(field));
-    *owed = false;
+    uint32_t digest = htole32(replica_set_digest(&client->replicas, &worker->sync->entities));
+    append_varint(&worker->frames, TAG_DIGEST);
+    append_bytes(&worker->frames, &digest, sizeof digest);
+    client->digest_tick = worker->tick;
 }
 
-static void append_changes(struct sync *sync)
+static void append_full_states(struct worker *worker, const struct sync_client *client)
 {
-    const struct draft *draft = &sync->draft;
-    struct bytes changes = {draft->writer.bytes, arrlenu(draft->writer.bytes)};
-    if (changes.size == 0)
-        return;
-    append_bytes_field(&sync->frames, TAG_CHANGES, changes);
-    sync->tally.movement_bits += draft->movement_bits;
-    sync->tally.health_bits += draft->health_bits;
-    sync->tally.presence_bits += draft->record_bits - draft->movement_bits - draft->health_bits;
-}
-
-static void append_full_states(struct sync *sync, const struct sync_client *client)
-{
-    if (client->roster.gets_baselines || client->scene_index == NO_SCENE)
-        return;
-    size_t start = arrlenu(sync->frames);
-    if (sync->rules.policy->movement == SL__MOVEMENT__MOVEMENT_FULL_IN_SCENE)
-        full_states_append_scene(&sync->full_states, client->scene_index, &sync->frames);
+    const struct sync *sync = worker->sync;
+    size_t start = arrlenu(worker->frames);
+    if (sync->config.mode->movement == SL__MOVEMENT__MOVEMENT_FULL_IN_SCENE)
+        full_states_append_scene(&sync->full_states, sync->world, client->own_slot,
+                                 &worker->frames);
     else
-        full_states_append_known(&sync->full_states, &client->roster, &sync->frames);
-    sync->tally.movement_bits += (arrlenu(sync->frames) - start) * 8;
-}
-
-static void append_digest(struct sync *sync, struct sync_client *client)
-{
-    uint32_t digest = htole32(roster_digest(&client->roster));
-    append_varint(&sync->frames, TAG_DIGEST);
-    append_bytes(&sync->frames, &digest, sizeof digest);
-    client->digest_tick = sync->subjects.tick;
-}
-
-static void append_rest(const struct job *job)
-{
-    struct sync *sync = job->sync;
-    struct sync_client *client = job->client;
-    append_if_owed(sync, &client->owes_welcome, sync->welcome_fields[is_spectator(client)]);
-    append_if_owed(sync, &client->owes_scene, client->scene_field);
-    append_if_owed(sync, &client->owes_view, client->view_field);
-    append_changes(sync);
-    if (job->has_digest)
-        append_digest(sync, client);
-    append_full_states(sync, client);
+        full_states_append_known(&sync->full_states, &client->replicas, &worker->frames);
+    worker->tally.full_state_bytes += arrlenu(worker->frames) - start;
 }
 
 /* Adds the tick, and puts the length into the space left for it before the body. */
-static void seal(const struct job *job)
+static void seal(const struct draft *draft)
 {
-    struct sync *sync = job->sync;
-    struct sync_client *client = job->client;
-    bool behind = client->behind || (sync->subjects.overloaded && client->roster.gets_baselines);
-    if (arrlenu(sync->frames) == job->start && behind == client->told_behind)
+    struct worker *worker = draft->worker;
+    struct sync_client *client = draft->client;
+    bool is_thinned = worker->sync->entities.overloaded && client->replicas.gets_baselines;
+    bool behind = client->behind || is_thinned;
+    if (arrlenu(worker->frames) == draft->start && behind == client->told_behind)
         return;
     client->told_behind = behind;
     if (behind)
-        append_number_field(&sync->frames, TAG_BEHIND, true);
-    append_number_field(&sync->frames, TAG_TICK, sync->subjects.tick);
+        append_number_field(&worker->frames, TAG_BEHIND, true);
+    append_number_field(&worker->frames, TAG_TICK, worker->tick);
 
     uint8_t length[MAX_VARINT_BYTES];
-    size_t length_bytes = varint_write(length, (uint32_t)(arrlenu(sync->frames) - job->start));
-    client->frame_offset = job->start - length_bytes;
-    client->frame_bytes = arrlenu(sync->frames) - client->frame_offset;
-    memcpy(sync->frames + client->frame_offset, length, length_bytes);
+    size_t length_bytes = varint_write(length, (uint32_t)(arrlenu(worker->frames) - draft->start));
+    client->frame_thread = worker->thread;
+    client->frame_offset = draft->start - length_bytes;
+    client->frame_bytes = (uint32_t)(arrlenu(worker->frames) - client->frame_offset);
+    memcpy(worker->frames + client->frame_offset, length, length_bytes);
 
-    sync->tally.frame_count++;
-    sync->tally.frame_bytes += client->frame_bytes;
-    sync->tally.spectator_bytes += is_spectator(client) ? client->frame_bytes : 0;
+    worker->tally.frame_count++;
+    worker->tally.frame_bytes += client->frame_bytes;
+    worker->tally.spectator_bytes += is_spectator(client) ? client->frame_bytes : 0;
+}
+
+/* ---- A client's turn ---- */
+
+static void pick_messages(struct worker *worker, struct sync_client *client, size_t room_bytes)
+{
+    struct listener listener = {client->addressed, client->scene_index,
+                                admission_public_chat_bytes(client, room_bytes)};
+    message_picker_pick(&worker->messages, worker->sync->world, listener);
+    if (!client->addressed_bytes)
+        return;
+    if (arrlenu(client->addressed) > KEPT_ADDRESSED_COUNT)
+        arrfree(client->addressed);
+    arrclear(client->addressed);
+    client->addressed_bytes = client->addressed_combat_bytes = 0;
+}
+
+static struct draft begin_draft(struct worker *worker, struct sync_client *client)
+{
+    static const uint8_t space_for_length[MAX_VARINT_BYTES];
+    append_bytes(&worker->frames, space_for_length, sizeof space_for_length);
+    own_fields_encode(worker, client);
+    record_writer_begin_client(&worker->records, &client->replicas);
+    uint32_t heartbeat_ticks = SYNC_HEARTBEAT_S * worker->sync->config.tick_hz;
+    bool has_digest = worker->tick - client->digest_tick >= heartbeat_ticks;
+    return (struct draft){
+        .worker = worker,
+        .client = client,
+        .start = arrlenu(worker->frames),
+        .fixed_bytes =
+            ENVELOPE_BYTES + (has_digest ? DIGEST_BYTES : 0U) + arrlenu(worker->own_fields),
+        .has_digest = has_digest,
+    };
+}
+
+static void build_frame(struct worker *worker, struct sync_client *client)
+{
+    const struct entities *entities = &worker->sync->entities;
+    size_t room_bytes = client_room_bytes(client);
+    pick_messages(worker, client, room_bytes);
+    struct draft draft = begin_draft(worker, client);
+    client->record_count = (uint32_t)worker->diff.record_count;
+    if (may_wait_for_batch(&draft)) {
+        replica_set_commit(&client->replicas, entities, &worker->diff);
+        return;
+    }
+
+    bool sends = fill(&draft, room_bytes);
+    replica_set_commit(&client->replicas, entities, &worker->diff);
+    client->behind = client->replicas.pending_count || client->queue.bytes;
+    if (client->replicas.pending_count)
+        count_deferred(worker, client);
+    if (!sends)
+        return;
+
+    append_bytes(&worker->frames, worker->own_fields, arrlenu(worker->own_fields));
+    own_fields_mark_sent(worker, client);
+    record_writer_append(&worker->records, &worker->frames);
+    if (draft.has_digest)
+        append_digest(worker, client);
+    if (!client->replicas.gets_baselines && client->own_serial)
+        append_full_states(worker, client);
+    seal(&draft);
+}
+
+static void pass_over(struct worker *worker, struct sync_client *client)
+{
+    pick_messages(worker, client, 0);
+    message_picker_queue(&worker->messages, &client->queue);
+    replica_set_commit(&client->replicas, &worker->sync->entities, &worker->diff);
+    client->behind = true;
 }
 
 /* A crowd costs the square of its size, and thinning far movement doesn't help where all are near.
  * So an overloaded server gives those in a crowd a frame only every other tick, half of them each.
  */
-static bool should_rest(const struct sync *sync, const struct sync_client *client)
+static bool should_rest(const struct worker *worker, const struct sync_client *client)
 {
-    return sync->subjects.overloaded && client->told_behind && !client->rested &&
-           client->due_count >= CROWD_RECORDS && (sync->subjects.tick + client->place) % 2;
+    return worker->sync->entities.overloaded && client->told_behind && !client->rested &&
+           client->record_count >= CROWD_RECORDS && (worker->tick + client->place) % 2;
 }
 
-static void build_frame(struct sync *sync, struct sync_client *client)
+static void count_pairs(struct worker *worker, const struct sync_client *client)
 {
-    roster_find_dues(&client->roster, &sync->subjects, &sync->review);
-    client->due_count = arrlenu(sync->review.dues);
-
-    static const uint8_t space_for_length[MAX_VARINT_BYTES];
-    append_bytes(&sync->frames, space_for_length, sizeof space_for_length);
-    struct job job = {
-        .sync = sync,
-        .client = client,
-        .drafting = {&client->roster, &sync->subjects, &sync->review, &sync->draft},
-        .start = arrlenu(sync->frames),
-        .has_digest =
-            sync->subjects.tick - client->digest_tick >= SYNC_HEARTBEAT_S * sync->rules.tick_hz,
-    };
-    bool sends = fill(&job);
-    client->behind = tally_waiting(sync, client) || client->mailbox.queued_count > 0;
-    roster_settle(&client->roster, &sync->subjects, &sync->review);
-    if (sends) {
-        append_rest(&job);
-        seal(&job);
-    }
+    worker->tally.player_ticks += !is_spectator(client);
+    if (!client->own_serial)
+        return;
+    worker->tally.visible_pairs += client->replicas.seen_count - 1;
+    worker->tally.scene_pairs +=
+        world_scene(worker->sync->world, client->scene_index).entities.count;
 }
 
-static void pass_over(struct sync *sync, struct sync_client *client)
+void frame_serve_client(struct worker *worker, struct sync_client *client)
 {
-    roster_postpone(&client->roster, &sync->review, sync->subjects.tick);
-    pick_mail(sync, client, 0);
-    post_deliver(&sync->post, &client->mailbox, &sync->review, false);
-    client->behind = true;
-}
-
-void serve_client(struct sync *sync, struct sync_client *client, bool may_send)
-{
-    roster_update(&client->roster, sync->sightings, arrlenu(sync->sightings), &sync->subjects,
-                  &sync->review);
+    bool may_send = !client->blocked && !client->is_put_off;
+    client->blocked_ticks = client->blocked ? client->blocked_ticks + 1 : 0;
     client->unblocked_ticks = may_send ? client->unblocked_ticks + 1 : 0;
     client->frame_bytes = 0;
-    bool rests = should_rest(sync, client);
+    replica_set_diff(&client->replicas, viewpoint_update(worker, client), &worker->sync->entities,
+                     &worker->diff);
+    count_pairs(worker, client);
+
+    bool rests = should_rest(worker, client);
     if (may_send && !rests)
-        build_frame(sync, client);
+        build_frame(worker, client);
     else
-        pass_over(sync, client);
+        pass_over(worker, client);
     client->rested = rests;
     budget_spend(&client->budget, client->frame_bytes);
 }

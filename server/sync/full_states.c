@@ -3,17 +3,17 @@
 #include <proto/heading.h>
 
 #include "fields.h"
-#include "slots.h"
-
-enum {
-    SAMPLES_IN_SCENE = 200
-};
 
 struct span {
     uint32_t offset, size;
 };
 
-static void append_state(uint8_t **out, const struct entity_state *entity)
+struct scene_states {
+    struct span visible;  /* in `fields` */
+    struct span stealthy; /* in `stealthy_slots` */
+};
+
+static Sl__FullState describe(const struct entity_state *entity)
 {
     Sl__FullState state = SL__FULL_STATE__INIT;
     state.id = entity->id;
@@ -21,28 +21,69 @@ static void append_state(uint8_t **out, const struct entity_state *entity)
     state.y = entity->position.y;
     state.heading_deg = heading_to_degrees(entity->heading);
     state.speed_m_s = entity->speed_m_s;
-    append_message_field(out, TAG_STATE, &state.base);
+    return state;
 }
 
-static struct span span_since(const struct full_states *states, size_t offset)
+size_t full_state_bytes(const struct entity_state *entity)
 {
-    return (struct span){(uint32_t)offset, (uint32_t)(arrlenu(states->fields) - offset)};
+    Sl__FullState state = describe(entity);
+    return 2 + sl__full_state__get_packed_size(&state); /* after a tag and a length */
 }
 
-void full_states_encode(struct full_states *states, const struct world *world)
+static struct span span_between(size_t start, size_t end)
 {
-    arrclear(states->fields);
-    arrclear(states->scene_spans);
-    COVER_SLOTS(states->spans, world);
-    for (size_t index = 0; index < world_content(world)->scene_count; index++) {
-        struct slot_list entities = world_scene(world, index).entities;
-        size_t scene_offset = arrlenu(states->fields);
-        for (size_t i = 0; i < entities.count; i++) {
-            size_t offset = arrlenu(states->fields);
-            append_state(&states->fields, world_entity(world, entities.slots[i]));
-            states->spans[entities.slots[i]] = span_since(states, offset);
-        }
-        arrput(states->scene_spans, span_since(states, scene_offset));
+    return (struct span){(uint32_t)start, (uint32_t)(end - start)};
+}
+
+static void encode_entity(struct full_states *states, const struct world *world, uint32_t slot)
+{
+    size_t start = arrlenu(states->fields);
+    Sl__FullState state = describe(world_entity(world, slot));
+    append_message_field(&states->fields, TAG_STATE, &state.base);
+    states->spans[slot] = span_between(start, arrlenu(states->fields));
+}
+
+static bool is_stealthy(const struct entities *entities, uint32_t slot)
+{
+    if (!(entities->summaries[slot].filled_groups & GROUP_STATUSES))
+        return false;
+    size_t count;
+    const struct active_status *statuses = world_statuses(entities->world, slot, &count);
+    for (size_t i = 0; i < count; i++)
+        if (statuses[i].status->stealth)
+            return true;
+    return false;
+}
+
+/* Those whom everyone may see come first, so that they are copied in one piece. */
+static struct scene_states encode_scene(struct full_states *states, const struct entities *entities,
+                                        struct slot_list slots)
+{
+    size_t start = arrlenu(states->fields), first_stealthy = arrlenu(states->stealthy_slots);
+    for (size_t i = 0; i < slots.count; i++) {
+        if (is_stealthy(entities, slots.slots[i]))
+            arrput(states->stealthy_slots, slots.slots[i]);
+        else
+            encode_entity(states, entities->world, slots.slots[i]);
+    }
+    struct scene_states scene = {span_between(start, arrlenu(states->fields)),
+                                 span_between(first_stealthy, arrlenu(states->stealthy_slots))};
+    for (size_t i = first_stealthy; i < arrlenu(states->stealthy_slots); i++)
+        encode_entity(states, entities->world, states->stealthy_slots[i]);
+    return scene;
+}
+
+void full_states_encode(struct full_states *states, const struct entities *entities)
+{
+    const struct world *world = entities->world;
+    ARRAY_RECYCLE(states->fields);
+    arrclear(states->scenes);
+    arrclear(states->stealthy_slots);
+    ARRAY_COVER(states->spans, world_slot_limit(world));
+    for (uint32_t index = 0; index < world_scene_limit(world); index++) {
+        struct scene_states scene =
+            encode_scene(states, entities, world_scene(world, index).entities);
+        arrput(states->scenes, scene);
     }
 }
 
@@ -50,7 +91,8 @@ void full_states_free(struct full_states *states)
 {
     arrfree(states->fields);
     arrfree(states->spans);
-    arrfree(states->scene_spans);
+    arrfree(states->scenes);
+    arrfree(states->stealthy_slots);
 }
 
 static void append_span(const struct full_states *states, struct span span, uint8_t **out)
@@ -58,29 +100,24 @@ static void append_span(const struct full_states *states, struct span span, uint
     append_bytes(out, states->fields + span.offset, span.size);
 }
 
-void full_states_append_known(const struct full_states *states, const struct roster *roster,
+void full_states_append_known(const struct full_states *states, const struct replica_set *set,
                               uint8_t **out)
 {
-    for (uint32_t place = 0; place < roster->told_count; place++)
-        if (roster->pairs[place].level != LEVEL_UNSEEN)
-            append_span(states, states->spans[roster_slot(roster, place)], out);
-}
-
-void full_states_append_scene(const struct full_states *states, uint32_t scene_index, uint8_t **out)
-{
-    append_span(states, states->scene_spans[scene_index], out);
-}
-
-double full_states_mean_bytes(const struct world *world)
-{
-    uint8_t *sample = NULL;
-    size_t count = 0;
-    for (size_t index = 0; index < world_content(world)->scene_count; index++) {
-        struct slot_list entities = world_scene(world, index).entities;
-        for (size_t i = 0; i < entities.count; i += entities.count / SAMPLES_IN_SCENE + 1, count++)
-            append_state(&sample, world_entity(world, entities.slots[i]));
+    for (uint32_t place = 0; place < set->told_count; place++) {
+        uint32_t slot = replica_set_slot(set, place);
+        if (slot != NO_SLOT)
+            append_span(states, states->spans[slot], out);
     }
-    double mean_bytes = count ? (double)arrlenu(sample) / (double)count : 0;
-    arrfree(sample);
-    return mean_bytes;
+}
+
+void full_states_append_scene(const struct full_states *states, const struct world *world,
+                              uint32_t watcher_slot, uint8_t **out)
+{
+    struct scene_states scene = states->scenes[world_entity(world, watcher_slot)->scene_index];
+    append_span(states, scene.visible, out);
+    for (uint32_t i = 0; i < scene.stealthy.size; i++) {
+        uint32_t slot = states->stealthy_slots[scene.stealthy.offset + i];
+        if (slot == watcher_slot || world_may_see(world, watcher_slot, slot))
+            append_span(states, states->spans[slot], out);
+    }
 }

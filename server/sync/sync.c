@@ -1,24 +1,44 @@
-/* Clients coming and going, and the stages of a build. */
+/* The public calls: sync itself, and clients coming and going. */
+#include <sync/sync.h>
+
 #include <assert.h>
 
-#include "state.h"
+#include "admission.h"
+#include "build.h"
 
-enum {
-    /* Past this much in one tick, as `broadcast` can reach, the other clients wait for the next. */
-    MAX_BUILD_BYTES = 512 << 20,
+static const struct aoi_world *world_aoi(void *world, uint32_t scene_index)
+{
+    return world_scene(world, scene_index).aoi;
+}
 
-    REORDER_INTERVAL_TICKS = 32,
-    STRIP_WIDTH_M = 64,
-};
+static aoi_handle world_handle(void *world, uint32_t slot)
+{
+    return world_entity(world, slot)->aoi_handle;
+}
+
+static struct view_radii world_view(void *world, uint32_t slot)
+{
+    return world_entity(world, slot)->view;
+}
 
 struct sync *sync_create(const struct world *world, const struct sync_options *options)
 {
     struct sync *sync = allocate_zeroed(1, sizeof *sync);
+    const struct content *content = world_content(world);
     sync->world = world;
-    sync->rules = rules_from_options(options);
-    sync->subjects = (struct subjects){.world = world, .rules = &sync->rules};
-    sync->welcome_fields[false] = encode_welcome_field(sync, false);
-    sync->welcome_fields[true] = encode_welcome_field(sync, true);
+    sync->config = config_from_options(options);
+    sync->sight = options->sight
+                      ? *options->sight
+                      : (struct sync_sight){(void *)world, world_aoi, world_handle, world_view};
+    sync->entities = entities_make(world, &sync->config);
+    for (uint32_t features = 0; features < FEATURE_SETS; features++)
+        sync->player_welcomes[features] = welcome_encode(content, &sync->config, false, features);
+    sync->spectator_welcome = welcome_encode(content, &sync->config, true, 0);
+
+    uint32_t thread_count = options->thread_count ? options->thread_count : 1;
+    sync->pool = thread_pool_create(thread_count);
+    for (uint32_t thread = 0; thread < thread_count; thread++)
+        arrput(sync->workers, worker_create(sync, thread));
     return sync;
 }
 
@@ -26,38 +46,39 @@ void sync_destroy(struct sync *sync)
 {
     if (!sync)
         return;
+    thread_pool_destroy(sync->pool);
+    for (size_t i = 0; i < arrlenu(sync->workers); i++)
+        worker_destroy(sync->workers[i]);
+    arrfree(sync->workers);
     for (size_t count = arrlenu(sync->clients); count > 0; count--)
         sync_remove_client(sync, sync->clients[count - 1]);
-    arrfree(sync->welcome_fields[false]);
-    arrfree(sync->welcome_fields[true]);
     arrfree(sync->clients);
-    hmfree(sync->players);
-    arrfree(sync->events);
-    arrfree(sync->first_events);
-    arrfree(sync->sightings);
-    subjects_free(&sync->subjects);
-    post_free(&sync->post);
+    for (uint32_t features = 0; features < FEATURE_SETS; features++)
+        arrfree(sync->player_welcomes[features]);
+    arrfree(sync->spectator_welcome);
+    entities_free(&sync->entities);
+    aoi_events_free(&sync->events);
+    message_router_free(&sync->router);
     full_states_free(&sync->full_states);
-    arrfree(sync->frames);
-    review_free(&sync->review);
-    draft_free(&sync->draft);
-    arrfree(sync->neighbours);
     free(sync);
 }
 
 static struct sync_client *add_client(struct sync *sync, uint32_t player_id)
 {
+    const struct sync_config *config = &sync->config;
     bool spectator = player_id == 0;
     struct sync_client *client = allocate_zeroed(1, sizeof *client);
     *client = (struct sync_client){
-        .place = arrlenu(sync->clients),
+        .place = (uint32_t)arrlenu(sync->clients),
         .player_id = player_id,
+        .owed_fields = OWN_WELCOME,
         .scene_index = NO_SCENE,
-        .roster.gets_baselines = !movement_is_full(rules_movement(&sync->rules, spectator)),
-        .roster.gets_all_names = spectator,
-        .budget = budget_make(rules_budget_bytes_s(&sync->rules, spectator), sync->rules.tick_hz),
-        .owes_welcome = true,
+        .plan_index = NO_SCENE,
+        .replicas.gets_baselines = !movement_is_full(config_movement(config, spectator)),
+        .replicas.gets_all_names = spectator,
+        .budget = budget_make(config_budget_bytes_s(config, spectator), config->tick_hz),
         .digest_tick = world_tick(sync->world),
+        .combat_summary = SL__COMBAT_SUMMARY__INIT,
     };
     arrput(sync->clients, client);
     return client;
@@ -65,9 +86,9 @@ static struct sync_client *add_client(struct sync *sync, uint32_t player_id)
 
 struct sync_client *sync_add_player(struct sync *sync, uint32_t player_id)
 {
-    assert(player_id != 0 && hmgeti(sync->players, player_id) < 0);
+    assert(player_id != 0 && !hash_map_find(sync->players, KEY_OF(player_id)));
     struct sync_client *client = add_client(sync, player_id);
-    hmput(sync->players, player_id, client);
+    hash_map_add(&sync->players, KEY_OF(player_id), client);
     return client;
 }
 
@@ -82,26 +103,33 @@ void sync_remove_client(struct sync *sync, struct sync_client *client)
     if (is_spectator(client))
         sync->spectator_count--;
     else
-        (void)hmdel(sync->players, client->player_id);
+        hash_map_remove(&sync->players, KEY_OF(client->player_id));
     arrlast(sync->clients)->place = client->place;
     arrdelswap(sync->clients, client->place);
 
-    arrfree(client->focus_slots);
-    roster_clear(&client->roster);
-    mailbox_free(&client->mailbox);
+    replica_set_clear(&client->replicas);
     budget_free(&client->budget);
-    arrfree(client->scene_field);
+    message_queue_free(&client->queue);
+    arrfree(client->addressed);
+    arrfree(client->focus_slots);
     arrfree(client->view_field);
+    arrfree(client->skills_field);
     free(client);
 }
 
-bool sync_watch(struct sync *sync, struct sync_client *spectator, uint32_t scene_index,
+void sync_set_features(struct sync_client *client, uint32_t features)
+{
+    assert(client->owed_fields == OWN_WELCOME);
+    client->features = is_spectator(client) ? 0 : features & KNOWN_FEATURES;
+}
+
+bool sync_watch(struct sync *sync, struct sync_client *spectator, uint32_t plan_index,
                 uint32_t focus_id)
 {
     assert(is_spectator(spectator));
-    if (scene_index >= world_content(sync->world)->scene_count)
+    if (plan_index >= world_content(sync->world)->scene_count)
         return false;
-    spectator->watched_scene_index = scene_index;
+    spectator->watched_plan_index = plan_index;
     spectator->focus_id = focus_id;
     return true;
 }
@@ -111,105 +139,30 @@ void sync_set_blocked(struct sync_client *client, bool blocked)
     client->blocked = blocked;
 }
 
-static void address_messages(struct sync *sync)
+void sync_refuse(struct sync *sync, struct sync_client *client, const Sl__Refusal *refusal)
 {
-    for (uint32_t place = 0; place < sync->post.count; place++) {
-        const struct world_message *message = &sync->post.log[place];
-        for (size_t i = 0; i < message->addressee_count; i++) {
-            struct sync_client *client = hmget(sync->players, message->addressee_ids[i]);
-            if (client)
-                arrput(client->mailbox.addressed, place);
-        }
-    }
-}
-
-static uint64_t whereabouts_of(const struct sync *sync, const struct sync_client *client)
-{
-    const struct entity_state *entity =
-        client->own_serial ? world_entity(sync->world, client->own_slot) : NULL;
-    if (!entity)
-        return 0;
-    uint64_t strip = (uint64_t)entity->position.y / STRIP_WIDTH_M;
-    return (uint64_t)entity->scene_index << 32 | strip << 16 | (uint64_t)entity->position.x;
-}
-
-static int compare_whereabouts(const void *a, const void *b)
-{
-    uint64_t first = (*(struct sync_client *const *)a)->whereabouts;
-    uint64_t second = (*(struct sync_client *const *)b)->whereabouts;
-    return (first > second) - (first < second);
-}
-
-/* Neighbours are told of the same entities, so each finds in the cache what the last one used. */
-static void order_clients_by_whereabouts(struct sync *sync)
-{
-    size_t count = arrlenu(sync->clients);
-    if (count == 0)
-        return;
-    for (size_t i = 0; i < count; i++)
-        sync->clients[i]->whereabouts = whereabouts_of(sync, sync->clients[i]);
-    qsort(sync->clients, count, sizeof *sync->clients, compare_whereabouts);
-    for (size_t i = 0; i < count; i++)
-        sync->clients[i]->place = i;
-}
-
-static void prefetch_bytes(const void *memory, size_t size)
-{
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)memory + offset);
-}
-
-/* In two steps, since one client's own fields say where the rest of it is. */
-static void prefetch_clients(const struct sync *sync, const struct sync_client *next,
-                             const struct sync_client *after_next)
-{
-    prefetch_bytes(after_next, sizeof *after_next);
-    if (!next->own_serial)
-        return;
-    prefetch_bytes(next->roster.keys, next->roster.count * sizeof(uint32_t));
-    __builtin_prefetch(next->budget.recent_bytes);
-    __builtin_prefetch(&sync->subjects.all[next->own_slot]);
-    __builtin_prefetch(world_entity(sync->world, next->own_slot));
-}
-
-static void serve_clients(struct sync *sync)
-{
-    arrclear(sync->frames);
-    size_t count = arrlenu(sync->clients), first_place = sync->first_place;
-    for (size_t i = 0; i < count; i++) {
-        struct sync_client *client = sync->clients[(first_place + i) % count];
-        prefetch_clients(sync, sync->clients[(first_place + i + 1) % count],
-                         sync->clients[(first_place + i + 2) % count]);
-        gather_sightings(sync, client);
-        bool has_room = arrlenu(sync->frames) < MAX_BUILD_BYTES;
-        serve_client(sync, client, has_room && !client->blocked);
-        if (has_room)
-            sync->first_place = client->place + 1;
-    }
+    admission_queue_refusal(sync, client, refusal);
 }
 
 void sync_build_frames(struct sync *sync, bool overloaded)
 {
-    bool sends_full_states = movement_is_full(sync->rules.policy->movement);
-    subjects_update(&sync->subjects, !sends_full_states || sync->spectator_count > 0, overloaded);
-    if (sends_full_states)
-        full_states_encode(&sync->full_states, sync->world);
-    post_open(&sync->post, &sync->subjects);
-    address_messages(sync);
-    route_aoi_events(sync);
-    if (world_tick(sync->world) % REORDER_INTERVAL_TICKS == 0)
-        order_clients_by_whereabouts(sync);
-    serve_clients(sync);
+    build_frames(sync, overloaded);
 }
 
 struct bytes sync_frame(const struct sync *sync, const struct sync_client *client)
 {
     if (client->frame_bytes == 0)
         return (struct bytes){0};
-    return (struct bytes){sync->frames + client->frame_offset, client->frame_bytes};
+    const uint8_t *frames = sync->workers[client->frame_thread]->frames;
+    return (struct bytes){frames + client->frame_offset, client->frame_bytes};
 }
 
 bool sync_has_overflowed(const struct sync_client *client)
 {
-    return arrlenu(client->mailbox.queue) > SYNC_MAX_QUEUE_BYTES;
+    return client->has_overflowed;
+}
+
+uint64_t sync_helper_cpu_ns(const struct sync *sync)
+{
+    return thread_pool_cpu_ns(sync->pool);
 }

@@ -32,7 +32,7 @@ static void queue_join(struct drill *drill, uint32_t player_id)
     command.join = &record;
     frame_append(&drill->commands, &command.base);
     free(record.name);
-    audience_add(drill->audience, player_id);
+    viewers_add(drill->viewers, player_id);
 }
 
 struct drill *drill_create(struct drill_plan plan)
@@ -60,7 +60,7 @@ struct drill *drill_create(struct drill_plan plan)
         .content = &drill->content, .tick_hz = plan.sync.tick_hz, .seed = 1};
     drill->world = world_create(&options, &failure);
     assert_non_null(drill->world);
-    drill->audience = audience_create(drill->world, plan.sync);
+    drill->viewers = viewers_create(drill->world, plan.sync);
     for (uint32_t id = 1; id <= plan.player_count; id++)
         queue_join(drill, id);
     return drill;
@@ -68,7 +68,7 @@ struct drill *drill_create(struct drill_plan plan)
 
 void drill_destroy(struct drill *drill)
 {
-    audience_destroy(drill->audience);
+    viewers_destroy(drill->viewers);
     world_destroy(drill->world);
     arrfree(drill->commands);
     free(drill);
@@ -153,6 +153,6 @@ void drill_run(struct drill *drill, int tick_count)
 {
     for (int i = 0; i < tick_count; i++) {
         step_world(drill);
-        audience_serve(drill->audience);
+        viewers_serve(drill->viewers);
     }
 }

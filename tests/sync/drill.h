@@ -4,7 +4,7 @@
 #include <common/random.h>
 #include <world/world.h>
 
-#include "audience.h"
+#include "viewers.h"
 
 enum drill_behaviour {
     DRILL_IDLE,
@@ -27,7 +27,7 @@ struct drill {
     struct camp camp;
     struct content content;
     struct world *world;
-    struct audience *audience;
+    struct viewers *viewers;
     struct rng rng;
     uint8_t *commands;
 };

@@ -59,7 +59,7 @@ static struct drill *gather_at(uint32_t tick_hz, uint32_t budget_bytes_s)
     options.tick_hz = tick_hz;
     struct drill *drill =
         drill_create((struct drill_plan){options, DRILL_STEER, .player_count = 40, .side_m = 40});
-    drill->audience->skips_truth = true;
+    drill->viewers->skips_truth = true;
     return drill;
 }
 
@@ -70,9 +70,9 @@ static void a_tight_budget_is_kept_and_starves_nobody_at_any_rate(void **state)
     for (size_t rate = 0; rate < COUNT_OF(TICK_RATES_HZ); rate++) {
         struct drill *drill = gather_at(TICK_RATES_HZ[rate], 600);
         drill_run(drill, 10 * (int)TICK_RATES_HZ[rate]);
-        assert_true(audience_counter(drill->audience, "sync_deferred_enters_total", NULL) > 0);
+        assert_true(viewers_counter(drill->viewers, "sync_deferred_enters_total", NULL) > 0);
         for (uint32_t i = 0; i < drill->plan.player_count; i++)
-            assert_int_equal(mirror_entity_count(drill->audience->viewers[i]->mirror),
+            assert_int_equal(mirror_entity_count(drill->viewers->all[i]->mirror),
                              drill->plan.player_count);
         drill_destroy(drill);
     }
@@ -98,9 +98,9 @@ static void lines_longer_than_a_share_leave_state_its_quarter(void **state)
             say_a_long_line(drill);
         drill_run(drill, 1);
     }
-    double chat = audience_counter(drill->audience, "sync_bytes_total", "chat");
-    double records = audience_counter(drill->audience, "sync_bytes_total", "movement") +
-                     audience_counter(drill->audience, "sync_bytes_total", "presence");
+    double chat = viewers_counter(drill->viewers, "sync_bytes_total", "chat");
+    double records = viewers_counter(drill->viewers, "sync_bytes_total", "movement") +
+                     viewers_counter(drill->viewers, "sync_bytes_total", "presence");
     assert_near(records / (records + chat), 0.3, 0.05);
     drill_destroy(drill);
 }

@@ -4,7 +4,7 @@
 #include <common/array.h>
 #include <random_commands.h>
 
-#include "audience.h"
+#include "viewers.h"
 
 enum {
     TICKS = 400,
@@ -41,61 +41,65 @@ static void queue_command_for_sync(struct rng *rng)
 }
 
 /* Gives each player who is in the world a client, and now and then a new one. */
-static void connect_players(struct audience *audience, struct rng *rng)
+static void connect_players(struct viewers *viewers, struct rng *rng)
 {
     for (uint32_t id = 1; id <= PLAYER_COUNT; id++) {
-        struct viewer *viewer = audience_find(audience, id);
+        struct viewer *viewer = viewers_find(viewers, id);
         const struct entity_state *player = world_find_player(the_world(), id);
         if (viewer && (!player || player->id != viewer->entity_id || one_in(rng, 150))) {
-            audience_remove(audience, viewer);
+            viewers_remove(viewers, viewer);
             viewer = NULL;
         }
         if (player && !viewer)
-            audience_add(audience, id)->entity_id = player->id;
+            viewers_add(viewers, id)->entity_id = player->id;
     }
 }
 
-static void wander_as_spectator(struct audience *audience, struct rng *rng)
+static void wander_as_spectator(struct viewers *viewers, struct rng *rng)
 {
-    struct viewer *spectator = audience_find(audience, 0);
+    struct viewer *spectator = viewers_find(viewers, 0);
     if (!spectator) {
         if (one_in(rng, 20))
-            audience_add(audience, 0)->scene_index = MAZE;
+            viewers_add(viewers, 0)->plan_index = MAZE;
         return;
     }
     const struct entity_state *focus =
         world_find_player(the_world(), 1 + rng_below(rng, PLAYER_COUNT));
     if (one_in(rng, 80)) {
-        audience_remove(audience, spectator);
+        viewers_remove(viewers, spectator);
     } else if (one_in(rng, 15)) {
-        spectator->scene_index = focus ? focus->scene_index : MAZE;
+        spectator->plan_index =
+            focus ? world_scene(the_world(), focus->scene_index).plan_index : MAZE;
         spectator->focus_id = focus ? focus->id : 0;
     }
 }
 
-static void disturb(struct audience *audience, struct rng *rng)
+static void disturb(struct viewers *viewers, struct rng *rng)
 {
-    for (size_t i = 0; i < arrlenu(audience->viewers); i++) {
-        struct viewer *viewer = audience->viewers[i];
+    for (size_t i = 0; i < arrlenu(viewers->all); i++) {
+        struct viewer *viewer = viewers->all[i];
         viewer->blocked ^= one_in(rng, viewer->blocked ? 10 : 40);
     }
-    audience->overloaded ^= one_in(rng, audience->overloaded ? 5 : 60);
+    viewers->overloaded ^= one_in(rng, viewers->overloaded ? 5 : 60);
 }
 
 /* Once nothing new happens, every client must catch up. */
-static void converge(struct audience *audience)
+static void converge(struct viewers *viewers)
 {
-    audience->overloaded = false;
-    for (size_t i = 0; i < arrlenu(audience->viewers); i++)
-        audience->viewers[i]->blocked = false;
+    viewers->overloaded = false;
+    for (size_t i = 0; i < arrlenu(viewers->all); i++)
+        viewers->all[i]->blocked = false;
     for (int i = 0; i < CALM_TICKS; i++) {
         tick(1);
-        audience_serve(audience);
-        if (audience_counter(audience, "sync_clients_behind", NULL) > 0)
+        viewers_serve(viewers);
+        if (viewers_counter(viewers, "sync_clients_behind", NULL) > 0)
             continue;
-        for (size_t at = 0; at < arrlenu(audience->viewers); at++) {
-            check_mirror_is_true(audience->viewers[at]);
-            check_no_message_is_owed(audience->viewers[at]);
+        for (size_t at = 0; at < arrlenu(viewers->all); at++) {
+            if (mirror_welcome(viewers->all[at]->mirror)->batch_ticks)
+                check_mirror_is_true_nearby(viewers->all[at]);
+            else
+                check_mirror_is_true(viewers->all[at]);
+            check_no_message_is_owed(viewers->all[at]);
         }
         return;
     }
@@ -109,7 +113,7 @@ static double play(const char *mode, uint32_t budget_bytes_s, uint64_t seed)
     stage_open(NULL);
     sample_add_random_walls(seed);
     sample_add_inhabitants();
-    struct audience *audience = audience_create(the_world(), usual_options(mode, budget_bytes_s));
+    struct viewers *viewers = viewers_create(the_world(), usual_options(mode, budget_bytes_s));
     struct rng rng = rng_seeded(seed, 3);
     for (int i = 0; i < TICKS; i++) {
         for (int made = 0; made < COMMANDS_PER_TICK; made++)
@@ -117,16 +121,16 @@ static double play(const char *mode, uint32_t budget_bytes_s, uint64_t seed)
         queue_command_for_sync(&rng);
         tick(1);
         forget_messages();
-        connect_players(audience, &rng);
-        wander_as_spectator(audience, &rng);
-        disturb(audience, &rng);
-        audience_serve(audience);
+        connect_players(viewers, &rng);
+        wander_as_spectator(viewers, &rng);
+        disturb(viewers, &rng);
+        viewers_serve(viewers);
     }
     if (budget_bytes_s == 0 || budget_bytes_s > 2000)
-        converge(audience);
-    assert_near(audience_counter(audience, "sync_bytes_total", NULL), audience->received_bytes, 0);
-    double deferred = audience_counter(audience, "sync_deferred_corrections_total", NULL);
-    audience_destroy(audience);
+        converge(viewers);
+    assert_near(viewers_counter(viewers, "sync_bytes_total", NULL), viewers->received_bytes, 0);
+    double deferred = viewers_counter(viewers, "sync_deferred_corrections_total", NULL);
+    viewers_destroy(viewers);
     return deferred;
 }
 
@@ -141,7 +145,7 @@ static void mirrors_stay_true_in_every_mode(void **state)
 static void mirrors_stay_sound_and_within_tight_budgets(void **state)
 {
     (void)state;
-    static const char *const modes[] = {"delta", "levels", "predict"};
+    static const char *const modes[] = {"delta", "levels", "predict", "batched"};
     for (size_t mode = 0; mode < COUNT_OF(modes); mode++) {
         for (uint64_t seed = 0; seed < seed_count; seed++) {
             assert_true(play(modes[mode], 600, seed * 10 + mode) > 0);

@@ -3,9 +3,9 @@
 
 #include <common/array.h>
 
-#include "audience.h"
+#include "viewers.h"
 
-static struct audience *audience;
+static struct viewers *viewers;
 static struct viewer *ann;
 
 static void step(int count)
@@ -13,25 +13,25 @@ static void step(int count)
     for (int i = 0; i < count; i++) {
         tick(1);
         forget_messages();
-        audience_serve(audience);
+        viewers_serve(viewers);
     }
 }
 
 /* Ann has a client, and sees Bob and a rat. */
 static void begin(uint32_t budget_bytes_s)
 {
-    audience = audience_create(the_world(), usual_options("predict", budget_bytes_s));
+    viewers = viewers_create(the_world(), usual_options("predict", budget_bytes_s));
     join("ann", "plain", 10, 10);
     join("bob", "plain", 12, 10);
     dummy("rat", "plain", 10, 12);
-    ann = audience_add(audience, player_id("ann"));
+    ann = viewers_add(viewers, player_id("ann"));
     step(1);
     assert_int_equal(ann->enter_count, 2);
 }
 
 static int end(void **state)
 {
-    audience_destroy(audience);
+    viewers_destroy(viewers);
     return stage_close(state);
 }
 
@@ -77,7 +77,7 @@ static void a_client_that_reads_again_gets_its_own_hits_and_the_health_of_others
     check_mirror_is_true(ann);
 
     /* Two casts, and the hit on the rat. */
-    assert_near(audience_counter(audience, "sync_collapsed_messages_total", NULL), 3, 0);
+    assert_near(viewers_counter(viewers, "sync_collapsed_messages_total", NULL), 3, 0);
 }
 
 static void only_what_is_addressed_to_a_client_can_overflow_its_queue(void **state)
@@ -90,7 +90,7 @@ static void only_what_is_addressed_to_a_client_can_overflow_its_queue(void **sta
         step(1);
     }
     assert_false(sync_has_overflowed(ann->client));
-    assert_true(audience_counter(audience, "sync_skipped_chat_total", NULL) > 80);
+    assert_true(viewers_counter(viewers, "sync_skipped_chat_total", NULL) > 80);
     for (int i = 0; i < 30; i++) {
         call("ann", 8000);
         step(1);

@@ -1,5 +1,5 @@
 /* What a client should know and hear, worked out the slow and plain way from the world. */
-#include "audience.h"
+#include "viewers.h"
 
 #include <common/array.h>
 
@@ -21,22 +21,34 @@ static uint64_t hash_of(struct bytes bytes)
 /* The player, or the one in a spectator's focus. */
 static const struct entity_state *eyes_of(const struct viewer *viewer)
 {
-    const struct world *world = viewer->audience->world;
+    const struct world *world = viewer->viewers->world;
     if (viewer->player_id)
         return world_find_player(world, viewer->player_id);
     const struct entity_state *focus = world_find_id(world, viewer->focus_id);
-    return focus && focus->player_id && focus->scene_index == viewer->scene_index ? focus : NULL;
+    bool is_here = focus && world_scene(world, focus->scene_index).plan_index == viewer->plan_index;
+    return is_here && focus->player_id ? focus : NULL;
 }
 
 static uint32_t scene_of(const struct viewer *viewer)
 {
-    return viewer->player_id ? eyes_of(viewer)->scene_index : viewer->scene_index;
+    const struct entity_state *eyes = eyes_of(viewer);
+    return eyes ? eyes->scene_index
+                : world_scene_of_plan(viewer->viewers->world, viewer->plan_index);
+}
+
+/* Empty for a spectator of an instanced scene with no copy open. */
+static struct scene_view view_of(const struct viewer *viewer)
+{
+    const struct world *world = viewer->viewers->world;
+    if (scene_of(viewer) == NO_SCENE)
+        return (struct scene_view){.plan = &world_content(world)->scenes[viewer->plan_index]};
+    return world_scene(world, scene_of(viewer));
 }
 
 static uint8_t *find_levels(const struct viewer *viewer)
 {
-    const struct world *world = viewer->audience->world;
-    struct scene_view scene = world_scene(world, scene_of(viewer));
+    const struct world *world = viewer->viewers->world;
+    struct scene_view scene = view_of(viewer);
     uint8_t *levels = NULL;
     for (uint32_t slot = 0; slot <= world_slot_limit(world); slot++)
         arrput(levels, 0);
@@ -65,12 +77,12 @@ static bool is_within(const uint8_t *levels, const struct world_message *message
 static bool looks_on(const struct viewer *viewer, const uint8_t *levels,
                      const struct world_message *message)
 {
+    if (message->onlookers == ONLOOKERS_NONE || message->onlookers == ONLOOKERS_WORLD)
+        return message->onlookers == ONLOOKERS_WORLD;
     const struct entity_state *subject =
-        world_entity(viewer->audience->world, message->subject_slot);
+        world_entity(viewer->viewers->world, message->subject_slot);
     if (message->onlookers == ONLOOKERS_SCENE)
         return subject->scene_index == scene_of(viewer);
-    if (message->onlookers != ONLOOKERS_OBSERVERS)
-        return message->onlookers == ONLOOKERS_WORLD;
     bool is_own = viewer->player_id && subject->player_id == viewer->player_id;
     return !is_own && (is_within(viewer->levels, message) || is_within(levels, message));
 }
@@ -94,31 +106,34 @@ static void expect_message(struct viewer *viewer, const uint8_t *levels,
         return;
     bool is_in_no_scene =
         !viewer->player_id &&
-        viewer->blocked_ticks > SYNC_HEARTBEAT_S * viewer->audience->options.tick_hz;
+        viewer->blocked_ticks > SYNC_HEARTBEAT_S * viewer->viewers->options.tick_hz;
     if (is_in_no_scene && message->onlookers != ONLOOKERS_WORLD)
         return;
 
     /* One that came and went while the client was blocked is never introduced. */
     size_t ticks = arrlenu(viewer->frame_sizes);
     bool may_have_lagged = ticks > 0 && viewer->frame_sizes[ticks - 1] == 0;
-    bool is_gone = !levels[message->subject_slot];
-    bool has_budget = viewer->player_id && viewer->audience->options.budget_bytes_s;
+    bool is_gone = message->subject_slot == NO_SLOT || !levels[message->subject_slot];
+    bool has_budget = viewer->player_id && viewer->viewers->options.budget_bytes_s;
     bool may_collapse = (is_others_combat && has_budget) ||
                         (!addressed && message->onlookers == ONLOOKERS_OBSERVERS && is_gone &&
                          (has_budget || may_have_lagged));
-    arrput(viewer->expected, ((struct expected_message){hash_of(message->encoded), may_collapse}));
+    arrput(viewer->expected[message->is_refusal].all,
+           ((struct expected_message){hash_of(message->encoded), may_collapse}));
 }
 
 void expect_this_tick(struct viewer *viewer)
 {
-    uint32_t stay = viewer->player_id ? eyes_of(viewer)->serial : viewer->scene_index;
+    uint64_t stay = viewer->player_id
+                        ? eyes_of(viewer)->serial
+                        : (uint64_t)view_of(viewer).generation << 32 | scene_of(viewer);
     if (stay != viewer->stay)
         arrfree(viewer->levels);
     viewer->stay = stay;
 
     uint8_t *levels = find_levels(viewer);
     size_t count;
-    const struct world_message *messages = world_messages(viewer->audience->world, &count);
+    const struct world_message *messages = world_messages(viewer->viewers->world, &count);
     for (size_t i = 0; i < count; i++)
         expect_message(viewer, levels, &messages[i]);
     arrfree(viewer->levels);
@@ -132,46 +147,54 @@ void check_message_was_expected(struct viewer *viewer, const Sl__Message *messag
     free(packed);
 
     /* Equal messages recur and some may be left out, so several readings can be open at once. */
+    struct expected_messages *expected =
+        &viewer->expected[message->body_case == SL__MESSAGE__BODY_REFUSAL];
     size_t *readings = NULL;
-    for (size_t i = 0; i < arrlenu(viewer->readings); i++) {
-        for (size_t at = viewer->readings[i]; at < arrlenu(viewer->expected); at++) {
-            if (viewer->expected[at].hash == hash && (!readings || arrlast(readings) <= at))
+    for (size_t i = 0; i < arrlenu(expected->readings); i++) {
+        for (size_t at = expected->readings[i]; at < arrlenu(expected->all); at++) {
+            if (expected->all[at].hash == hash && (!readings || arrlast(readings) <= at))
                 arrput(readings, at + 1);
-            if (!viewer->expected[at].may_collapse)
+            if (!expected->all[at].may_collapse)
                 break;
         }
     }
     if (!readings)
         fail_msg("tick %u: player %u got a message of kind %d out of turn",
                  mirror_tick(viewer->mirror), viewer->player_id, message->body_case);
-    arrfree(viewer->readings);
-    viewer->readings = readings;
+    arrfree(expected->readings);
+    expected->readings = readings;
 }
 
 void check_no_message_is_owed(const struct viewer *viewer)
 {
-    for (size_t i = arrlast(viewer->readings); i < arrlenu(viewer->expected); i++)
-        assert_true(viewer->expected[i].may_collapse);
+    for (size_t kind = 0; kind < COUNT_OF(viewer->expected); kind++) {
+        const struct expected_messages *expected = &viewer->expected[kind];
+        for (size_t i = arrlast(expected->readings); i < arrlenu(expected->all); i++)
+            assert_true(expected->all[i].may_collapse);
+    }
 }
 
-static void check_entity(const struct viewer *viewer, const struct entity_state *truth,
-                         uint8_t level)
+/* ---- The mirror ---- */
+
+/* NULL when the mirror shows the entity as it should at this level, or else what is wrong. */
+static const char *entity_fault(const struct viewer *viewer, const struct entity_state *truth,
+                                uint8_t level)
 {
-    uint32_t tick = world_tick(viewer->audience->world);
+    const struct viewers *viewers = viewer->viewers;
     struct mirrored_entity shown;
-    assert_true(mirror_find(viewer->mirror, truth->id, tick, &shown));
-    assert_int_equal(shown.level, level);
-    assert_int_equal(shown.kind, truth->kind);
-    assert_near(vec2_distance(shown.position, truth->position), 0,
-                viewer->audience->options.tolerances_m[(level < OVERVIEW ? level : 3) - 1]);
-    if (level <= 2 || !viewer->player_id) {
-        assert_string_equal(shown.name, truth->name);
-        assert_int_equal(shown.look, truth->look);
-    }
-    if (level == 1) {
-        assert_int_equal(shown.hp, truth->hp);
-        assert_int_equal(shown.max_hp, truth->max_hp);
-    }
+    if (!mirror_find(viewer->mirror, truth->id, world_tick(viewers->world), &shown))
+        return "presence";
+    if (shown.level != level || shown.kind != truth->kind)
+        return "level or kind";
+    if (vec2_distance(shown.position, truth->position) >
+        viewers->options.tolerances_m[(level < OVERVIEW ? level : 3) - 1])
+        return "position";
+    if ((level <= 2 || !viewer->player_id) &&
+        (strcmp(shown.name, truth->name) != 0 || shown.look != truth->look))
+        return "name or look";
+    if (level == 1 && (shown.hp != truth->hp || shown.max_hp != truth->max_hp))
+        return "health";
+    return NULL;
 }
 
 static void check_view(const struct viewer *viewer, struct scene_view scene)
@@ -189,21 +212,49 @@ static void check_view(const struct viewer *viewer, struct scene_view scene)
     assert_int_equal(view->n_observer_ids, viewer->player_id ? 0 : observer_count);
 }
 
-void check_mirror_is_true(const struct viewer *viewer)
+static size_t count_shown_nearby(const struct mirror *mirror)
 {
-    const struct world *world = viewer->audience->world;
-    struct scene_view scene = world_scene(world, scene_of(viewer));
+    size_t count = 0;
+    for (size_t place = 0; place < mirror_entity_count(mirror); place++)
+        count += mirror_entity_at(mirror, place, mirror_tick(mirror)).level == 1;
+    return count;
+}
+
+/* Fails for a fault at `strict_level` or nearer, and returns whether there is one farther out. */
+static bool check_mirror(const struct viewer *viewer, uint8_t strict_level)
+{
+    const struct world *world = viewer->viewers->world;
+    struct scene_view scene = view_of(viewer);
     assert_string_equal(mirror_scene(viewer->mirror).name, scene.plan->name);
     assert_int_equal(mirror_scene(viewer->mirror).own_id,
                      viewer->player_id ? eyes_of(viewer)->id : 0);
     check_view(viewer, scene);
 
-    size_t count = 0;
+    size_t count = 0, near_count = 0;
+    bool has_fault = false;
     for (uint32_t slot = 0; slot < arrlenu(viewer->levels); slot++) {
-        if (viewer->levels[slot]) {
-            check_entity(viewer, world_entity(world, slot), viewer->levels[slot]);
-            count++;
-        }
+        uint8_t level = viewer->levels[slot];
+        if (!level)
+            continue;
+        const char *fault = entity_fault(viewer, world_entity(world, slot), level);
+        if (fault && level <= strict_level)
+            fail_msg("tick %u: player %u has the wrong %s of entity %u, at level %u",
+                     world_tick(world), viewer->player_id, fault, world_entity(world, slot)->id,
+                     level);
+        has_fault |= fault != NULL;
+        count++;
+        near_count += level == 1;
     }
-    assert_int_equal(mirror_entity_count(viewer->mirror), count);
+    assert_int_equal(count_shown_nearby(viewer->mirror), near_count);
+    return has_fault || mirror_entity_count(viewer->mirror) != count;
+}
+
+void check_mirror_is_true(const struct viewer *viewer)
+{
+    assert_false(check_mirror(viewer, OVERVIEW));
+}
+
+bool check_mirror_is_true_nearby(const struct viewer *viewer)
+{
+    return check_mirror(viewer, 1);
 }

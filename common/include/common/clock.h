@@ -8,7 +8,8 @@
 
 uint64_t monotonic_ns(void);
 
-/* User and system time, of every thread. */
+/* User and system time: of the calling thread, and of every thread. */
+uint64_t thread_cpu_ns(void);
 uint64_t process_cpu_ns(void);
 
 static inline double ns_to_ms(uint64_t ns)

@@ -1,30 +1,30 @@
-#include "audience.h"
+#include "viewers.h"
 
 #include <common/array.h>
 
 struct sync_options usual_options(const char *mode, uint32_t budget_bytes_s)
 {
-    return (struct sync_options){mode, 10, budget_bytes_s, {0.1F, 0.5F, 2}};
+    return (struct sync_options){mode, 10, budget_bytes_s, .tolerances_m = {0.1F, 0.5F, 2}};
 }
 
-struct audience *audience_create(const struct world *world, struct sync_options options)
+struct viewers *viewers_create(const struct world *world, struct sync_options options)
 {
-    struct audience *audience = allocate_zeroed(1, sizeof *audience);
-    audience->world = world;
-    audience->options = options;
-    audience->sync = sync_create(world, &audience->options);
-    audience->arena.max_bytes = 64 << 20;
-    return audience;
+    struct viewers *viewers = allocate_zeroed(1, sizeof *viewers);
+    viewers->world = world;
+    viewers->options = options;
+    viewers->sync = sync_create(world, &viewers->options);
+    viewers->arena.max_bytes = 64 << 20;
+    return viewers;
 }
 
-void audience_destroy(struct audience *audience)
+void viewers_destroy(struct viewers *viewers)
 {
-    for (size_t count = arrlenu(audience->viewers); count > 0; count--)
-        audience_remove(audience, audience->viewers[count - 1]);
-    arrfree(audience->viewers);
-    sync_destroy(audience->sync);
-    arena_free(&audience->arena);
-    free(audience);
+    for (size_t count = arrlenu(viewers->all); count > 0; count--)
+        viewers_remove(viewers, viewers->all[count - 1]);
+    arrfree(viewers->all);
+    sync_destroy(viewers->sync);
+    arena_free(&viewers->arena);
+    free(viewers);
 }
 
 static void on_enter(void *context, uint32_t id)
@@ -47,53 +47,58 @@ static void on_message(void *context, const Sl__Message *message)
     if (message->body_case == SL__MESSAGE__BODY_DAMAGE)
         viewer->own_hit_count +=
             message->damage->subject_id == own_id || message->damage->source_id == own_id;
-    if (!viewer->audience->skips_truth)
+    if (message->body_case == SL__MESSAGE__BODY_REFUSAL)
+        viewer->busy_refusal_count += message->refusal->cause == SL__REFUSAL__CAUSE__RECEIVER_BUSY;
+    if (!viewer->viewers->skips_truth)
         check_message_was_expected(viewer, message);
 }
 
-struct viewer *audience_add(struct audience *audience, uint32_t player_id)
+struct viewer *viewers_add(struct viewers *viewers, uint32_t player_id)
 {
     struct viewer *viewer = allocate_zeroed(1, sizeof *viewer);
-    viewer->audience = audience;
+    viewer->viewers = viewers;
     viewer->player_id = player_id;
     viewer->client =
-        player_id ? sync_add_player(audience->sync, player_id) : sync_add_spectator(audience->sync);
+        player_id ? sync_add_player(viewers->sync, player_id) : sync_add_spectator(viewers->sync);
     viewer->mirror =
         mirror_create(&(struct mirror_listener){viewer, on_enter, on_leave, .message = on_message});
-    arrput(viewer->readings, 0);
-    arrput(audience->viewers, viewer);
+    for (size_t i = 0; i < COUNT_OF(viewer->expected); i++)
+        arrput(viewer->expected[i].readings, 0);
+    arrput(viewers->all, viewer);
     return viewer;
 }
 
-void audience_remove(struct audience *audience, struct viewer *viewer)
+void viewers_remove(struct viewers *viewers, struct viewer *viewer)
 {
-    for (size_t i = arrlenu(audience->viewers); i-- > 0;) {
-        if (audience->viewers[i] == viewer) {
-            arrdelswap(audience->viewers, i);
+    for (size_t i = arrlenu(viewers->all); i-- > 0;) {
+        if (viewers->all[i] == viewer) {
+            arrdelswap(viewers->all, i);
             break;
         }
     }
-    sync_remove_client(audience->sync, viewer->client);
+    sync_remove_client(viewers->sync, viewer->client);
     mirror_destroy(viewer->mirror);
     arrfree(viewer->frame_sizes);
-    arrfree(viewer->expected);
-    arrfree(viewer->readings);
+    for (size_t i = 0; i < COUNT_OF(viewer->expected); i++) {
+        arrfree(viewer->expected[i].all);
+        arrfree(viewer->expected[i].readings);
+    }
     arrfree(viewer->levels);
     free(viewer);
 }
 
-struct viewer *audience_find(const struct audience *audience, uint32_t player_id)
+struct viewer *viewers_find(const struct viewers *viewers, uint32_t player_id)
 {
-    for (size_t i = 0; i < arrlenu(audience->viewers); i++)
-        if (audience->viewers[i]->player_id == player_id)
-            return audience->viewers[i];
+    for (size_t i = 0; i < arrlenu(viewers->all); i++)
+        if (viewers->all[i]->player_id == player_id)
+            return viewers->all[i];
     return NULL;
 }
 
 static void check_budget(const struct viewer *viewer, uint32_t budget_bytes_s)
 {
     size_t count = arrlenu(viewer->frame_sizes), bytes = 0;
-    for (size_t back = 1; back <= viewer->audience->options.tick_hz + 1 && back <= count; back++)
+    for (size_t back = 1; back <= viewer->viewers->options.tick_hz + 1 && back <= count; back++)
         bytes += viewer->frame_sizes[count - back];
     if (bytes > budget_bytes_s)
         fail_msg("%zu bytes in a second, with a budget of %u", bytes, budget_bytes_s);
@@ -105,17 +110,17 @@ static void receive(struct viewer *viewer, struct bytes stream)
     struct bytes body;
     assert_int_equal(frame_take(&stream, MAX_SERVER_FRAME_BYTES, &body), FRAME_READY);
     assert_int_equal(stream.size, 0);
-    mirror_apply(viewer->mirror, body, &viewer->audience->arena);
+    mirror_apply(viewer->mirror, body, &viewer->viewers->arena);
     if (mirror_violation_count(viewer->mirror))
         fail_msg("player %u: %s", viewer->player_id, mirror_first_violation(viewer->mirror));
 }
 
-static void serve(struct audience *audience, struct viewer *viewer)
+static void serve(struct viewers *viewers, struct viewer *viewer)
 {
-    if (!audience->skips_truth)
+    if (!viewers->skips_truth)
         expect_this_tick(viewer);
-    struct bytes stream = sync_frame(audience->sync, viewer->client);
-    audience->received_bytes += stream.size;
+    struct bytes stream = sync_frame(viewers->sync, viewer->client);
+    viewers->received_bytes += stream.size;
     arrput(viewer->frame_sizes, (uint32_t)stream.size);
     if (stream.size)
         receive(viewer, stream);
@@ -129,31 +134,37 @@ static void serve(struct audience *audience, struct viewer *viewer)
     /* With no frame, a client on a budget cannot know whether the server is saving up. */
     bool may_lag = viewer->blocked || mirror_is_behind(viewer->mirror) ||
                    (welcome->budget_bytes_s && stream.size == 0);
-    if (!may_lag && !audience->skips_truth) {
-        check_mirror_is_true(viewer);
+    bool is_stale = false;
+    if (!may_lag && !viewers->skips_truth) {
         check_no_message_is_owed(viewer);
+        if (welcome->batch_ticks && stream.size == 0)
+            is_stale = check_mirror_is_true_nearby(viewer);
+        else
+            check_mirror_is_true(viewer);
     }
+    viewer->stale_ticks = is_stale ? viewer->stale_ticks + 1 : 0;
+    assert_true(viewer->stale_ticks <= welcome->batch_ticks);
 }
 
-void audience_serve(struct audience *audience)
+void viewers_serve(struct viewers *viewers)
 {
-    for (size_t i = 0; i < arrlenu(audience->viewers); i++) {
-        struct viewer *viewer = audience->viewers[i];
+    for (size_t i = 0; i < arrlenu(viewers->all); i++) {
+        struct viewer *viewer = viewers->all[i];
         sync_set_blocked(viewer->client, viewer->blocked);
         viewer->blocked_ticks = viewer->blocked ? viewer->blocked_ticks + 1 : 0;
         if (!viewer->player_id)
             assert_true(
-                sync_watch(audience->sync, viewer->client, viewer->scene_index, viewer->focus_id));
+                sync_watch(viewers->sync, viewer->client, viewer->plan_index, viewer->focus_id));
     }
-    sync_build_frames(audience->sync, audience->overloaded);
-    for (size_t i = 0; i < arrlenu(audience->viewers); i++)
-        serve(audience, audience->viewers[i]);
+    sync_build_frames(viewers->sync, viewers->overloaded);
+    for (size_t i = 0; i < arrlenu(viewers->all); i++)
+        serve(viewers, viewers->all[i]);
 }
 
-double audience_counter(const struct audience *audience, const char *name, const char *label)
+double viewers_counter(const struct viewers *viewers, const char *name, const char *label)
 {
     struct counter *counters = NULL;
-    sync_report(audience->sync, &counters);
+    sync_report(viewers->sync, &counters);
     double sum = 0;
     size_t rows = 0;
     for (size_t i = 0; i < arrlenu(counters); i++) {

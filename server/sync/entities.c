@@ -1,0 +1,292 @@
+#include "entities.h"
+
+#include <assert.h>
+
+#include "baseline.h"
+
+/* What an overloaded server multiplies each level's tolerance by. */
+static const float OVERLOAD_SLACK[TRACK_COUNT] = {1, 2, 4};
+
+enum {
+    STEERING_TICKS = 2, /* an entity counts as steering for this long after its heading changed */
+    ALL_TRACKS_EQUAL = (1 << TRACK_COUNT) - 1,
+    BATCH_SLOTS = 4 * ENTITIES_IN_PAGE,
+    PREFETCH_DISTANCE = 8,
+};
+
+static_assert(sizeof(struct replicated_entity) == (size_t)(1 + TRACK_COUNT) * CACHE_LINE_BYTES,
+              "the head and each track are one cache line");
+
+struct entities entities_make(const struct world *world, const struct sync_config *config)
+{
+    const struct content *content = world_content(world);
+    struct entities entities = {.world = world, .content = content, .config = config};
+    entities.declared_groups = content->status_count ? GROUP_STATUSES : 0;
+    for (size_t i = 0; i < content->property_count; i++)
+        entities.declared_groups |= group_of_audience(content->properties[i].audience);
+    return entities;
+}
+
+void entities_free(struct entities *entities)
+{
+    for (size_t i = 0; i < arrlenu(entities->pages); i++)
+        free(entities->pages[i]);
+    arrfree(entities->pages);
+    arrfree(entities->flags);
+    arrfree(entities->summaries);
+    arrfree(entities->is_active);
+}
+
+/* ---- Baselines ---- */
+
+static struct baseline_query query_for(const struct entities *entities,
+                                       const struct entity_state *state)
+{
+    uint32_t turned_tick = entities_at(entities, state->slot)->turned_tick;
+    return (struct baseline_query){
+        .config = entities->config,
+        .entity = state,
+        .tick = entities->tick,
+        .steering = entities->tick - turned_tick < STEERING_TICKS,
+    };
+}
+
+static void start_tracks(struct entities *entities, const struct entity_state *state)
+{
+    struct replicated_entity *entity = entities_at(entities, state->slot);
+    struct entity_summary *summary = &entities->summaries[state->slot];
+    struct baseline_query query = query_for(entities, state);
+    struct motion motion = baseline_of_truth(&query, NULL);
+    for (uint32_t track = 0; track < TRACK_COUNT; track++) {
+        entity->tracks[track].motion = motion;
+        summary->fingerprints[track] = motion_fingerprint(&motion);
+    }
+    summary->equal_tracks = ALL_TRACKS_EQUAL;
+    entity->tracks_agree = true;
+}
+
+static void compare_tracks(struct replicated_entity *entity, struct entity_summary *summary)
+{
+    summary->equal_tracks = 0;
+    for (uint32_t track = 0; track < TRACK_COUNT; track++) {
+        uint32_t a = (track + 1) % TRACK_COUNT, b = (track + 2) % TRACK_COUNT;
+        if (summary->fingerprints[a] == summary->fingerprints[b] &&
+            motion_equals(&entity->tracks[a].motion, &entity->tracks[b].motion))
+            summary->equal_tracks |= (uint8_t)(1 << track);
+    }
+    entity->tracks_agree = summary->equal_tracks == ALL_TRACKS_EQUAL;
+}
+
+static void correct(struct entities *entities, const struct baseline_query *query)
+{
+    uint32_t slot = query->entity->slot;
+    struct replicated_entity *entity = entities_at(entities, slot);
+    struct track *track = &entity->tracks[query->track];
+    const struct motion *nearer = query->track > 0 ? &track[-1].motion : NULL;
+    struct correction correction = baseline_correct(query, &track->motion, nearer);
+    *track = (struct track){
+        .motion = correction.motion,
+        .previous = track->motion,
+        .is_turn = correction.is_turn,
+        .rotation = (int8_t)correction.turn.rotation,
+        .shift_x = (int16_t)correction.turn.shift.x,
+        .shift_y = (int16_t)correction.turn.shift.y,
+    };
+
+    struct entity_summary *summary = &entities->summaries[slot];
+    summary->previous_fingerprints[query->track] = summary->fingerprints[query->track];
+    summary->fingerprints[query->track] = motion_fingerprint(&track->motion);
+    compare_tracks(entity, summary);
+    entities->flags[slot] |= (uint16_t)((FLAG_TRACK | 1 << FLAG_CORRECTED_SHIFT) << query->track);
+}
+
+/* Returns whether its baselines will stay good until the entity next changes. */
+static bool check_tracks(struct entities *entities, const struct entity_state *state,
+                         uint64_t correction_counts[TRACK_COUNT])
+{
+    struct replicated_entity *entity = entities_at(entities, state->slot);
+    struct baseline_query query = query_for(entities, state);
+    bool settled = !entities->overloaded && state->speed_m_s == 0;
+    for (; query.track < TRACK_COUNT; query.track++) {
+        const struct motion *held = &entity->tracks[query.track].motion;
+        if (!baseline_is_good(&query, held,
+                              entities->overloaded ? OVERLOAD_SLACK[query.track] : 1)) {
+            correct(entities, &query);
+            correction_counts[query.track]++;
+        }
+        settled = settled && motion_is_at_rest(held, entities->tick);
+        if (entity->tracks_agree)
+            break; /* what is good for one level is good for those farther */
+    }
+    return settled;
+}
+
+/* ---- Everything else ---- */
+
+bool property_is_default(const struct property *property, union property_value value)
+{
+    if (property->type == PROPERTY_TEXT)
+        return strcmp(value.text, property->default_value.text) == 0;
+    if (property->type == PROPERTY_FLOAT)
+        return value.number == property->default_value.number;
+    return value.integer == property->default_value.integer;
+}
+
+static uint8_t find_filled_groups(const struct entities *entities, const struct entity_state *state)
+{
+    size_t status_count = 0;
+    if (entities->declared_groups & GROUP_STATUSES)
+        world_statuses(entities->world, state->slot, &status_count);
+    uint32_t groups = status_count ? GROUP_STATUSES : 0;
+    for (size_t i = 0; i < state->property_count; i++) {
+        const struct property *property =
+            &entities->content->properties[state->properties[i].index];
+        if (!property_is_default(property, state->properties[i].value))
+            groups |= group_of_audience(property->audience);
+    }
+    return (uint8_t)groups;
+}
+
+static void notice_values(struct entities *entities, const struct entity_state *state)
+{
+    uint32_t changed = state->dirty >> AUDIENCE_OWNER & (GROUP_STATUSES - 1);
+    changed |= state->dirty & DIRTY_STATUSES ? GROUP_STATUSES : 0;
+    if (!changed)
+        return;
+    uint32_t flags = FLAG_VALUES | FLAG_OWNER;
+    for (uint32_t track = 0; track < TRACK_COUNT; track++)
+        flags |= changed & groups_at_level(track + 1) ? (uint32_t)FLAG_TRACK << track : 0;
+    entities->flags[state->slot] |= (uint16_t)flags;
+    entities->summaries[state->slot].changed_groups = (uint8_t)changed;
+    entities->summaries[state->slot].filled_groups = find_filled_groups(entities, state);
+}
+
+/* A longer name is cut between two characters. */
+static uint8_t sendable_size(const char *name)
+{
+    uint8_t size = (uint8_t)strnlen(name, MAX_ENTITY_NAME_BYTES);
+    while (size > 0 && ((uint8_t)name[size] & 0xc0) == 0x80)
+        size--;
+    return size;
+}
+
+static void introduce(struct entities *entities, const struct entity_state *state)
+{
+    struct replicated_entity *entity = entities_at(entities, state->slot);
+    *entity = (struct replicated_entity){
+        .serial = state->serial,
+        .heading = state->heading,
+        .born_tick = entities->tick,
+        .name_size = sendable_size(state->name),
+    };
+    memcpy(entity->name, state->name, smaller(entity->name_size, INLINE_NAME_BYTES));
+    entities->summaries[state->slot] = (struct entity_summary){
+        .id = state->id,
+        .kind = state->kind,
+        .filled_groups = find_filled_groups(entities, state),
+    };
+    start_tracks(entities, state);
+}
+
+static void notice_changes(struct entities *entities, const struct entity_state *state)
+{
+    struct replicated_entity *entity = entities_at(entities, state->slot);
+    if (entity->serial != state->serial)
+        introduce(entities, state);
+    if (entity->look != state->look)
+        entities->flags[state->slot] |= FLAG_APPEARANCE;
+    if (entity->hp != state->hp || entity->max_hp != state->max_hp)
+        entities->flags[state->slot] |= FLAG_HEALTH;
+    if (entity->heading != state->heading)
+        entity->turned_tick = entities->tick;
+    entity->look = state->look;
+    entity->hp = state->hp;
+    entity->max_hp = state->max_hp;
+    entity->heading = state->heading;
+    notice_values(entities, state);
+}
+
+/* ---- A tick ---- */
+
+static void cover_slots(struct entities *entities)
+{
+    size_t count = world_slot_limit(entities->world) + 1; /* so that slot 0 can always be read */
+    ARRAY_COVER(entities->flags, count);
+    ARRAY_COVER(entities->summaries, count);
+    ARRAY_COVER(entities->is_active, count);
+    while (arrlenu(entities->pages) * ENTITIES_IN_PAGE < count) {
+        size_t bytes = ENTITIES_IN_PAGE * sizeof(struct replicated_entity);
+        void *page = aligned_alloc(sizeof(struct replicated_entity), bytes);
+        if (!page)
+            abort_out_of_memory();
+        arrput(entities->pages, memset(page, 0, bytes));
+    }
+}
+
+/* For entities that were there before anyone kept their baselines. */
+static void restart_tracks(struct entities *entities, struct slot_list slots)
+{
+    for (size_t i = 0; i < slots.count; i++) {
+        const struct entity_state *state = world_entity(entities->world, slots.slots[i]);
+        if (entities_at(entities, state->slot)->serial == state->serial)
+            start_tracks(entities, state);
+        entities->is_active[state->slot] = true;
+    }
+}
+
+size_t entities_begin_tick(struct entities *entities, bool tracking, bool overloaded)
+{
+    bool is_fresh_start = entities->tick == 0 || (tracking && !entities->tracking);
+    entities->tick = world_tick(entities->world);
+    entities->tracking = tracking;
+    entities->overloaded = overloaded;
+    cover_slots(entities);
+
+    bool *is_active = entities->is_active;
+    for (uint32_t index = 0; index < world_scene_limit(entities->world); index++) {
+        struct scene_view scene = world_scene(entities->world, index);
+        if (is_fresh_start)
+            restart_tracks(entities, scene.entities);
+        for (size_t i = 0; i < scene.changed.count; i++)
+            is_active[scene.changed.slots[i]] = true;
+    }
+    return (arrlenu(entities->flags) + BATCH_SLOTS - 1) / BATCH_SLOTS;
+}
+
+/* Returns whether it must be visited in the next tick too. */
+static bool update_entity(struct entities *entities, const struct entity_state *state,
+                          uint64_t correction_counts[TRACK_COUNT])
+{
+    if (state->removed) {
+        entities_at(entities, state->slot)->serial = 0;
+        return false;
+    }
+    notice_changes(entities, state);
+    return entities->tracking && !check_tracks(entities, state, correction_counts);
+}
+
+void entities_update_batch(struct entities *entities, size_t batch,
+                           uint64_t correction_counts[TRACK_COUNT])
+{
+    uint32_t first = (uint32_t)batch * BATCH_SLOTS, slots[BATCH_SLOTS];
+    size_t end = smaller(first + BATCH_SLOTS, arrlenu(entities->flags)), count = 0;
+    uint16_t *flags = entities->flags;
+    bool *is_active = entities->is_active;
+    for (uint32_t slot = first; slot < end; slot++) {
+        flags[slot] = FLAG_ALWAYS;
+        slots[count] = slot;
+        count += is_active[slot];
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count) {
+            uint32_t ahead = slots[i + PREFETCH_DISTANCE];
+            const struct entity_state *state = world_entity(entities->world, ahead);
+            __builtin_prefetch(state);
+            __builtin_prefetch(&state->max_hp);
+            prefetch_bytes(entities_at(entities, ahead), (size_t)2 * CACHE_LINE_BYTES);
+        }
+        const struct entity_state *state = world_entity(entities->world, slots[i]);
+        is_active[slots[i]] = update_entity(entities, state, correction_counts);
+    }
+}

@@ -1,0 +1,155 @@
+#include "message_picker.h"
+
+enum {
+    WORD_BITS = 64
+};
+
+void message_picker_begin_tick(struct message_picker *picker)
+{
+    ARRAY_COVER(picker->picked, picker->router->count / WORD_BITS + 1);
+    ARRAY_COVER(picker->heard_levels, arrlenu(picker->router->subjects));
+}
+
+void message_picker_free(struct message_picker *picker)
+{
+    arrfree(picker->picked);
+    arrfree(picker->heard_levels);
+}
+
+static bool is_picked(const struct message_picker *picker, uint32_t place)
+{
+    return picker->picked[place / WORD_BITS] >> place % WORD_BITS & 1;
+}
+
+static void pick(struct message_picker *picker, uint32_t place)
+{
+    if (is_picked(picker, place))
+        return;
+    picker->picked[place / WORD_BITS] |= UINT64_C(1) << place % WORD_BITS;
+    picker->picked_bytes += picker->router->encoded[place].size;
+    picker->picked_count++;
+}
+
+static void pick_if_within(struct message_picker *picker, uint32_t place, size_t limit_bytes)
+{
+    if (picker->picked_bytes < limit_bytes)
+        pick(picker, place);
+    else
+        picker->skipped_count += !is_picked(picker, place);
+}
+
+static void pick_heard(struct message_picker *picker, enum message_topic topic, size_t limit_bytes)
+{
+    const struct message_router *router = picker->router;
+    for (size_t i = 0; i < picker->diff->heard_count; i++) {
+        struct level_change heard = picker->diff->heard[i];
+        uint32_t place = router->subjects[router->subject_places[heard.slot]].first[topic];
+        for (; place != NO_MESSAGE; place = router->encoded[place].next)
+            if (heard.level <= router->encoded[place].level)
+                pick_if_within(picker, place, limit_bytes);
+    }
+}
+
+static void pick_announcements(struct message_picker *picker, const struct world *world,
+                               uint32_t scene_index, size_t limit_bytes)
+{
+    const struct message_router *router = picker->router;
+    for (size_t i = 0; i < arrlenu(router->announcements); i++) {
+        const struct world_message *message = &router->log[router->announcements[i]];
+        if (message->onlookers == ONLOOKERS_WORLD ||
+            world_entity(world, message->subject_slot)->scene_index == scene_index)
+            pick_if_within(picker, router->announcements[i], limit_bytes);
+    }
+}
+
+/* Returns whether any subject that the client hears has chat too. */
+static bool size_up_combat(struct message_picker *picker)
+{
+    const struct message_router *router = picker->router;
+    const struct client_diff *diff = picker->diff;
+    uint8_t *heard_levels = picker->heard_levels;
+    size_t bytes = 0, count = 0;
+    bool has_chat = false;
+    memset(heard_levels, LEVEL_UNSEEN, arrlenu(router->subjects));
+    for (size_t i = 0; i < diff->heard_count; i++) {
+        struct level_change heard = diff->heard[i];
+        if (heard.level > LEVEL_FAR)
+            continue;
+        uint32_t place = router->subject_places[heard.slot];
+        const struct subject_messages *subject = &router->subjects[place];
+        bytes += subject->combat_bytes[heard.level - 1];
+        count += subject->combat_count[heard.level - 1];
+        has_chat |= subject->first[TOPIC_CHAT] != NO_MESSAGE;
+        heard_levels[place] = heard.level;
+    }
+    picker->combat_bytes = bytes;
+    picker->combat_count = count;
+    return has_chat;
+}
+
+/* The client's own fight is not other people's combat, though it also sees it. */
+static void pick_addressed(struct message_picker *picker, uint32_t place)
+{
+    const struct message_router *router = picker->router;
+    const struct encoded_message *encoded = &router->encoded[place];
+    if (picker->combat_count && encoded->label == LABEL_COMBAT && encoded->level &&
+        !is_picked(picker, place)) {
+        uint8_t level =
+            picker->heard_levels[router->subject_places[router->log[place].subject_slot]];
+        if (level && level <= encoded->level) {
+            picker->combat_bytes -= encoded->size;
+            picker->combat_count--;
+        }
+    }
+    pick(picker, place);
+}
+
+void message_picker_pick(struct message_picker *picker, const struct world *world,
+                         struct listener listener)
+{
+    picker->combat_bytes = picker->combat_count = 0;
+    bool hears_chat = picker->diff->heard_count > 0 && size_up_combat(picker);
+    size_t limit_bytes = listener.public_chat_bytes;
+    for (size_t i = 0; i < arrlenu(listener.addressed); i++) {
+        const struct encoded_message *encoded = &picker->router->encoded[listener.addressed[i]];
+        pick_addressed(picker, listener.addressed[i]);
+        limit_bytes += encoded->label == LABEL_COMBAT ? encoded->size : 0; /* limited apart */
+    }
+    if (hears_chat)
+        pick_heard(picker, TOPIC_CHAT, limit_bytes);
+    pick_announcements(picker, world, listener.scene_index, limit_bytes);
+}
+
+/* Gives the earliest picked message from `*word` on, and unpicks it. There must be one. */
+static size_t take_next(struct message_picker *picker, size_t *word)
+{
+    while (!picker->picked[*word])
+        ++*word;
+    size_t place = *word * WORD_BITS + (size_t)__builtin_ctzll(picker->picked[*word]);
+    picker->picked[*word] &= picker->picked[*word] - 1;
+    picker->picked_bytes -= picker->router->encoded[place].size;
+    picker->picked_count--;
+    return place;
+}
+
+void message_picker_append_all(struct message_picker *picker, uint8_t **out)
+{
+    if (picker->combat_count)
+        pick_heard(picker, TOPIC_COMBAT, SIZE_MAX);
+    for (size_t word = 0; picker->picked_count > 0;) {
+        size_t place = take_next(picker, &word);
+        struct bytes field = message_router_field(picker->router, place);
+        append_bytes(out, field.data, field.size);
+        picker->bytes_by_label[picker->router->encoded[place].label] += field.size;
+    }
+}
+
+void message_picker_queue(struct message_picker *picker, struct message_queue *queue)
+{
+    picker->collapsed_count += picker->combat_count;
+    for (size_t word = 0; picker->picked_count > 0;) {
+        size_t place = take_next(picker, &word);
+        picker->dropped_count += !message_queue_add(queue, picker->router->encoded[place].label,
+                                                    message_router_field(picker->router, place));
+    }
+}

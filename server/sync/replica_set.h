@@ -1,0 +1,66 @@
+/* One client's replicas: the entities that it was told of, and how that differs from the truth.
+ *
+ * A client that is up to date holds exactly what entities.h holds for its level. So all that must
+ * be kept of a replica is a key of four bytes:
+ *
+ *     31         8    7        6       5      4         3        2     1       0
+ *     [   slot   ] [pending][overview][own][health][appearance][far][middle][near]
+ *                                          '- its copy is current -' '- told level -'
+ *
+ * One AND with the entity's dirty flags says whether the tick concerns it. That is the only work
+ * done for every pair.
+ *
+ * A replica whose record could not be sent is pending. It is looked at in every tick, and has an
+ * entry in a second array, which exists only meanwhile. State is never queued: the entry says what
+ * is owed, and the client gets the latest. */
+#pragma once
+
+#include "aoi_events.h"
+#include "record.h"
+
+/* The client's table comes first, in its order. Then come those that wait to enter. */
+struct replica_set {
+    uint32_t *keys;
+    struct pending_replica *pending; /* in step with the keys, or NULL */
+    uint32_t count, capacity;
+    uint32_t told_count;
+    uint32_t pending_count;
+    uint32_t seen_count;
+
+    uint32_t own_id;
+    bool gets_baselines;
+    bool gets_all_names;
+};
+
+/* What replica_set_diff() found, for one client after another. All the arrays are growable. */
+struct client_diff {
+    struct record *records; /* in the order of the set, and then the new arrivals */
+    size_t record_count;
+    struct level_change *heard; /* subjects of messages, at the nearer of old and new level */
+    size_t heard_count;
+    size_t correction_count; /* of this tick alone, had the client kept up */
+
+    uint16_t *flags;   /* a copy of the entities', to mark one client's AOI events in */
+    uint32_t *flagged; /* places in the set */
+    uint32_t *leaving; /* places in `records` */
+};
+
+/* Once a tick, after the entities' flags are complete. */
+void client_diff_begin_tick(struct client_diff *diff, const struct entities *entities);
+void client_diff_free(struct client_diff *diff);
+
+/* Takes in the tick, and lists the records that are due. Of several changes of one slot's level,
+ * the last counts. */
+void replica_set_diff(struct replica_set *set, struct level_changes changes,
+                      const struct entities *entities, struct client_diff *diff);
+
+/* Follows every diff. Notes that the chosen records were sent, and that the others are pending. */
+void replica_set_commit(struct replica_set *set, const struct entities *entities,
+                        const struct client_diff *diff);
+
+uint32_t replica_set_digest(const struct replica_set *set, const struct entities *entities);
+
+/* NO_SLOT for one that has left, though the client doesn't know yet. */
+uint32_t replica_set_slot(const struct replica_set *set, uint32_t place);
+
+void replica_set_clear(struct replica_set *set);
