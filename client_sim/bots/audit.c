@@ -71,30 +71,70 @@ void audit_ground(struct audit *audit, const Sl__Truth *truth)
     }
 }
 
+/* A comparison that waits for the simulated network to bring the mirror to the truth's tick. */
+struct delayed_audit {
+    struct audit *audit;
+    const struct client *client;
+    const Sl__Truth *truth;
+    bool is_done;
+};
+
+static void audit_if_caught_up(void *context, struct bytes frame)
+{
+    (void)frame;
+    struct delayed_audit *delayed = context;
+    const Sl__Truth *truth = delayed->truth;
+    uint64_t framed_bytes = client_traffic(delayed->client).framed_bytes;
+    if (framed_bytes == truth->sent_bytes)
+        audit_mirror(delayed->audit, client_mirror(delayed->client), truth->entities[0],
+                     truth->tick);
+    delayed->is_done = framed_bytes >= truth->sent_bytes;
+}
+
+static bool audit_after_delay(struct audit *audit, struct swarm *swarm, struct client *client,
+                              const Sl__Truth *truth, struct failure *failure)
+{
+    struct delayed_audit delayed = {audit, client, truth, false};
+    audit_if_caught_up(&delayed, (struct bytes){0});
+    client_tap(client, audit_if_caught_up, &delayed);
+    bool is_running = true;
+    while (is_running && !delayed.is_done && client_state(client) == CLIENT_OPEN)
+        is_running = swarm_run(swarm, AUDIT_TIME_LIMIT_MS, failure);
+    client_tap(client, NULL, NULL);
+    return is_running;
+}
+
 /* The bot reads nothing while we ask, so it can then be brought to exactly the truth's tick. */
-static bool audit_bot(struct audit *audit, struct client *client, const char *name,
+static bool audit_bot(struct audit *audit, struct swarm *swarm, uint32_t number,
                       struct control_link *link, struct failure *failure)
 {
+    struct client *client = swarm_client(swarm, number);
+    const char *name = swarm_bot_name(swarm, number);
     Sl__TruthQuery query = SL__TRUTH_QUERY__INIT;
     query.subjects = (char **)&name;
     query.n_subjects = 1;
     query.with_interests = true;
     query.port = client_local_port(client);
     const Sl__Truth *truth = control_link_truth(link, &query, failure);
-    if (truth && truth->n_entities == 1 && truth->sent_bytes &&
-        client_read_until(client, truth->sent_bytes))
+    if (!truth || truth->n_entities != 1 || !truth->sent_bytes)
+        return truth != NULL;
+    if (!network_is_perfect(swarm_options(swarm)->network))
+        return audit_after_delay(audit, swarm, client, truth, failure);
+    if (client_read_until(client, truth->sent_bytes))
         audit_mirror(audit, client_mirror(client), truth->entities[0], truth->tick);
-    return truth != NULL;
+    return true;
 }
 
-bool audit_some_bots(struct audit *audit, const struct swarm *swarm, struct control_link *link,
+bool audit_some_bots(struct audit *audit, struct swarm *swarm, struct control_link *link,
                      struct failure *failure)
 {
     uint64_t until_ns = monotonic_ns() + AUDIT_TIME_LIMIT_MS * NS_PER_MS;
     for (int i = 0; i < BOTS_PER_AUDIT && monotonic_ns() < until_ns; i++) {
-        uint32_t number = audit->next_bot++ % swarm_options(swarm)->count;
-        struct client *client = swarm_client(swarm, number);
-        if (client && !audit_bot(audit, client, swarm_bot_name(swarm, number), link, failure))
+        uint32_t number;
+        do
+            number = audit->next_bot++ % swarm_options(swarm)->count;
+        while (!swarm_bot_decodes(swarm, number));
+        if (swarm_client(swarm, number) && !audit_bot(audit, swarm, number, link, failure))
             return false;
     }
     return true;

@@ -38,7 +38,7 @@ static void stand(struct mind *mind, const struct senses *senses)
 static void brawl(struct mind *mind, const struct senses *senses)
 {
     mill_about(mind, senses);
-    lash_out(mind, senses);
+    fight_in_place(mind, senses);
 }
 
 static void chat_now_and_then(struct mind *mind, const struct senses *senses)
@@ -69,14 +69,19 @@ static void play_mixed(struct mind *mind, const struct senses *senses)
 
 static const struct behaviour BEHAVIOURS[] = {
     {"waypoint", "each walks to a random point within 50 m, then at once to the next",
-     walk_waypoints, false},
-    {"steer", "each keeps walking, and turns by up to 20 degrees every tick", steer, false},
-    {"fight", "each fights monsters and players nearby, and roams to find some", fight, false},
-    {"crowd", "all walk to the middle of the scene and mill about there", mill_about, true},
-    {"idle", "all stand still", stand, false},
-    {"brawl", "a crowd in which everyone fights", brawl, true},
+     .decide = walk_waypoints},
+    {"steer", "each keeps walking, and turns by up to 20 degrees every tick", .decide = steer},
+    {"pilot", "each holds a direction, as on a keyboard, and slides along any wall in its way",
+     .decide = pilot, .predicts = true},
+    {"fight", "each fights monsters and players nearby, and roams to find some", .decide = fight,
+     .bots_per_fighter = 1},
+    {"crowd", "all walk to the middle of the scene and mill about there", .decide = mill_about,
+     .gathers = true},
+    {"idle", "all stand still", .decide = stand},
+    {"brawl", "a crowd in which everyone fights", .decide = brawl, .gathers = true,
+     .bots_per_fighter = 1},
     {"mixed", "four in five walk waypoints, the fifth fights, and each speaks every 30 s",
-     play_mixed, false},
+     .decide = play_mixed, .bots_per_fighter = BOTS_PER_FIGHTER},
 };
 
 const struct behaviour *behaviour_from_option(const char *name)

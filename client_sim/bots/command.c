@@ -27,7 +27,7 @@ struct request {
     const char *control, *scenes, *log_path, *log_scene, *json_path;
 };
 
-struct outing {
+struct bots_run {
     const struct request *request;
     struct swarm *swarm;
     struct control_link *link; /* NULL without --control */
@@ -80,7 +80,8 @@ static struct request parse_request(int argc, char **argv)
                                         .logins_per_s = DEFAULT_LOGINS_PER_S,
                                         .name_prefix = "bot",
                                         .key_secret = "",
-                                        .seed = 1},
+                                        .seed = 1,
+                                        .asks_for_skills = true},
                               .seconds = 10};
     const char *server = "127.0.0.1:7777", *behaviour = "waypoint";
     const struct cli_option options[] = {
@@ -96,6 +97,7 @@ static struct request parse_request(int argc, char **argv)
         {"seed", "N", "Of their decisions", .seed = &request.swarm.seed},
         {"ramp", "N", "Logins a second", .count = &request.swarm.logins_per_s, .least = 1,
          .most = 1e6},
+        NETWORK_CLI_OPTIONS(request.swarm.network),
         {"control", "HOST:PORT", "Audit mirrors and walls through the server's control channel",
          .text = &request.control},
         {"scenes", "NAME,...", "Share the bots out among these scenes; needs --control",
@@ -121,50 +123,52 @@ static struct request parse_request(int argc, char **argv)
     return request;
 }
 
-static void show_live_figures(struct outing *outing, uint64_t now_ns)
+static void show_live_figures(struct bots_run *run, uint64_t now_ns)
 {
-    struct swarm_tally now = swarm_tally(outing->swarm), then = outing->shown;
+    struct swarm_tally now = swarm_tally(run->swarm), then = run->shown;
     uint32_t playing = now.connected - now.disconnects;
     double client_s = now.client_s - then.client_s;
-    if (!outing->request->quiet && now.connected)
+    if (!run->request->quiet && now.connected)
         fprintf(stderr,
                 "%4.0f s %6u bots %6.1f in view %7.0f B/s payload %7.0f B/s wire %5" PRIu64
                 " casts %3" PRIu64 " violations\n",
-                ns_to_s(now_ns - outing->started_ns), playing, swarm_mean_visible(&now),
+                ns_to_s(now_ns - run->started_ns), playing, swarm_mean_visible(&now),
                 per_client_s(now.received_bytes - then.received_bytes, client_s),
                 per_client_s(now.received_wire_bytes - then.received_wire_bytes, client_s),
-                now.casts - then.casts, now.violations + outing->audit.faults);
-    outing->shown = now;
-    outing->shown_ns += (now_ns - outing->shown_ns) / NS_PER_S * NS_PER_S;
+                now.casts - then.casts, now.violations + run->audit.faults);
+    run->shown = now;
+    run->shown_ns += (now_ns - run->shown_ns) / NS_PER_S * NS_PER_S;
 }
 
-static bool inspect(struct outing *outing, struct failure *failure)
+static bool inspect(struct bots_run *run, struct failure *failure)
 {
     const Sl__Truth *truth =
-        control_link_truth(outing->link, &(Sl__TruthQuery)SL__TRUTH_QUERY__INIT, failure);
+        control_link_truth(run->link, &(Sl__TruthQuery)SL__TRUTH_QUERY__INIT, failure);
     if (!truth)
         return false;
-    audit_ground(&outing->audit, truth);
-    if (outing->log)
-        log_writer_add(outing->log, truth);
-    return audit_some_bots(&outing->audit, outing->swarm, outing->link, failure);
+    audit_ground(&run->audit, truth);
+    if (run->log)
+        log_writer_add(run->log, truth);
+    /* A log would miss ticks while an audit waits for a simulated network. */
+    if (run->log && !network_is_perfect(run->request->swarm.network))
+        return true;
+    return audit_some_bots(&run->audit, run->swarm, run->link, failure);
 }
 
 /* An inspection looks at every tick; for a log, which should miss none, it looks twice. */
-static uint32_t stretch_ms(const struct outing *outing)
+static uint32_t stretch_ms(const struct bots_run *run)
 {
-    uint32_t looks_per_s = swarm_tick_hz(outing->swarm) * (outing->log ? 2 : 1);
-    return outing->link && looks_per_s * MAX_STRETCH_MS > 1000 ? 1000 / looks_per_s
-                                                               : MAX_STRETCH_MS;
+    uint32_t looks_per_s = swarm_tick_hz(run->swarm) * (run->log ? 2 : 1);
+    return run->link && looks_per_s * MAX_STRETCH_MS > 1000 ? 1000 / looks_per_s : MAX_STRETCH_MS;
 }
 
-static bool play_a_stretch(struct outing *outing, struct failure *failure)
+static bool play_a_stretch(struct bots_run *run, struct failure *failure)
 {
-    if (!swarm_run(outing->swarm, stretch_ms(outing), failure))
+    if (!swarm_run(run->swarm, stretch_ms(run), failure))
         return false;
     uint64_t now_ns = monotonic_ns();
-    if (now_ns - outing->shown_ns >= NS_PER_S)
-        show_live_figures(outing, now_ns);
+    if (now_ns - run->shown_ns >= NS_PER_S)
+        show_live_figures(run, now_ns);
     return true;
 }
 
@@ -176,50 +180,56 @@ static bool is_anyone_playing(const struct swarm *swarm)
     return false;
 }
 
-static bool play(struct outing *outing, struct failure *failure)
+static bool play(struct bots_run *run, struct failure *failure)
 {
-    outing->started_ns = outing->shown_ns = monotonic_ns();
-    while (!is_interrupted && !swarm_has_ramped_up(outing->swarm))
-        if (!play_a_stretch(outing, failure))
+    run->started_ns = run->shown_ns = monotonic_ns();
+    while (!is_interrupted && !swarm_has_ramped_up(run->swarm))
+        if (!play_a_stretch(run, failure))
             return false;
-    if (outing->request->scenes &&
-        !scatter_bots(outing->swarm, outing->link, outing->request->scenes, failure))
+    if (run->request->scenes && !scatter_bots(run->swarm, run->link, run->request->scenes, failure))
         return false;
     if (!is_interrupted)
-        outing->ramped_up = swarm_tally(outing->swarm);
+        run->ramped_up = swarm_tally(run->swarm);
 
-    double seconds = outing->request->seconds;
+    double seconds = run->request->seconds;
     uint64_t from_ns = monotonic_ns();
-    while (!is_interrupted && is_anyone_playing(outing->swarm) &&
+    while (!is_interrupted && is_anyone_playing(run->swarm) &&
            (seconds == 0 || ns_to_s(monotonic_ns() - from_ns) < seconds))
-        if ((outing->link && !inspect(outing, failure)) || !play_a_stretch(outing, failure))
+        if ((run->link && !inspect(run, failure)) || !play_a_stretch(run, failure))
             return false;
     return true;
 }
 
 /* Returns whether all went well. */
-static bool report(const struct outing *outing)
+static bool report(const struct bots_run *run)
 {
-    struct swarm_tally end = swarm_tally(outing->swarm), start = outing->ramped_up;
+    struct swarm_tally end = swarm_tally(run->swarm), start = run->ramped_up;
     double client_s = end.client_s - start.client_s;
     double payload = per_client_s(end.received_bytes - start.received_bytes, client_s);
     double wire = per_client_s(end.received_wire_bytes - start.received_wire_bytes, client_s);
     double sent = per_client_s(end.sent_bytes - start.sent_bytes, client_s);
-    uint64_t violations = end.violations + outing->audit.faults;
-    uint32_t requested = outing->request->swarm.count;
+    uint64_t violations = end.violations + run->audit.faults;
+    uint32_t requested = run->request->swarm.count;
 
-    FILE *table = figures_table_stream(outing->request->json_path);
+    FILE *table = figures_table_stream(run->request->json_path);
     fprintf(table,
             "%u requested, %u connected, %u rejected, %u disconnects, %" PRIu64
             " violations, %" PRIu64 " casts\n",
             requested, end.connected, end.rejected, end.disconnects, violations, end.casts);
     fprintf(table, "Each client, a second: %.0f B payload down (%.0f B on the wire), %.0f B up\n",
             payload, wire, sent);
-    if (outing->link)
+    double mispredicted_share = end.acks ? (double)end.mispredictions / (double)end.acks : 0;
+    double rtt_ms = end.timed_count ? end.rtt_sum_ms / end.timed_count : 0;
+    if (end.timed_count)
+        fprintf(table, "A round trip took %.1f ms\n", rtt_ms);
+    if (run->request->swarm.behaviour->predicts)
+        fprintf(table, "%.2f%% of %" PRIu64 " acknowledgements were mispredicted\n",
+                100 * mispredicted_share, end.acks);
+    if (run->link)
         fprintf(table,
                 "%" PRIu64 " mirrors audited against the server's truth, and %" PRIu64
                 " skipped as behind\n",
-                outing->audit.mirrors, outing->audit.excused);
+                run->audit.mirrors, run->audit.excused);
 
     const struct figure figures[] = {
         {"requested", json_integer(requested)},
@@ -231,26 +241,29 @@ static bool report(const struct outing *outing)
         {"payload_bytes_per_client_s", json_real(payload)},
         {"wire_bytes_per_client_s", json_real(wire)},
         {"up_payload_bytes_per_client_s", json_real(sent)},
-        {"audits", json_of_count(outing->audit.mirrors)},
-        {"audits_skipped", json_of_count(outing->audit.excused)},
+        {"acks", json_of_count(end.acks)},
+        {"mispredicted_share", end.acks ? json_real(mispredicted_share) : json_null()},
+        {"rtt_ms", end.timed_count ? json_real(rtt_ms) : json_null()},
+        {"audits", json_of_count(run->audit.mirrors)},
+        {"audits_skipped", json_of_count(run->audit.excused)},
     };
-    return figures_write_json(outing->request->json_path,
+    return figures_write_json(run->request->json_path,
                               figures_add(json_object(), figures, COUNT_OF(figures))) &&
            !end.rejected && !end.disconnects && !violations;
 }
 
-static bool set_out(struct outing *outing, struct failure *failure)
+static bool set_up(struct bots_run *run, struct failure *failure)
 {
-    const struct request *request = outing->request;
-    outing->swarm = swarm_create(&request->swarm, failure);
-    if (!outing->swarm || !request->control)
-        return outing->swarm != NULL;
+    const struct request *request = run->request;
+    run->swarm = swarm_create(&request->swarm, failure);
+    if (!run->swarm || !request->control)
+        return run->swarm != NULL;
     struct address control = address_from_option("control", request->control);
-    outing->link = control_link_open(&control, failure);
-    if (!outing->link || !request->log_path)
-        return outing->link != NULL;
-    outing->log = log_writer_open(request->log_path, request->log_scene, failure);
-    return outing->log != NULL;
+    run->link = control_link_open(&control, failure);
+    if (!run->link || !request->log_path)
+        return run->link != NULL;
+    run->log = log_writer_open(request->log_path, request->log_scene, failure);
+    return run->log != NULL;
 }
 
 int bots_command(int argc, char **argv)
@@ -260,15 +273,15 @@ int bots_command(int argc, char **argv)
         return EXIT_BAD_INPUT;
     end_gently_on_signals();
 
-    struct outing outing = {.request = &request};
+    struct bots_run run = {.request = &request};
     struct failure failure, log_failure;
-    bool played = set_out(&outing, &failure) && play(&outing, &failure);
-    bool logged = log_writer_close(outing.log, &log_failure);
+    bool played = set_up(&run, &failure) && play(&run, &failure);
+    bool logged = log_writer_close(run.log, &log_failure);
     if (!played || !logged)
         log_error("%s", played ? log_failure.text : failure.text);
-    bool has_figures = played || outing.ramped_up.connected;
-    bool passed = has_figures && report(&outing) && played && logged;
-    control_link_close(outing.link);
-    swarm_destroy(outing.swarm);
+    bool has_figures = played || run.ramped_up.connected;
+    bool passed = has_figures && report(&run) && played && logged;
+    control_link_close(run.link);
+    swarm_destroy(run.swarm);
     return passed ? EXIT_OK : EXIT_RUN_FAILED;
 }

@@ -1,5 +1,7 @@
 #include "moves.h"
 
+#include <string.h>
+
 enum {
     SEARCH_RADIUS_M = 30,
     SEARCH_INTERVAL_MS = 1500,
@@ -30,16 +32,27 @@ static uint32_t nearest_of_kind(const struct senses *senses, Sl__EntityKind kind
     return nearest_id;
 }
 
-static bool is_aimed(const Sl__SkillInfo *skill)
+/* It does damage, or gives foes a status such as a stun. */
+static bool is_harmful(const Sl__Welcome *welcome, const Sl__SkillInfo *skill)
 {
-    return skill->damage > 0 &&
+    for (size_t i = 0; i < welcome->n_statuses; i++)
+        if (welcome->statuses[i]->side == SL__STATUS_INFO__SIDE__FOES &&
+            strcmp(welcome->statuses[i]->name, skill->status) == 0)
+            return true;
+    return skill->damage > 0;
+}
+
+static bool is_aimed(const Sl__Welcome *welcome, const Sl__SkillInfo *skill)
+{
+    return is_harmful(welcome, skill) &&
            (skill->shape != SL__SKILL_INFO__SHAPE__CIRCLE || skill->range_m > 0);
 }
 
-static bool reaches(const Sl__SkillInfo *skill, float distance_m)
+static bool reaches(const Sl__Welcome *welcome, const Sl__SkillInfo *skill, float distance_m)
 {
-    bool by_range = is_aimed(skill) && skill->shape != SL__SKILL_INFO__SHAPE__SECTOR;
-    return skill->damage == 0 ||
+    bool by_range = is_aimed(welcome, skill) && skill->shape != SL__SKILL_INFO__SHAPE__SECTOR &&
+                    skill->shape != SL__SKILL_INFO__SHAPE__LINE;
+    return !is_harmful(welcome, skill) ||
            distance_m <= SAFE_SHARE * (by_range ? skill->range_m : skill->radius_m);
 }
 
@@ -49,9 +62,9 @@ static void cast(struct mind *mind, const struct senses *senses, uint32_t skill_
     const Sl__SkillInfo *skill = senses->welcome->skills[skill_id];
     Sl__CastIntent casting = SL__CAST_INTENT__INIT;
     casting.skill_id = skill_id;
-    if (is_aimed(skill) || skill->shape == SL__SKILL_INFO__SHAPE__SINGLE) {
+    if (is_aimed(senses->welcome, skill) || skill->shape == SL__SKILL_INFO__SHAPE__SINGLE) {
         casting.aim_case = SL__CAST_INTENT__AIM_TARGET_ID;
-        casting.target_id = skill->damage > 0 ? target->id : senses->self.id;
+        casting.target_id = is_harmful(senses->welcome, skill) ? target->id : senses->self.id;
     }
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_CAST;
@@ -73,7 +86,8 @@ static void try_a_skill(struct mind *mind, const struct senses *senses,
     uint32_t skill_id = rng_below(&mind->rng, (uint32_t)senses->welcome->n_skills);
     float distance_m = vec2_distance(target->position, senses->self.position);
     if (mind->tick >= mind->skill_ready_ticks[skill_id % COOLDOWN_SLOTS] &&
-        reaches(senses->welcome->skills[skill_id], distance_m))
+        (!senses->can_cast || senses->can_cast(senses->context, skill_id)) &&
+        reaches(senses->welcome, senses->welcome->skills[skill_id], distance_m))
         cast(mind, senses, skill_id, target);
 }
 
@@ -111,7 +125,7 @@ bool hunt(struct mind *mind, const struct senses *senses)
     return true;
 }
 
-void lash_out(struct mind *mind, const struct senses *senses)
+void fight_in_place(struct mind *mind, const struct senses *senses)
 {
     struct sighting target;
     if (choose_target(mind, senses, 1, &target))

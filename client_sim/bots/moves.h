@@ -1,7 +1,7 @@
 /* What the behaviours are made of. */
 #pragma once
 
-#include <bots/behaviour.h>
+#include <bots/bot_types.h>
 
 /* The tick that is this long from now, and at least the next. */
 uint32_t tick_after_ms(const struct mind *mind, const struct senses *senses, uint32_t delay_ms);
@@ -14,8 +14,11 @@ void roam(struct mind *mind, const struct senses *senses, struct vec2 centre, fl
 /* Keeps walking, and turns a little every tick. */
 void steer(struct mind *mind, const struct senses *senses);
 
+/* Holds a direction for a while, or now and then stands, and says so in a `move` each tick. */
+void pilot(struct mind *mind, const struct senses *senses);
+
 /* Finds a target and fights it. False while there is none. */
 bool hunt(struct mind *mind, const struct senses *senses);
 
 /* Fights whoever is in reach, without a step toward them. */
-void lash_out(struct mind *mind, const struct senses *senses);
+void fight_in_place(struct mind *mind, const struct senses *senses);

@@ -33,6 +33,7 @@ struct bot {
     char *name;
     struct client *client;
     struct event *readable;
+    struct event *delivery_timer; /* with a simulated network */
     uint32_t own_id;
     uint64_t spoke_at_ns, spoken_messages;
     struct mind mind;
@@ -48,8 +49,8 @@ struct swarm {
     struct failure failure;
     bool has_failed, is_resting, has_shown_violation;
 
-    uint32_t started_count, next_thinker;
-    double logins_owed, thoughts_owed;
+    uint32_t started_count, next_turn;
+    double logins_owed, turns_owed;
     uint64_t slice_at_ns;
 
     uint32_t tick_hz;
@@ -59,17 +60,23 @@ struct swarm {
 
 /* ---- One bot ---- */
 
-static void hear_message(void *context, const Sl__Message *message)
+static void on_event(void *context, const struct sl_event *event)
 {
     struct bot *bot = context;
     const struct swarm_options *options = &bot->swarm->options;
-    if (!bot->own_id)
+    if (event->type == SL_EVENT_SCENE)
         bot->own_id = mirror_scene(client_mirror(bot->client)).own_id;
-    if (message->body_case == SL__MESSAGE__BODY_CAST)
-        bot->swarm->tally.casts += message->cast->caster_id == bot->own_id;
-    if (message->body_case == SL__MESSAGE__BODY_DAMAGE && options->on_own_hit &&
-        (message->damage->source_id == bot->own_id || message->damage->subject_id == bot->own_id))
-        options->on_own_hit(options->context, bot->own_id, message->damage);
+    if (event->type == SL_EVENT_CAST)
+        bot->swarm->tally.casts += event->cast.caster_id == bot->own_id;
+    if (event->type == SL_EVENT_DAMAGE && options->on_own_hit &&
+        (event->damage.source_id == bot->own_id || event->damage.subject_id == bot->own_id)) {
+        Sl__HealthChange hit = SL__HEALTH_CHANGE__INIT;
+        hit.subject_id = event->damage.subject_id;
+        hit.source_id = event->damage.source_id;
+        hit.amount = event->damage.amount;
+        hit.hp_left = event->damage.hp_left;
+        options->on_own_hit(options->context, bot->own_id, &hit);
+    }
 }
 
 static void end_bot(struct bot *bot, const char *cause)
@@ -86,6 +93,8 @@ static void end_bot(struct bot *bot, const char *cause)
     }
     bot->stage = BOT_ENDED;
     event_del(bot->readable);
+    if (bot->delivery_timer)
+        event_del(bot->delivery_timer);
     client_close(bot->client);
 }
 
@@ -115,19 +124,37 @@ static void notice_frames(struct bot *bot)
         end_bot(bot, client_end_cause(bot->client));
 }
 
-static void on_readable(evutil_socket_t socket_fd, short what, void *context)
+static struct timeval timeval_of_us(uint64_t us)
+{
+    return (struct timeval){.tv_sec = (time_t)(us / 1000000),
+                            .tv_usec = (suseconds_t)(us % 1000000)};
+}
+
+/* Passes on what the simulated network has let through, and wakes up for the next. */
+static void deliver(struct bot *bot)
+{
+    uint64_t now_ns = monotonic_ns(), due_ns = client_deliver(bot->client, now_ns);
+    struct timeval wait = timeval_of_us(due_ns > now_ns ? (due_ns - now_ns) / 1000 + 1 : 0);
+    if (due_ns != UINT64_MAX)
+        event_add(bot->delivery_timer, &wait);
+}
+
+static void on_ready(evutil_socket_t socket_fd, short what, void *context)
 {
     (void)socket_fd;
-    (void)what;
     struct bot *bot = context;
-    client_read(bot->client);
+    if (what & EV_READ)
+        client_read(bot->client);
+    if (bot->delivery_timer)
+        deliver(bot);
     notice_frames(bot);
 }
 
 static bool start_bot(struct swarm *swarm, uint32_t number)
 {
     struct bot *bot = &swarm->bots[number];
-    struct mirror_listener listener = {.context = bot, .message = hear_message};
+    struct mirror_listener listener = {
+        .context = bot, .event = on_event, .own_entity_only = !swarm_bot_decodes(swarm, number)};
     bot->client =
         client_connect(&swarm->options.server, swarm->buffers, &listener, &swarm->failure);
     if (!bot->client)
@@ -138,10 +165,23 @@ static bool start_bot(struct swarm *swarm, uint32_t number)
     bot->mind = mind_create(swarm->options.seed, number);
     bot->spoke_at_ns = swarm->slice_at_ns;
     bot->readable =
-        event_new(swarm->loop, client_socket(bot->client), EV_READ | EV_PERSIST, on_readable, bot);
+        event_new(swarm->loop, client_socket(bot->client), EV_READ | EV_PERSIST, on_ready, bot);
     if (!bot->readable || event_add(bot->readable, NULL) != 0)
         return failed(&swarm->failure, "cannot watch the socket of %s", bot->name);
-    client_log_in(bot->client, bot->name, swarm->options.key_secret);
+    const struct swarm_options *options = &swarm->options;
+    if (!network_is_perfect(options->network)) {
+        client_simulate_network(bot->client, options->network, options->seed, number);
+        bot->delivery_timer = evtimer_new(swarm->loop, on_ready, bot);
+        if (!bot->delivery_timer)
+            abort_out_of_memory();
+    }
+    bool wants_skills = options->asks_for_skills && behaviour_fights(options->behaviour, number);
+    client_want_features(bot->client,
+                         (wants_skills ? SL_FEATURE_SKILLS : 0) |
+                             (options->behaviour->predicts ? SL_FEATURE_PREDICTION : 0));
+    client_log_in(bot->client, bot->name, options->key_secret);
+    if (bot->delivery_timer)
+        deliver(bot);
     return true;
 }
 
@@ -169,12 +209,16 @@ static void take_turn(struct swarm *swarm, struct bot *bot)
         if (!swarm->is_resting)
             think_from_mirror(&bot->mind, swarm->options.behaviour, bot->client,
                               estimated_tick(swarm));
+        if (swarm->options.behaviour->predicts || bot->delivery_timer)
+            update_library(bot->client, swarm->is_resting);
         if (silent_s > CLIENT_PING_INTERVAL_S)
             client_ping(bot->client);
         uint64_t spoken_messages = client_traffic(bot->client).sent_messages;
         if (spoken_messages != bot->spoken_messages)
             bot->spoke_at_ns = swarm->slice_at_ns;
         bot->spoken_messages = spoken_messages;
+        if (bot->delivery_timer)
+            deliver(bot);
     }
 }
 
@@ -197,7 +241,7 @@ static void ramp_up(struct swarm *swarm)
     swarm->logins_owed = fmin(swarm->logins_owed, 1);
 }
 
-/* Returns how many thoughts are too late to be worth having. */
+/* Returns how many turns are too late to be worth taking. */
 static uint64_t catch_up_with_clock(struct swarm *swarm)
 {
     uint64_t now_ns = monotonic_ns();
@@ -208,9 +252,9 @@ static uint64_t catch_up_with_clock(struct swarm *swarm)
 
     const uint32_t turns_per_s_at_login = 10;
     uint32_t turns_per_s = swarm->tick_hz ? swarm->tick_hz : turns_per_s_at_login;
-    double owed = swarm->thoughts_owed + elapsed_s * turns_per_s * swarm->options.count;
-    swarm->thoughts_owed = fmin(owed, (double)LATE_ROUNDS * swarm->options.count);
-    return (uint64_t)(owed - swarm->thoughts_owed);
+    double owed = swarm->turns_owed + elapsed_s * turns_per_s * swarm->options.count;
+    swarm->turns_owed = fmin(owed, (double)LATE_ROUNDS * swarm->options.count);
+    return (uint64_t)(owed - swarm->turns_owed);
 }
 
 static void on_slice(evutil_socket_t socket_fd, short what, void *context)
@@ -218,21 +262,28 @@ static void on_slice(evutil_socket_t socket_fd, short what, void *context)
     (void)socket_fd;
     (void)what;
     struct swarm *swarm = context;
-    swarm->tally.missed_thoughts += catch_up_with_clock(swarm);
+    swarm->tally.missed_turns += catch_up_with_clock(swarm);
     ramp_up(swarm);
-    while (swarm->thoughts_owed >= 1 && !swarm->has_failed) {
-        take_turn(swarm, &swarm->bots[swarm->next_thinker]);
-        swarm->next_thinker = (swarm->next_thinker + 1) % swarm->options.count;
-        swarm->thoughts_owed--;
-        swarm->tally.thoughts++;
+    while (swarm->turns_owed >= 1 && !swarm->has_failed) {
+        take_turn(swarm, &swarm->bots[swarm->next_turn]);
+        swarm->next_turn = (swarm->next_turn + 1) % swarm->options.count;
+        swarm->turns_owed--;
+        swarm->tally.turns++;
     }
 }
 
 /* ---- The swarm ---- */
 
-static struct timeval timeval_of_ms(uint32_t ms)
+/* The default clock ticks only every few milliseconds, which would add to a simulated delay. */
+static struct event_base *create_loop(bool is_precise)
 {
-    return (struct timeval){.tv_sec = ms / 1000, .tv_usec = (suseconds_t)(ms % 1000) * 1000};
+    struct event_config *config = event_config_new();
+    if (!config)
+        return NULL;
+    event_config_set_flag(config, is_precise ? EVENT_BASE_FLAG_PRECISE_TIMER : 0);
+    struct event_base *loop = event_base_new_with_config(config);
+    event_config_free(config);
+    return loop;
 }
 
 struct swarm *swarm_create(const struct swarm_options *options, struct failure *failure)
@@ -245,10 +296,10 @@ struct swarm *swarm_create(const struct swarm_options *options, struct failure *
     swarm->buffers = client_buffers_create();
     swarm->slice_at_ns = monotonic_ns();
     swarm->logins_owed = 1;
-    swarm->loop = event_base_new();
+    swarm->loop = create_loop(!network_is_perfect(options->network));
     if (swarm->loop)
         swarm->slice_timer = event_new(swarm->loop, -1, EV_PERSIST, on_slice, swarm);
-    struct timeval slice = timeval_of_ms(SLICE_MS);
+    struct timeval slice = timeval_of_us(SLICE_MS * UINT64_C(1000));
     if (swarm->slice_timer && event_add(swarm->slice_timer, &slice) == 0)
         return swarm;
     failed(failure, "cannot start an event loop");
@@ -263,6 +314,8 @@ void swarm_destroy(struct swarm *swarm)
     for (uint32_t i = 0; i < swarm->started_count; i++) {
         if (swarm->bots[i].readable)
             event_free(swarm->bots[i].readable);
+        if (swarm->bots[i].delivery_timer)
+            event_free(swarm->bots[i].delivery_timer);
         client_destroy(swarm->bots[i].client);
         free(swarm->bots[i].name);
     }
@@ -279,7 +332,7 @@ bool swarm_run(struct swarm *swarm, uint32_t duration_ms, struct failure *failur
 {
     /* What was missed while the caller waited for the server is not the bots' own slowness. */
     catch_up_with_clock(swarm);
-    struct timeval duration = timeval_of_ms(duration_ms);
+    struct timeval duration = timeval_of_us(duration_ms * UINT64_C(1000));
     if (event_base_loopexit(swarm->loop, &duration) != 0 || event_base_dispatch(swarm->loop) < 0)
         return failed(failure, "the event loop failed");
     if (swarm->has_failed)
@@ -309,8 +362,15 @@ struct swarm_tally swarm_tally(const struct swarm *swarm)
         tally.received_bytes += traffic.received_bytes;
         tally.received_wire_bytes += traffic.received_wire_bytes;
         tally.sent_bytes += traffic.sent_bytes;
-        if (swarm->bots[i].stage == BOT_PLAYING && mirror_entity_count(mirror))
-            tally.visible += mirror_entity_count(mirror) - 1;
+        const struct sl_stats *stats = sl_client_stats(mirror_library(mirror));
+        tally.acks += stats->acks;
+        tally.mispredictions += stats->mispredictions;
+        tally.timed_count += stats->rtt_ms > 0;
+        tally.rtt_sum_ms += stats->rtt_ms;
+        if (swarm->bots[i].stage == BOT_PLAYING && swarm_bot_decodes(swarm, i)) {
+            tally.decoders++;
+            tally.visible += mirror_entity_count(mirror) ? mirror_entity_count(mirror) - 1 : 0;
+        }
     }
     return tally;
 }
@@ -328,6 +388,13 @@ uint32_t swarm_tick_hz(const struct swarm *swarm)
 struct client *swarm_client(const struct swarm *swarm, uint32_t number)
 {
     return swarm->bots[number].stage == BOT_PLAYING ? swarm->bots[number].client : NULL;
+}
+
+bool swarm_bot_decodes(const struct swarm *swarm, uint32_t number)
+{
+    const struct swarm_options *options = &swarm->options;
+    return options->max_decoders == 0 || number < options->max_decoders ||
+           behaviour_fights(options->behaviour, number);
 }
 
 const char *swarm_bot_name(const struct swarm *swarm, uint32_t number)

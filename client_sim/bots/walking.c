@@ -7,7 +7,10 @@ enum {
     PATIENCE_MS = 600, /* without progress, before it tries another way */
     MAX_TURN_DEG = 20,
     MAX_TURNS_PER_S = 30, /* well within the server's limit on messages */
-    FASTEST_WALK_M_S = 10
+    FASTEST_WALK_M_S = 10,
+    SHORTEST_HOLD_MS = 300,
+    LONGEST_HOLD_MS = 3000,
+    HOLDS_PER_STOP = 6,
 };
 
 /* A mirror shows its own entity within 0.1 m. */
@@ -94,5 +97,29 @@ void steer(struct mind *mind, const struct senses *senses)
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_WALK_DEG;
     intent.walk_deg = mind->heading_deg;
+    senses->send(senses->context, &intent);
+}
+
+void pilot(struct mind *mind, const struct senses *senses)
+{
+    bool was_walking = mind->is_walking;
+    if (mind->tick >= mind->next_turn_tick) {
+        uint32_t hold_ms =
+            SHORTEST_HOLD_MS + rng_below(&mind->rng, LONGEST_HOLD_MS - SHORTEST_HOLD_MS);
+        mind->next_turn_tick = tick_after_ms(mind, senses, hold_ms);
+        mind->is_walking = rng_below(&mind->rng, HOLDS_PER_STOP) != 0;
+        if (mind->is_walking)
+            mind->heading_deg = rng_between(&mind->rng, 0, 360);
+    }
+    if (!mind->is_walking && !was_walking)
+        return;
+    Sl__MoveIntent move = SL__MOVE_INTENT__INIT;
+    move.sequence = ++mind->move_sequence;
+    move.direction = move.facing = heading_from_degrees(mind->heading_deg);
+    if (mind->is_walking)
+        move.has_direction_case = SL__MOVE_INTENT__HAS_DIRECTION_DIRECTION;
+    Sl__Intent intent = SL__INTENT__INIT;
+    intent.action_case = SL__INTENT__ACTION_MOVE;
+    intent.move = &move;
     senses->send(senses->context, &intent);
 }

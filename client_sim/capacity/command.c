@@ -81,7 +81,8 @@ static void pass_to_server(struct ladder *ladder, const char *const values[MAX_S
 
 static void parse_ladder(struct ladder *ladder, int argc, char **argv)
 {
-    struct load load = {.seconds = 30, .seed = 1, .server_flags = ladder->server_flags};
+    struct load load = {
+        .seconds = 30, .max_decoders = 500, .seed = 1, .server_flags = ladder->server_flags};
     const char *bots = "1000", *monsters = NULL, *behaviour = "mixed";
     const char *for_server[MAX_SERVER_OPTIONS] = {NULL};
     const struct cli_option options[] = {
@@ -93,6 +94,8 @@ static void parse_ladder(struct ladder *ladder, int argc, char **argv)
         {"behaviour", "B", BEHAVIOUR_NAMES, .text = &behaviour},
         {"size", "M", "Side of the scene (default: 640 for each 1000 bots by area; 40 for a crowd)",
          .number = &load.size_m, .least = 2, .most = TESTBED_MAX_SIDE_M},
+        {"decoders", "N", "Later bots decode only their own entity, unless they fight",
+         .count = &load.max_decoders, .least = 1, .most = MAX_BOTS},
         {"sync", "MODE", "For the server", .text = &for_server[0]},
         {"aoi", "INDEX", "For the server", .text = &for_server[1]},
         {"aoi-threads", "N", "For the server", .text = &for_server[2]},
@@ -144,18 +147,19 @@ static void print_phases(const struct ladder *ladder, FILE *out)
 
 static void print_bots(const struct ladder *ladder, FILE *out)
 {
-    fputs(
-        "\nWhat the bots found\n    bots  connected  dropped  violations  audited  behind   casts  "
-        "every hit  in view    B/s   CPU\n",
-        out);
+    fputs("\nWhat the bots found\n    bots  connected  decode all  dropped  violations  audited  "
+          "behind   casts  "
+          "every hit  in view    B/s   CPU\n",
+          out);
     for (size_t i = 0; i < ladder->count; i++) {
         const struct load_figures *got = &ladder->figures[i];
         fprintf(out,
-                "%8u  %9u  %7u  %10" PRIu64 "  %7" PRIu64 "  %6" PRIu64 "  %6" PRIu64
+                "%8u  %9u  %10u  %7u  %10" PRIu64 "  %7" PRIu64 "  %6" PRIu64 "  %6" PRIu64
                 "  %9s  %7.0f  %5.0f  %3.0f%%\n",
-                ladder->loads[i].bots, got->connected, got->disconnects, got->violations,
-                got->audits, got->audits_skipped, got->casts, got->got_every_hit ? "yes" : "NO",
-                got->mean_visible, got->payload_bytes_per_client_s, 100 * got->bots_cpu_share);
+                ladder->loads[i].bots, got->connected, got->decoders, got->disconnects,
+                got->violations, got->audits, got->audits_skipped, got->casts,
+                got->got_every_hit ? "yes" : "NO", got->mean_visible,
+                got->payload_bytes_per_client_s, 100 * got->bots_cpu_share);
     }
     for (size_t i = 0; i < ladder->count; i++)
         if (ladder->figures[i].bots_saturated)
@@ -177,6 +181,7 @@ static json_t *run_to_json(const struct load *load, const struct load_figures *g
         {"size_m", json_real(got->size_m)},
         {"seconds", json_real(load->seconds)},
         {"connected", json_integer(got->connected)},
+        {"decoders", json_integer(got->decoders)},
         {"disconnects", json_integer(got->disconnects)},
         {"violations", json_of_count(got->violations)},
         {"audits", json_of_count(got->audits)},

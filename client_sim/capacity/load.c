@@ -136,6 +136,7 @@ static bool log_in_bots(struct rig *rig, struct failure *failure)
                                     .name_prefix = "bot",
                                     .key_secret = "",
                                     .seed = rig->load->seed,
+                                    .max_decoders = rig->load->max_decoders,
                                     .on_own_hit = record_hit,
                                     .context = &rig->ledger};
     rig->swarm = swarm_create(&options, failure);
@@ -191,8 +192,8 @@ static void work_out_figures(struct rig *rig, const struct reading *start,
     figures->mean_visible = swarm_mean_visible(to);
     figures->bots_cpu_share = ns_to_s(end->bots_cpu_ns - start->bots_cpu_ns) / seconds;
     figures->bots_saturated = figures->bots_cpu_share > SATURATED_CPU_SHARE ||
-                              (double)(to->missed_thoughts - from->missed_thoughts) >
-                                  SATURATED_MISSED_SHARE * (double)(to->thoughts - from->thoughts);
+                              (double)(to->missed_turns - from->missed_turns) >
+                                  SATURATED_MISSED_SHARE * (double)(to->turns - from->turns);
 }
 
 static bool measure(struct rig *rig, struct failure *failure)
@@ -252,6 +253,7 @@ static void count_up(const struct rig *rig)
     struct swarm_tally tally = swarm_tally(rig->swarm);
     figures->connected = tally.connected;
     figures->disconnects = tally.disconnects;
+    figures->decoders = tally.decoders;
     figures->violations = tally.violations + rig->audit.faults;
     figures->audits = rig->audit.mirrors;
     figures->audits_skipped = rig->audit.excused;

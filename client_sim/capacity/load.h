@@ -14,6 +14,7 @@ extern const char *const PHASES[PHASE_COUNT];
 
 struct load {
     uint32_t bots, monsters;
+    uint32_t max_decoders; /* see swarm_options */
     double seconds;
     double size_m; /* 0: to suit the bots */
     const struct behaviour *behaviour;
@@ -23,7 +24,7 @@ struct load {
 
 struct load_figures {
     double size_m;
-    uint32_t connected, disconnects;
+    uint32_t connected, disconnects, decoders;
     uint64_t violations, audits, audits_skipped;
     uint64_t hits_dealt, hits_taken; /* since the first login */
     bool got_every_hit;

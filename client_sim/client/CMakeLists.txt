@@ -1,1 +1,1 @@
-sightline_module(client PUBLIC mirror proto PRIVATE PkgConfig::sodium)
+sightline_module(client PUBLIC mirror netsim proto PRIVATE PkgConfig::sodium)

@@ -36,6 +36,9 @@ struct client {
     uint8_t *unsent;        /* growable */
     uint8_t *partial_frame; /* growable; NULL between frames, so that a crowd stays small */
     struct client_traffic traffic;
+    struct delay_line *upstream, *downstream; /* NULL on a real network */
+    void (*on_frame)(void *context, struct bytes frame);
+    void *tap_context;
 };
 
 struct client_buffers *client_buffers_create(void)
@@ -116,6 +119,10 @@ void client_destroy(struct client *client)
     client_close(client);
     mirror_destroy(client->mirror);
     arrfree(client->partial_frame);
+    if (client->upstream) {
+        delay_line_destroy(client->upstream);
+        delay_line_destroy(client->downstream);
+    }
     free(client->end_cause);
     free(client);
 }
@@ -156,6 +163,11 @@ static void send_appended(struct client *client, size_t earlier_bytes)
     size_t size = arrlenu(client->unsent) - earlier_bytes;
     client->traffic.sent_bytes += size;
     client->traffic.sent_wire_bytes += wire_bytes(size);
+    if (client->upstream) {
+        delay_line_push(client->upstream, (struct bytes){client->unsent + earlier_bytes, size},
+                        monotonic_ns());
+        arrsetlen(client->unsent, earlier_bytes);
+    }
     client_flush(client);
     if (arrlenu(client->unsent) > CLIENT_MAX_UNSENT_BYTES)
         end(client, CLIENT_LOST, "the server has stopped reading");
@@ -251,9 +263,12 @@ static struct bytes apply_frames(struct client *client, struct bytes stream)
             break;
         whole.size -= stream.size;
         client->traffic.received_frames++;
+        client->traffic.framed_bytes += whole.size;
         client->traffic.received_wire_bytes += wire_bytes(whole.size);
         if (!client->skips_frames)
             mirror_receive(client->mirror, whole, now_ms, &client->buffers->arena);
+        if (client->on_frame)
+            client->on_frame(client->tap_context, frame);
         if (mirror_bye(client->mirror))
             end_with_bye(client, mirror_bye(client->mirror));
     }
@@ -276,19 +291,34 @@ static void take_received(struct client *client, struct bytes received)
         arrdeln(client->partial_frame, 0, size - rest.size);
 }
 
+static void take_delayed(struct client *client, uint64_t now_ns)
+{
+    struct bytes due = delay_line_take(client->downstream, now_ns);
+    if (due.size)
+        take_received(client, due);
+}
+
 /* Returns false when the socket had nothing. */
 static bool receive(struct client *client, uint64_t max_bytes)
 {
     uint8_t *buffer = client->buffers->received;
     size_t capacity = max_bytes < READ_BUFFER_BYTES ? (size_t)max_bytes : READ_BUFFER_BYTES;
     ssize_t size = recv(client->socket, buffer, capacity, 0);
+    int error = errno;
+    if (size < 0 && (error == EAGAIN || error == EINTR))
+        return false;
+    if (size <= 0 && client->downstream)
+        take_delayed(client, UINT64_MAX - 1); /* the server's reason may be among it */
     if (size == 0)
         return end(client, CLIENT_LOST, "the server closed the connection without a reason");
     if (size < 0)
-        return errno == EAGAIN || errno == EINTR ? false : end_with_error(client, errno);
+        return end_with_error(client, error);
     client->has_connected = true;
     client->traffic.received_bytes += (uint64_t)size;
-    take_received(client, (struct bytes){buffer, (size_t)size});
+    if (client->downstream)
+        delay_line_push(client->downstream, (struct bytes){buffer, (size_t)size}, monotonic_ns());
+    else
+        take_received(client, (struct bytes){buffer, (size_t)size});
     return true;
 }
 
@@ -302,6 +332,13 @@ bool client_read(struct client *client)
 void client_stop_decoding(struct client *client)
 {
     client->skips_frames = true;
+}
+
+void client_tap(struct client *client, void (*on_frame)(void *context, struct bytes frame),
+                void *context)
+{
+    client->on_frame = on_frame;
+    client->tap_context = context;
 }
 
 static void wait_and_flush(struct client *client, bool for_input)
@@ -329,6 +366,28 @@ bool client_finish_sending(struct client *client)
     while (client_has_unsent(client))
         wait_and_flush(client, false);
     return client->state == CLIENT_OPEN;
+}
+
+/* ---- A simulated network ---- */
+
+void client_simulate_network(struct client *client, struct network network, uint64_t seed,
+                             uint32_t number)
+{
+    client->upstream = delay_line_create(network, seed, 2 * (uint64_t)number);
+    client->downstream = delay_line_create(network, seed, 2 * (uint64_t)number + 1);
+}
+
+uint64_t client_deliver(struct client *client, uint64_t now_ns)
+{
+    take_delayed(client, now_ns);
+    if (client->state != CLIENT_OPEN)
+        return UINT64_MAX;
+    struct bytes due = delay_line_take(client->upstream, now_ns);
+    append_bytes(&client->unsent, due.data, due.size);
+    client_flush(client);
+    uint64_t up_ns = delay_line_next_due_ns(client->upstream);
+    uint64_t down_ns = delay_line_next_due_ns(client->downstream);
+    return up_ns < down_ns ? up_ns : down_ns;
 }
 
 /* ---- What became of it ---- */

@@ -23,6 +23,7 @@ void audit_mirror(struct audit *audit, const struct mirror *mirror, const Sl__Tr
 /* Counts a fault for each entity that stands in a wall. */
 void audit_ground(struct audit *audit, const Sl__Truth *truth);
 
-/* Audits the swarm's next few bots, in turn. Blocks while the server is in a tick. */
-bool audit_some_bots(struct audit *audit, const struct swarm *swarm, struct control_link *link,
+/* Audits the next few bots that decode, in turn. Blocks while the server is in a tick. With a
+ * simulated network, the swarm plays on until the bot has been sent what the truth covers. */
+bool audit_some_bots(struct audit *audit, struct swarm *swarm, struct control_link *link,
                      struct failure *failure);

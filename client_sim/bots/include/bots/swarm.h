@@ -18,6 +18,12 @@ struct swarm_options {
     const struct behaviour *behaviour;
     const char *name_prefix, *key_secret; /* outlive the swarm */
     uint64_t seed;
+    struct network network;
+    bool asks_for_skills; /* so that they cast only those that they have and can pay for */
+
+    /* If not 0, the bots after this many decode only their own entity, unless they fight. They send
+     * and are sent the same as the others. */
+    uint32_t max_decoders;
 
     /* May be NULL. Called for each hit that a bot is told it dealt or took. */
     void (*on_own_hit)(void *context, uint32_t own_id, const Sl__HealthChange *hit);
@@ -32,15 +38,18 @@ struct swarm_tally {
     uint64_t violations;
     uint64_t casts; /* that the server announced */
     uint64_t received_bytes, received_wire_bytes, sent_bytes;
-    uint64_t visible; /* now: others in all the mirrors together */
-    double client_s;  /* the time that each has been playing, added up */
-    uint64_t thoughts, missed_thoughts;
+    uint32_t decoders; /* now: those playing that decode every entity */
+    uint64_t visible;  /* now: others in all their mirrors together */
+    uint64_t acks, mispredictions;
+    uint32_t timed_count; /* of those that know their round trip */
+    double rtt_sum_ms;
+    double client_s; /* the time that each has been playing, added up */
+    uint64_t turns, missed_turns;
 };
 
 static inline double swarm_mean_visible(const struct swarm_tally *tally)
 {
-    uint32_t playing = tally->connected - tally->disconnects;
-    return playing ? (double)tally->visible / playing : 0;
+    return tally->decoders ? (double)tally->visible / tally->decoders : 0;
 }
 
 static inline double per_client_s(uint64_t bytes, double client_s)
@@ -71,6 +80,7 @@ uint32_t swarm_tick_hz(const struct swarm *swarm);
 
 /* Counts from 0. NULL unless that bot is playing. */
 struct client *swarm_client(const struct swarm *swarm, uint32_t number);
+bool swarm_bot_decodes(const struct swarm *swarm, uint32_t number);
 const char *swarm_bot_name(const struct swarm *swarm, uint32_t number);
 
 /* The caller frees it. */

@@ -8,6 +8,7 @@
 #include <common/address.h>
 #include <common/failure.h>
 #include <mirror/mirror.h>
+#include <netsim/delay_line.h>
 #include <proto/session.pb-c.h>
 
 enum {
@@ -62,10 +63,23 @@ bool client_read(struct client *client);
 /* From now on its frames are read and counted, but its mirror stays as it is. */
 void client_stop_decoding(struct client *client);
 
+/* Calls `on_frame` with each whole frame, without its length, once the mirror has had it. */
+void client_tap(struct client *client, void (*on_frame)(void *context, struct bytes frame),
+                void *context);
+
 /* These two block, and flush meanwhile. The first stops at exactly this many bytes since
  * connecting; with UINT64_MAX it reads until the server closes the connection. */
 bool client_read_until(struct client *client, uint64_t received_bytes);
 bool client_finish_sending(struct client *client);
+
+/* ---- A simulated network, in real time. The calls that block are not for use with it. ---- */
+
+/* From now on, bytes in both directions wait for client_deliver(). */
+void client_simulate_network(struct client *client, struct network network, uint64_t seed,
+                             uint32_t number);
+
+/* Passes on what is due. Returns when more will be, or UINT64_MAX if nothing is on its way. */
+uint64_t client_deliver(struct client *client, uint64_t now_ns);
 
 /* ---- What became of it ---- */
 
@@ -82,6 +96,7 @@ enum client_state {
 struct client_traffic {
     uint64_t sent_messages, sent_bytes, sent_wire_bytes;
     uint64_t received_frames, received_bytes, received_wire_bytes;
+    uint64_t framed_bytes; /* those received that made whole frames */
 };
 
 enum client_state client_state(const struct client *client);
