@@ -7,6 +7,13 @@
 
 #include <common/memory.h>
 
+bool text_is_utf8(struct bytes text)
+{
+    return text.size == 0 ||
+           (!memchr(text.data, 0, text.size) &&
+            utf8proc_decompose(text.data, (utf8proc_ssize_t)text.size, NULL, 0, 0) >= 0);
+}
+
 static bool is_printable(struct bytes text, bool allow_unassigned)
 {
     for (size_t at = 0; at < text.size;) {

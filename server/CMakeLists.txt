@@ -1,4 +1,4 @@
-foreach(folder nav sim content world sync store playback net session control web)
+foreach(folder nav sim content social game world sync store playback net session control web)
     add_subdirectory(${folder})
 endforeach()
 

@@ -1,3 +1,1 @@
-add_library(sim INTERFACE)
-target_include_directories(sim INTERFACE include)
-target_link_libraries(sim INTERFACE aoi common)
+sightline_module(sim PUBLIC aoi common nav proto)

@@ -1,2 +1,1 @@
-sightline_module(world PUBLIC aoi common content proto PRIVATE PkgConfig::xxhash)
-target_include_directories(world PUBLIC ../game/include)
+sightline_module(world PUBLIC game PRIVATE PkgConfig::xxhash)

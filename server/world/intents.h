@@ -1,10 +1,7 @@
-/* What a player asks for, or an order asks for it. */
+/* What a client asks for, checked and handed to the game. */
 #pragma once
 
-#include "entity.h"
+#include "state.h"
 
-/* Carries it out, or tells the sender why not. */
-void intent_apply(struct entity *entity, const Sl__Intent *intent);
-
-void intent_refuse(const struct entity *entity, verdict cause, Sl__Intent__ActionCase action,
-                   uint32_t skill_id);
+/* A player whose intent does nothing is told why. */
+void intent_apply(struct world *world, struct entity *creature, const Sl__Intent *intent);

@@ -1,36 +1,46 @@
 #include "orders.h"
 
+#include <game/chat.h>
+#include <game/creatures.h>
+#include <game/monsters.h>
+#include <game/npcs.h>
+#include <game/scenes.h>
+#include <game/travel.h>
 #include <proto/text.h>
 
-#include "broadcast.h"
 #include "intents.h"
-#include "monsters.h"
-#include "movement.h"
-#include "npcs.h"
-#include "scene.h"
+#include "settings.h"
 #include "values.h"
 
 /* Each function here that returns text returns what was wrong, or NULL. */
 
 enum {
-    MAX_CALL_PAYLOAD_BYTES = 65536
+    DEFAULT_HP = 100,
+    DEFAULT_SPEED_M_S = 5,
 };
+
+static const char no_instance[] = "no more instances can open";
 
 static bool is_text(const char *text, size_t max_bytes)
 {
     return strlen(text) <= max_bytes && text_is_printable(bytes_of_text(text));
 }
 
-/* `scene` comes in as the default. With no position, the place is one of the scene's spawns. */
-static const char *read_place(const Sl__Place *place, struct scene **scene, struct vec2 *position)
+struct destination {
+    const struct scene_plan *plan; /* comes in as the default */
+    bool has_position;             /* or else it is one of the scene's spawns */
+    struct vec2 position;
+};
+
+static const char *read_place(const struct content *content, const Sl__Place *place,
+                              struct destination *to)
 {
     if (place && *place->scene)
-        *scene = scene_find((*scene)->world, place->scene);
-    if (!*scene)
+        to->plan = content_find_scene(content, place->scene);
+    if (!to->plan)
         return "there is no such scene";
-    if (!place || !place->position)
-        *position = scene_pick_spawn(*scene);
-    else if (!read_point(place->position, position))
+    to->has_position = place && place->position;
+    if (to->has_position && !read_point(place->position, &to->position))
         return "the position is not finite";
     return NULL;
 }
@@ -38,6 +48,7 @@ static const char *read_place(const Sl__Place *place, struct scene **scene, stru
 /* ---- Spawning ---- */
 
 struct birth {
+    const struct content *content;
     struct scene *scene;
     struct vec2 position;
     const char *label; /* NULL for none */
@@ -49,8 +60,7 @@ static const char *spawn_npc(const Sl__Spawn *spawn, struct birth *birth)
     static const struct npc_type plain = {
         .name = "npc", .greeting = "Hello.", .speed_m_s = DEFAULT_SPEED_M_S};
     const char *name = spawn->monster_type;
-    const struct npc_type *type =
-        *name ? content_find_npc(birth->scene->world->content, name) : &plain;
+    const struct npc_type *type = *name ? content_find_npc(birth->content, name) : &plain;
     if (!type)
         return "there is no such NPC type";
     birth->entity = npc_spawn(birth->scene, birth->position, birth->label, type);
@@ -59,8 +69,7 @@ static const char *spawn_npc(const Sl__Spawn *spawn, struct birth *birth)
 
 static const char *spawn_wild_monster(const Sl__Spawn *spawn, struct birth *birth)
 {
-    const struct monster_type *type =
-        content_find_monster(birth->scene->world->content, spawn->monster_type);
+    const struct monster_type *type = content_find_monster(birth->content, spawn->monster_type);
     if (!type)
         return "there is no such monster type";
     birth->entity = monster_spawn_wild(birth->scene, birth->position, birth->label, type);
@@ -69,7 +78,7 @@ static const char *spawn_wild_monster(const Sl__Spawn *spawn, struct birth *birt
 
 static const char *spawn_custom_monster(const Sl__Spawn *spawn, struct birth *birth)
 {
-    const struct skill *skill = content_find_skill(birth->scene->world->content, spawn->skill);
+    const struct skill *skill = content_find_skill(birth->content, spawn->skill);
     if (*spawn->skill && !skill)
         return "there is no such skill";
     if (!is_distance(spawn->aggro_m) || !is_distance(spawn->leash_m))
@@ -98,53 +107,68 @@ static const char *spawn_by_kind(const Sl__Spawn *spawn, struct birth *birth)
                                 : spawn_custom_monster(spawn, birth);
 }
 
-static const char *spawn_entity(struct world *world, const char *label, const Sl__Spawn *spawn)
+static const char *spawn(struct world *world, const Sl__Order *order)
 {
-    struct birth birth = {.scene = world->scenes, .label = *label ? label : NULL};
-    if (birth.label && entity_find_named(world, label))
+    struct game *game = world->game;
+    struct birth birth = {.content = game->content,
+                          .label = *order->subject ? order->subject : NULL};
+    if (birth.label && creature_find_named(game, birth.label))
         return "the name is taken";
-    if (arrlenu(world->slots) - arrlenu(world->free_slots) >= MAX_ENTITIES)
+    if (sim_is_full(game->sim))
         return "the world is full";
-    const char *error = read_place(spawn->place, &birth.scene, &birth.position);
-    if (!error)
-        error = spawn_by_kind(spawn, &birth);
+    struct destination to = {.plan = game->content->scenes};
+    const char *error = read_place(game->content, order->spawn->place, &to);
+    if (error)
+        return error;
+    birth.scene = scene_for_others(game, to.plan);
+    if (!birth.scene)
+        return no_instance;
+    birth.position = to.has_position ? to.position : scene_pick_spawn(birth.scene);
+    error = spawn_by_kind(order->spawn, &birth);
     if (!error && birth.label)
         entity_label(birth.entity);
     return error;
 }
 
+/* ---- Other orders to the world ---- */
+
+static const char *announce(struct world *world, const Sl__Order *order)
+{
+    if (!is_text(order->announce, MAX_CHAT_BYTES))
+        return "an announcement must be printable, and at most 512 bytes";
+    chat_announce(world->game, order->announce);
+    return NULL;
+}
+
 /* ---- Orders to one who exists ---- */
 
-static const char *despawn(struct entity *entity, const Sl__Order *order)
+static const char *despawn(struct world *world, struct entity *subject, const Sl__Order *order)
 {
-    (void)order;
-    if (entity->player)
+    (void)world, (void)order;
+    if (is_player(subject))
         return "a player cannot be removed";
-    entity_destroy(entity);
+    entity_destroy(subject);
     return NULL;
 }
 
-static const char *teleport(struct entity *entity, const Sl__Order *order)
+static const char *teleport(struct world *world, struct entity *subject, const Sl__Order *order)
 {
-    struct scene *scene = entity->scene, *old_scene = scene;
-    struct vec2 position;
-    const char *error = read_place(order->teleport, &scene, &position);
+    struct destination to = {.plan = plan_of(subject)};
+    const char *error = read_place(world->game->content, order->teleport, &to);
     if (error)
         return error;
-    movement_jump(entity, scene, position, SL__DISPLACE__CAUSE__TELEPORT);
-    if (entity->monster && scene != old_scene)
-        monster_make_home(entity, entity->state.position);
-    return NULL;
+    return travel_to(subject, to.plan, to.has_position ? &to.position : NULL) ? NULL : no_instance;
 }
 
-static const char *set(struct entity *entity, const Sl__Order *order)
+static const char *set(struct world *world, struct entity *subject, const Sl__Order *order)
 {
-    return settings_apply(entity, order->set);
+    (void)world;
+    return settings_apply(subject, order->set);
 }
 
-static void aim_at_name(const struct world *world, Sl__Intent *intent, const char *name)
+static void aim_at_name(const struct game *game, Sl__Intent *intent, const char *name)
 {
-    const struct entity *target = entity_find_named(world, name);
+    const struct entity *target = creature_find_named(game, name);
     uint32_t id = target ? target->state.id : 0;
     if (intent->action_case == SL__INTENT__ACTION_TALK_TO_ID)
         intent->talk_to_id = id;
@@ -155,17 +179,18 @@ static void aim_at_name(const struct world *world, Sl__Intent *intent, const cha
 }
 
 /* A refusal is part of the game, and no fault of the order. */
-static const char *intend(struct entity *entity, const Sl__Order *order)
+static const char *intend(struct world *world, struct entity *subject, const Sl__Order *order)
 {
     if (*order->target)
-        aim_at_name(world_of(entity), order->intent, order->target);
-    if (entity_is_present(entity))
-        intent_apply(entity, order->intent);
+        aim_at_name(world->game, order->intent, order->target);
+    if (entity_is_present(subject))
+        intent_apply(world, subject, order->intent);
     return NULL;
 }
 
-static const char *call(struct entity *entity, const Sl__Order *order)
+static const char *call(struct world *world, struct entity *subject, const Sl__Order *order)
 {
+    (void)world;
     const Sl__CallOrder *wish = order->call;
     if (!is_text(wish->name, MAX_CONTENT_NAME_BYTES))
         return "a call's name must be printable, and at most 64 bytes";
@@ -173,61 +198,68 @@ static const char *call(struct entity *entity, const Sl__Order *order)
         return "a call's payload must be at most 65,536 bytes";
     if (wish->level > DETAIL_FAR)
         return "a call's level must be at most 3";
-
-    Sl__Call body = SL__CALL__INIT;
-    body.caller_id = entity->state.id;
-    body.name = wish->name;
-    body.payload = wish->payload;
-    enum detail detail = wish->level ? (enum detail)wish->level : DETAIL_FAR;
-    (wish->include_caller ? call_all : call_others)(entity, detail, MESSAGE(CALL, call, &body));
+    chat_call(subject, wish->include_caller ? CALL_ALL : CALL_OTHERS,
+              wish->level ? (enum detail)wish->level : DETAIL_FAR, wish->name,
+              bytes_of_field(wish->payload));
     return NULL;
 }
 
-static const char *step(struct entity *entity, const Sl__Order *order)
+static const char *step(struct world *world, struct entity *subject, const Sl__Order *order)
 {
+    (void)world;
     struct vec2 goal;
     if (!read_point(order->step_to, &goal))
         return "the position is not finite";
-    if (!entity_is_alive(entity))
+    if (!is_alive(subject))
         return "it is dead";
-    movement_step_to(entity, goal);
+    movement_step_to(subject, goal);
     return NULL;
 }
 
-static const char *(*const handlers[])(struct entity *entity, const Sl__Order *order) = {
-    [SL__ORDER__BODY_REMOVE] = despawn, [SL__ORDER__BODY_TELEPORT] = teleport,
-    [SL__ORDER__BODY_SET] = set,        [SL__ORDER__BODY_INTENT] = intend,
-    [SL__ORDER__BODY_CALL] = call,      [SL__ORDER__BODY_STEP_TO] = step,
+/* Each has one of the two functions. */
+static const struct handler {
+    const char *(*to_world)(struct world *world, const Sl__Order *order);
+    const char *(*to_subject)(struct world *world, struct entity *subject, const Sl__Order *order);
+    bool works_when_absent;
+} handlers[] = {
+    [SL__ORDER__BODY_SPAWN] = {.to_world = spawn},
+    [SL__ORDER__BODY_ANNOUNCE] = {.to_world = announce},
+    [SL__ORDER__BODY_REMOVE] = {.to_subject = despawn, .works_when_absent = true},
+    [SL__ORDER__BODY_INTENT] = {.to_subject = intend, .works_when_absent = true},
+    [SL__ORDER__BODY_TELEPORT] = {.to_subject = teleport},
+    [SL__ORDER__BODY_SET] = {.to_subject = set},
+    [SL__ORDER__BODY_CALL] = {.to_subject = call},
+    [SL__ORDER__BODY_STEP_TO] = {.to_subject = step},
 };
 
 static const char *dispatch(struct world *world, const Sl__Order *order)
 {
     size_t body = order->body_case;
-    if (body == SL__ORDER__BODY_SPAWN)
-        return spawn_entity(world, order->subject, order->spawn);
-    if (body >= COUNT_OF(handlers) || !handlers[body])
+    struct handler handler = body < COUNT_OF(handlers) ? handlers[body] : (struct handler){0};
+    if (handler.to_world)
+        return handler.to_world(world, order);
+    if (!handler.to_subject)
         return "the order is empty or unknown";
-    struct entity *entity = entity_find_named(world, order->subject);
-    if (!entity)
+    struct entity *subject = creature_find_named(world->game, order->subject);
+    if (!subject)
         return "nobody in the world has that name; it may have left, died or been removed";
-    if (!entity_is_present(entity) && body != SL__ORDER__BODY_REMOVE &&
-        body != SL__ORDER__BODY_INTENT)
+    if (!entity_is_present(subject) && !handler.works_when_absent)
         return "it has not respawned yet";
-    return handlers[body](entity, order);
+    return handler.to_subject(world, subject, order);
 }
 
 void order_apply(struct world *world, const Sl__Order *order)
 {
-    if (!is_text(order->subject, MAX_CONTENT_NAME_BYTES)) {
-        arrput(world->order_errors, copy_text("a name must be printable, and at most 64 bytes"));
-        arrput(world->failed_orders, world->order_count++);
-        return;
-    }
-    const char *error = dispatch(world, order);
-    if (error)
-        arrput(world->order_errors, format_text("%s: %s", order->subject, error));
-    if (error)
+    bool has_name = is_text(order->subject, MAX_CONTENT_NAME_BYTES);
+    const char *error =
+        has_name ? dispatch(world, order) : "a name must be printable, and at most 64 bytes";
+    if (error) {
+        bool is_about_one = has_name && order->body_case != SL__ORDER__BODY_RELOAD &&
+                            order->body_case != SL__ORDER__BODY_ANNOUNCE;
+        arrput(world->order_errors,
+               is_about_one ? format_text("%s: %s", order->subject, error) : copy_text(error));
         arrput(world->failed_orders, world->order_count);
+    }
     world->order_count++;
 }
 
@@ -235,7 +267,7 @@ void orders_forget_errors(struct world *world)
 {
     for (size_t i = 0; i < arrlenu(world->order_errors); i++)
         free(world->order_errors[i]);
-    arrclear(world->order_errors);
-    arrclear(world->failed_orders);
+    arrfree(world->order_errors);
+    arrfree(world->failed_orders);
     world->order_count = 0;
 }

@@ -1,10 +1,8 @@
-/* What the control channel asks for. An order that fails changes nothing, and leaves an error. */
+/* What the control channel and the admin port ask for, checked and handed to the game. */
 #pragma once
 
-#include "entity.h"
+#include "state.h"
 
+/* One that makes no sense changes nothing, and adds to `world.order_errors`. */
 void order_apply(struct world *world, const Sl__Order *order);
 void orders_forget_errors(struct world *world);
-
-/* Gives what is wrong with the settings, or NULL once they are applied. */
-const char *settings_apply(struct entity *entity, const Sl__Settings *settings);

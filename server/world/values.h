@@ -1,27 +1,25 @@
-/* Checks on numbers that come from outside. */
+/* Numbers, points and values as messages carry them, checked on their way into the game. */
 #pragma once
-
-#include <stdbool.h>
 
 #include <common/geometry.h>
 #include <proto/game.pb-c.h>
+#include <sim/property.h>
 
-/* Far beyond any map, and small enough that its square is a finite float. */
-static const float max_distance_m = 1e6F;
-
-static inline bool is_distance(float metres)
-{
-    return metres >= 0 && metres <= max_distance_m;
-}
+/* From 0 to 1,000,000: far beyond any map, and small enough that its square is a finite float. */
+bool is_distance(float metres);
 
 /* False for a missing point, NaN or infinity. One absurdly far is drawn in toward the origin. */
-static inline bool read_point(const Sl__Point *message, struct vec2 *point)
-{
-    if (!message || !isfinite(message->x) || !isfinite(message->y))
-        return false;
-    *point = (struct vec2){message->x, message->y};
-    float farthest_m = fmaxf(fabsf(point->x), fabsf(point->y));
-    if (farthest_m > max_distance_m)
-        *point = vec2_scale(*point, max_distance_m / farthest_m);
-    return true;
-}
+bool read_point(const Sl__Point *message, struct vec2 *point);
+
+/* Room for the text of a value. */
+struct value_text {
+    char text[MAX_PROPERTY_TEXT_BYTES + 1];
+};
+
+/* False unless the value is of that type. An integer does for a float, and so does a whole float
+ * for an integer. Text must be UTF-8 with no NUL, and is copied into `room`. */
+bool read_value(const Sl__Value *message, enum property_type type, union property_value *value,
+                struct value_text *room);
+
+/* It borrows the text. */
+Sl__Value write_value(enum property_type type, union property_value value);

@@ -1,44 +1,70 @@
 #include <world/view.h>
 
-#include "players.h"
+#include <game/creatures.h>
+
+#include "state.h"
+
+static struct sim *sim_in(const struct world *world)
+{
+    return world->game->sim;
+}
 
 uint32_t world_tick(const struct world *world)
 {
-    return world->tick;
+    return sim_in(world)->tick;
 }
 
 const struct content *world_content(const struct world *world)
 {
-    return world->content;
+    return world->game->content;
+}
+
+/* ---- Scenes ---- */
+
+uint32_t world_scene_limit(const struct world *world)
+{
+    return (uint32_t)arrlenu(sim_in(world)->scenes);
 }
 
 struct scene_view world_scene(const struct world *world, size_t scene_index)
 {
-    const struct scene *scene = &world->scenes[scene_index];
+    const struct scene *scene = sim_in(world)->scenes[scene_index];
+    if (!scene)
+        return (struct scene_view){0};
+    const struct scene_plan *plan = state_of_scene(scene)->plan;
     return (struct scene_view){
-        .plan = scene->plan,
-        .plan_index = (uint32_t)scene_index,
-        .generation = 1,
+        .plan = plan,
+        .plan_index = (uint32_t)(plan - world_content(world)->scenes),
+        .generation = scene->handle.generation,
         .aoi = scene->aoi,
         .entities = {scene->slots, arrlenu(scene->slots)},
         .changed = {scene->changed_slots, arrlenu(scene->changed_slots)},
     };
 }
 
-const struct world_message *world_messages(const struct world *world, size_t *count)
+uint32_t world_scene_of_plan(const struct world *world, size_t plan_index)
 {
-    *count = arrlenu(world->log.messages);
-    return world->log.messages;
+    const struct scene_plan *plan = &world_content(world)->scenes[plan_index];
+    struct scene *const *instances = world->game->instances;
+    if (!plan->is_instanced)
+        return (uint32_t)plan_index;
+    for (size_t i = 0; i < arrlenu(instances); i++)
+        if (state_of_scene(instances[i])->plan == plan)
+            return instances[i]->handle.index;
+    return NO_SCENE;
 }
+
+/* ---- Entities ---- */
 
 uint32_t world_slot_limit(const struct world *world)
 {
-    return (uint32_t)arrlenu(world->slots);
+    return (uint32_t)arrlenu(sim_in(world)->slots);
 }
 
 const struct entity_state *world_entity(const struct world *world, uint32_t slot)
 {
-    return world->slots[slot] ? &world->slots[slot]->state : NULL;
+    const struct entity *entity = sim_in(world)->slots[slot];
+    return entity ? &entity->state : NULL;
 }
 
 static const struct entity_state *state_if_present(const struct entity *entity)
@@ -48,83 +74,74 @@ static const struct entity_state *state_if_present(const struct entity *entity)
 
 const struct entity_state *world_find_player(const struct world *world, uint32_t player_id)
 {
-    const struct player *player = player_find(world, player_id);
-    return player ? &player->entity->state : NULL;
+    return state_if_present(player_find(world->game, player_id));
 }
 
 const struct entity_state *world_find_id(const struct world *world, uint32_t id)
 {
-    return state_if_present(hash_map_find(world->entities_by_id, KEY_OF(id)));
+    return state_if_present(entity_find(sim_in(world), id));
 }
 
 const struct entity_state *world_find_name(const struct world *world, const char *name)
 {
-    return state_if_present(entity_find_named(world, name));
+    return state_if_present(creature_find_named(world->game, name));
 }
 
-uint32_t world_scene_limit(const struct world *world)
-{
-    return (uint32_t)world->content->scene_count;
-}
-uint32_t world_scene_of_plan(const struct world *world, size_t plan_index)
-{
-    (void)world;
-    return (uint32_t)plan_index;
-}
 bool world_may_see(const struct world *world, uint32_t watcher_slot, uint32_t target_slot)
 {
-    (void)world, (void)watcher_slot, (void)target_slot;
-    return true;
+    return hiding_allows_sight(sim_in(world), watcher_slot, target_slot);
 }
+
 union property_value world_property(const struct world *world, uint32_t slot, size_t index)
 {
-    (void)slot;
-    return world->content->properties[index].default_value;
+    return property_get(sim_in(world)->slots[slot], (uint32_t)index);
 }
+
+/* NULL for an effect, and for the copy that a removed entity leaves, which has no component. */
+static const struct entity *creature_in(const struct world *world, uint32_t slot)
+{
+    const struct entity *entity = sim_in(world)->slots[slot];
+    return !entity->state.removed && is_creature(entity) ? entity : NULL;
+}
+
 const struct active_status *world_statuses(const struct world *world, uint32_t slot, size_t *count)
 {
-    (void)world, (void)slot;
-    *count = 0;
-    return NULL;
+    const struct entity *creature = creature_in(world, slot);
+    const struct active_status *statuses = creature ? creature_of(creature)->statuses : NULL;
+    *count = arrlenu(statuses);
+    return statuses;
 }
+
 const struct cooldown *world_cooldowns(const struct world *world, uint32_t slot, size_t *count)
 {
-    *count = arrlenu(world->slots[slot]->cooldowns);
-    return world->slots[slot]->cooldowns;
+    const struct entity *creature = creature_in(world, slot);
+    const struct cooldown *cooldowns = creature ? creature_of(creature)->cooldowns : NULL;
+    *count = arrlenu(cooldowns);
+    return cooldowns;
 }
+
 struct skill_list world_skills(const struct world *world, uint32_t slot)
 {
-    (void)world, (void)slot;
-    return (struct skill_list){.is_any = true};
+    const struct entity *creature = creature_in(world, slot);
+    return creature ? creature_skills(creature) : (struct skill_list){0};
 }
+
 const struct effect_state *world_effect(const struct world *world, uint32_t slot)
 {
-    (void)world, (void)slot;
-    return NULL;
+    const struct entity *entity = sim_in(world)->slots[slot];
+    return entity->state.removed || is_creature(entity) ? NULL : &effect_of(entity)->state;
 }
+
+/* ---- What happened ---- */
+
+const struct world_message *world_messages(const struct world *world, size_t *count)
+{
+    *count = arrlenu(sim_in(world)->log.messages);
+    return sim_in(world)->log.messages;
+}
+
 const struct note *world_notes(const struct world *world, size_t *count)
 {
-    (void)world;
-    *count = 0;
-    return NULL;
-}
-void world_keep_notes(struct world *world, bool are_wanted)
-{
-    (void)world, (void)are_wanted;
-}
-const char *const *world_departed_names(const struct world *world, size_t *count)
-{
-    (void)world;
-    *count = 0;
-    return NULL;
-}
-const uint32_t *world_failed_orders(const struct world *world)
-{
-    return world->failed_orders;
-}
-bool world_check_scripts(const struct content *content, const struct script *scripts, size_t count,
-                         struct failure *failure)
-{
-    (void)content, (void)scripts;
-    return count == 0 || failed(failure, "scripts cannot be run");
+    *count = arrlenu(world->game->notes);
+    return world->game->notes;
 }

@@ -53,7 +53,8 @@ struct drill *drill_create(struct drill_plan plan)
         .camps = &drill->camp,
         .camp_count = 1,
     };
-    drill->content = (struct content){&drill->scene, 1, &strike, 1, &hen, .monster_count = 1};
+    drill->content = (struct content){
+        &drill->scene, 1, &strike, 1, &hen, .monster_count = 1, .player = DEFAULT_PLAYER_TYPE};
 
     struct failure failure;
     struct world_options options = {

@@ -8,5 +8,7 @@ foreach(part movement paths skills monsters social players)
     sightline_test(test_world_${part} LINKS world_stage)
 endforeach()
 sightline_test(test_world_random SOURCES random_commands.c LINKS world_stage)
+sightline_test(test_world_release_runs SOURCES observation.c
+               LINKS world_sample playback PkgConfig::zlib)
 
 sightline_fuzzer(fuzz_commands LINKS world_sample)

@@ -9,7 +9,7 @@ static const char *check_entity(const struct world *world, struct scene_view sce
 {
     const struct entity_state *entity = world_entity(world, slot);
     if (!entity || entity->removed || entity->slot != slot ||
-        &world_content(world)->scenes[entity->scene_index] != scene.plan)
+        world_scene(world, entity->scene_index).aoi != scene.aoi)
         return "a scene lists one who is not in it";
     if (world_find_id(world, entity->id) != entity)
         return "an id does not lead to its entity";
@@ -29,8 +29,7 @@ static const char *check_changed(const struct world *world, struct scene_view sc
     for (size_t i = 0; i < scene.changed.count && !fault; i++) {
         uint32_t slot = scene.changed.slots[i];
         const struct entity_state *entity = world_entity(world, slot);
-        if (is_listed[slot] || !entity ||
-            &world_content(world)->scenes[entity->scene_index] != scene.plan)
+        if (is_listed[slot] || !entity || world_scene(world, entity->scene_index).aoi != scene.aoi)
             fault = "a change is listed twice, or in the wrong scene";
         is_listed[slot] = true;
     }
@@ -43,8 +42,10 @@ static const char *check_messages(const struct world *world)
     size_t count;
     const struct world_message *messages = world_messages(world, &count);
     for (size_t i = 0; i < count; i++)
-        if (messages[i].subject_slot >= world_slot_limit(world) ||
-            !world_entity(world, messages[i].subject_slot))
+        if ((messages[i].onlookers == ONLOOKERS_OBSERVERS ||
+             messages[i].onlookers == ONLOOKERS_SCENE) &&
+            (messages[i].subject_slot >= world_slot_limit(world) ||
+             !world_entity(world, messages[i].subject_slot)))
             return "a message has no readable subject";
     return NULL;
 }
@@ -52,7 +53,7 @@ static const char *check_messages(const struct world *world)
 const char *find_broken_invariant(const struct world *world)
 {
     const char *fault = check_messages(world);
-    for (size_t index = 0; index < world_content(world)->scene_count && !fault; index++) {
+    for (size_t index = 0; index < world_scene_limit(world) && !fault; index++) {
         struct scene_view scene = world_scene(world, index);
         fault = check_changed(world, scene);
         for (size_t i = 0; i < scene.entities.count && !fault; i++)

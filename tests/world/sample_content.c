@@ -48,6 +48,7 @@ static const struct content content = {
     .monster_count = COUNT_OF(monsters),
     .npcs = npcs,
     .npc_count = COUNT_OF(npcs),
+    .player = DEFAULT_PLAYER_TYPE,
 };
 
 static struct scene_plan open_scene(const char *name, uint32_t side_m)

@@ -125,7 +125,8 @@ static bool sees(const struct entity_state *player, const struct entity_state *s
 
 static bool hears(const struct entity_state *player, const struct world_message *message)
 {
-    const struct entity_state *subject = world_entity(stage.world, message->subject_slot);
+    const struct entity_state *subject =
+        message->subject_slot == NO_SLOT ? NULL : world_entity(stage.world, message->subject_slot);
     for (size_t i = 0; i < message->addressee_count; i++)
         if (message->addressee_ids[i] == player->player_id)
             return true;

@@ -33,7 +33,8 @@ static void steering_stops_at_a_wall(void **state)
 {
     (void)state;
     sample_add_wall(20, 0, 20.5F, 96);
-    join("ann", "maze", 18.2F, 10);
+    join("ann", "maze", 50, 50);
+    teleport("ann", "maze", 18.2F, 10);
     INTEND("ann", WALK_DEG, .walk_deg = 0);
     tick(2);
     assert_at("ann", 19.2F, 10);

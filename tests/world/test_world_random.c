@@ -84,27 +84,21 @@ static void hash_notices_a_millimetre(void **state)
     assert_int_not_equal(hash_after_placing_ann(10), hash_after_placing_ann(10.001F));
 }
 
-static uint64_t hash_after_ann_left(enum sample_skill last_skill, float view_m)
+static uint64_t hash_after_ann_says(const char *text)
 {
     stage_close(NULL);
     stage_open(NULL);
     join("ann", "plain", 10, 10);
-    join("bob", "plain", 100, 100);
-    cast("ann", last_skill, NULL);
-    leave("ann");
-    cast("bob", SOAR, NULL);
-    SET("bob", .view = MAKE(Settings__View, settings__view, .n_radii_m = 1, .radii_m = &view_m));
-    tick(2);
+    INTEND("ann", SAY, .say = MAKE(SayIntent, say_intent, .text = field_of_text(text)));
+    tick(1);
     return world_hash(the_world());
 }
 
-static void hash_notices_what_shows_only_later(void **state)
+static void hash_notices_a_message(void **state)
 {
     (void)state;
-    uint64_t hash = hash_after_ann_left(NOVA, 10);
-    assert_int_equal(hash_after_ann_left(NOVA, 10), hash);
-    assert_int_not_equal(hash_after_ann_left(NOVA, 20), hash); /* the view after the flight */
-    assert_int_not_equal(hash_after_ann_left(SLAM, 10), hash); /* an absent player's cooldown */
+    assert_int_equal(hash_after_ann_says("yes"), hash_after_ann_says("yes"));
+    assert_int_not_equal(hash_after_ann_says("yes"), hash_after_ann_says("no"));
 }
 
 int main(void)
@@ -112,7 +106,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(random_play_keeps_the_invariants_and_one_hash_on_every_index),
         stage_test(hash_notices_a_millimetre),
-        stage_test(hash_notices_what_shows_only_later),
+        stage_test(hash_notices_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,6 +12,9 @@ enum {
     MAX_KEY_BYTES = 64
 };
 
+/* With no NUL. */
+bool text_is_utf8(struct bytes text);
+
 /* UTF-8 with no control characters. */
 bool text_is_printable(struct bytes text);
 

@@ -19,14 +19,20 @@ struct actor {
 
 struct active_status {
     const struct status *status;
-    uint32_t end_tick;
-    uint32_t next_pulse_tick; /* 0 for none */
+    uint32_t start_tick, end_tick;
+    uint32_t duration_ms, next_pulse_ms; /* from its start; no pulse comes after its end */
     struct actor source;
 };
 
 struct cooldown {
     const struct skill *skill;
     uint32_t ready_tick; /* which may have passed */
+};
+
+struct skill_list {
+    bool is_any; /* it may cast every skill, and the list is empty */
+    const struct skill *const *skills;
+    size_t count;
 };
 
 /* A projectile, or an area that lingers. */

@@ -21,7 +21,8 @@ struct view_radii {
 /* Bits of `entity_state.dirty`. */
 #define DIRTY_PROPERTIES(audience) (1U << (audience))
 enum {
-    DIRTY_MOVE_ACK = DIRTY_PROPERTIES(AUDIENCE_FAR + 1), /* `acked_move` or `walk_speed_m_s` */
+    DIRTY_MOVE_ACK =
+        DIRTY_PROPERTIES(AUDIENCE_FAR + 1), /* `acked_move`, or what moves start from */
     FIRST_GAME_DIRTY_BIT = DIRTY_MOVE_ACK << 1,
 };
 
@@ -58,7 +59,8 @@ struct entity_state {
     const char *name;
 
     struct view_radii view; /* no levels for one that sees nothing */
-    uint32_t acked_move;    /* the sequence number of the last `move` applied */
+    uint32_t acked_move;    /* the sequence number of the last `move` applied or dropped */
+    uint32_t waiting_moves; /* how many more are buffered */
 
     /* The values that are off their default, and for one tick those that went back to it, in order
      * of index. */

@@ -60,12 +60,6 @@ union property_value world_property(const struct world *world, uint32_t slot, si
 /* These are empty for an entity that is `removed`. */
 const struct active_status *world_statuses(const struct world *world, uint32_t slot, size_t *count);
 const struct cooldown *world_cooldowns(const struct world *world, uint32_t slot, size_t *count);
-
-struct skill_list {
-    bool is_any; /* it may cast every skill, and the list is empty */
-    const struct skill *const *skills;
-    size_t count;
-};
 struct skill_list world_skills(const struct world *world, uint32_t slot);
 
 /* NULL unless it is a projectile or an area. Those have no name or health, and their `look` is the

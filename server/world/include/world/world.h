@@ -1,5 +1,5 @@
-/* The game: scenes and all that lives in them. It does no I/O and reads no clock, so the same
- * content, seed and commands always give the same state. */
+/* The engine, the game and its scripts put together, and driven by commands. It does no I/O and
+ * reads no clock, so the same content, seed and commands always give the same state. */
 #pragma once
 
 #include <stdint.h>
@@ -13,9 +13,9 @@
 struct world;
 
 /* Journals name this. Raise it with any change that gives the same commands another hash, and keep
- * the old behaviour for older journals: see "Changing the rules" in docs/server.md. */
+ * the old behaviour for older journals: see "Changing the rules" in docs/recording.md. */
 enum {
-    WORLD_RULES_VERSION = 1
+    WORLD_RULES_VERSION = 2
 };
 
 struct world_options {
@@ -66,8 +66,8 @@ const char *const *world_order_errors(const struct world *world, size_t *count);
 /* For each of those errors, which of the tick's orders it is about, counted from 0. */
 const uint32_t *world_failed_orders(const struct world *world);
 
-/* Of the game's state, but for a path search under way and the order of timers within a tick, which
- * show in it once they have an effect. No index or thread count changes it. */
+/* Of what a player could observe: entities, their properties and statuses, and the tick's messages.
+ * No index or thread count changes it. */
 uint64_t world_hash(const struct world *world);
 
 void world_report(const struct world *world, struct counter **counters);

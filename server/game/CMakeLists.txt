@@ -1,0 +1,1 @@
+sightline_module(game PUBLIC content sim social)

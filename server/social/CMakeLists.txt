@@ -1,0 +1,1 @@
+sightline_module(social PUBLIC common proto)
