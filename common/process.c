@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <limits.h>
 #include <malloc.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -18,6 +19,12 @@ uint64_t process_raise_descriptor_limit(void)
     getrlimit(RLIMIT_NOFILE, &limit);
     struct rlimit raised = {limit.rlim_max, limit.rlim_max};
     return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+uint32_t process_core_count(void)
+{
+    cpu_set_t usable;
+    return sched_getaffinity(0, sizeof usable, &usable) == 0 ? (uint32_t)CPU_COUNT(&usable) : 1;
 }
 
 void process_prefer_huge_pages(void)
@@ -43,7 +50,28 @@ void process_prefer_huge_pages(void)
 #endif
 }
 
-static double resident_bytes(void)
+void process_release_free_memory(void)
+{
+#ifdef __GLIBC__
+    const size_t tolerated_bytes = 32 << 20, page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    struct mallinfo2 heap = mallinfo2();
+    size_t used_bytes = heap.uordblks + heap.hblkhd;
+    if (process_resident_bytes() < used_bytes + used_bytes / 4 + tolerated_bytes)
+        return;
+
+    /* Trimming the heap's free top would take its huge-page advice with it. So the top is borrowed
+     * as a block, whose pages are dropped while its addresses stay. */
+    malloc_trim(INT_MAX);
+    size_t top_bytes = heap.keepcost > 4 * page_bytes ? heap.keepcost - 2 * page_bytes : 0;
+    char *top = top_bytes ? malloc(top_bytes) : NULL;
+    if (top)
+        madvise(top + -(uintptr_t)top % page_bytes, (top_bytes / page_bytes - 1) * page_bytes,
+                MADV_DONTNEED);
+    free(top);
+#endif
+}
+
+uint64_t process_resident_bytes(void)
 {
     char line[128] = "", *after_size;
     FILE *file = fopen("/proc/self/statm", "re");
@@ -53,7 +81,7 @@ static double resident_bytes(void)
         fclose(file);
     }
     (void)strtod(line, &after_size);
-    return strtod(after_size, NULL) * (double)sysconf(_SC_PAGESIZE);
+    return strtoull(after_size, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
 static double open_descriptors(void)
@@ -77,7 +105,8 @@ void process_report(struct counter **counters)
 {
     counter_add(counters, "process_cpu_seconds_total", "User and system time of all threads.",
                 ns_to_s(process_cpu_ns()));
-    counter_add(counters, "process_resident_bytes", "Memory in use.", resident_bytes());
+    counter_add(counters, "process_resident_bytes", "Memory in use.",
+                (double)process_resident_bytes());
     counter_add(counters, "process_open_descriptors", "Open files and sockets.",
                 open_descriptors());
 }

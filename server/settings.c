@@ -5,8 +5,10 @@
 
 #include <common/cli.h>
 #include <common/memory.h>
+#include <common/process.h>
 
 enum {
+    MAX_DEFAULT_THREADS = 8,
     MAX_CHOICES = 32
 };
 
@@ -30,9 +32,12 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
         {"listen", "HOST:PORT", "The game port; 0 picks a free one", .text = &raw->listen},
         {"http", "HOST:PORT", "The page, /metrics and /healthz", .text = &raw->http},
         {"aoi", "INDEX", "For every scene, whatever scenes.csv says", .text = &to->world.aoi_index},
-        {"aoi-threads", "N", "Threads that share an AOI update", .count = &to->world.aoi_threads,
-         .least = 1, .most = 64},
-        {"sync", "MODE", "broadcast, aoi, delta, levels or predict", .text = &to->sync.mode},
+        {"threads", "N", "That share a tick's sync and AOI (default: half the cores, up to 8)",
+         .count = &to->sync.thread_count, .least = 1, .most = 64},
+        {"aoi-threads", "N", "For the AOI alone (default: --threads)",
+         .count = &to->world.aoi_threads, .least = 1, .most = 64},
+        {"sync", "MODE", "broadcast, aoi, delta, levels, predict or batched",
+         .text = &to->sync.mode},
         {"tolerances", "M,M,M", "How far off each level may be", .text = &raw->tolerances},
         {"budget", "BYTES", "For each client, a second; 0 is none",
          .count = &to->sync.budget_bytes_s, .most = 1e9},
@@ -145,11 +150,24 @@ static void check_task(const struct settings *settings)
         cli_reject("--trace-scene needs --write-trace");
 }
 
+/* The other half of the cores is for the kernel's networking, the send thread and the store. */
+static void choose_thread_counts(struct settings *settings)
+{
+    if (!settings->sync.thread_count) {
+        uint32_t half = process_core_count() / 2;
+        settings->sync.thread_count = half < 1                     ? 1
+                                      : half < MAX_DEFAULT_THREADS ? half
+                                                                   : MAX_DEFAULT_THREADS;
+    }
+    if (!settings->world.aoi_threads)
+        settings->world.aoi_threads = settings->sync.thread_count;
+}
+
 struct settings settings_from_arguments(int argc, char **argv)
 {
     struct settings settings = {
         .max_clients = 10000,
-        .world = {.tick_hz = 10, .seed = 1, .aoi_threads = 1},
+        .world = {.tick_hz = 10, .seed = 1},
         .sync = {.mode = "predict", .budget_bytes_s = 32000},
     };
     struct raw_flags raw = {
@@ -163,6 +181,7 @@ struct settings settings_from_arguments(int argc, char **argv)
     read_addresses(&settings, &raw);
     settings.allow_spectators = allows_spectators(&settings, &raw);
     settings.sync.tick_hz = settings.world.tick_hz;
+    choose_thread_counts(&settings);
     check_task(&settings);
     return settings;
 }

@@ -2,12 +2,32 @@
 
 #include <common/array.h>
 #include <common/clock.h>
+#include <common/process.h>
 
-static void end_phase(struct stages *stages, enum tick_phase phase, uint64_t *started_ns)
+enum {
+    MEMORY_RELEASE_INTERVAL_S = 10
+};
+
+/* CPU time is that of this thread and of sync's helpers, so it leaves out any waiting. */
+static struct phase_time read_clocks(const struct stages *stages)
 {
-    uint64_t now_ns = monotonic_ns();
-    stages->phase_ns[phase] += now_ns - *started_ns;
-    *started_ns = now_ns;
+    return (struct phase_time){monotonic_ns(), thread_cpu_ns() + sync_helper_cpu_ns(stages->sync)};
+}
+
+static void end_phase(struct stages *stages, enum tick_phase phase, struct phase_time *started)
+{
+    struct phase_time now = read_clocks(stages);
+    stages->phases[phase].wall_ns += now.wall_ns - started->wall_ns;
+    stages->phases[phase].cpu_ns += now.cpu_ns - started->cpu_ns;
+    *started = now;
+}
+
+static void release_memory_now_and_then(struct stages *stages, uint64_t now_ns)
+{
+    if (now_ns - stages->memory_released_ns < MEMORY_RELEASE_INTERVAL_S * NS_PER_S)
+        return;
+    stages->memory_released_ns = now_ns;
+    process_release_free_memory();
 }
 
 static void persist(struct stages *stages, struct bytes commands)
@@ -22,29 +42,31 @@ static void persist(struct stages *stages, struct bytes commands)
 
 void tick(struct stages *stages, bool overloaded)
 {
-    uint64_t started_ns = monotonic_ns();
+    struct phase_time started = read_clocks(stages);
 
     sessions_gather_commands(stages->sessions);
     struct bytes commands = {stages->commands, arrlenu(stages->commands)};
     world_apply_commands(stages->world, commands);
-    end_phase(stages, PHASE_COMMANDS, &started_ns);
+    end_phase(stages, PHASE_COMMANDS, &started);
 
     world_simulate(stages->world);
-    end_phase(stages, PHASE_WORLD, &started_ns);
+    end_phase(stages, PHASE_WORLD, &started);
 
     world_update_aoi(stages->world);
-    end_phase(stages, PHASE_AOI, &started_ns);
+    end_phase(stages, PHASE_AOI, &started);
 
     persist(stages, commands);
     arrclear(stages->commands);
     sessions_begin_logins(stages->sessions, overloaded);
-    end_phase(stages, PHASE_SAVE, &started_ns);
+    end_phase(stages, PHASE_SAVE, &started);
 
     sync_build_frames(stages->sync, overloaded);
-    end_phase(stages, PHASE_SYNC, &started_ns);
+    end_phase(stages, PHASE_SYNC, &started);
 
     sessions_write_frames(stages->sessions);
-    end_phase(stages, PHASE_WRITE, &started_ns);
+    end_phase(stages, PHASE_WRITE, &started);
+
+    release_memory_now_and_then(stages, started.wall_ns);
 }
 
 void stages_report(const struct stages *stages, struct counter **counters)
@@ -54,7 +76,11 @@ void stages_report(const struct stages *stages, struct counter **counters)
     counter_add(counters, "ticks_total", "Ticks run.", world_tick(stages->world));
     for (size_t phase = 0; phase < PHASE_COUNT; phase++)
         counter_add_labelled(counters, "tick_phase_seconds_total", "Time spent in ticks.", "phase",
-                             phase_names[phase], ns_to_s(stages->phase_ns[phase]));
+                             phase_names[phase], ns_to_s(stages->phases[phase].wall_ns));
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+        counter_add_labelled(counters, "tick_phase_cpu_seconds_total",
+                             "CPU time of the tick's thread, and of those that share sync.",
+                             "phase", phase_names[phase], ns_to_s(stages->phases[phase].cpu_ns));
     sessions_report(stages->sessions, counters);
     world_report(stages->world, counters);
     sync_report(stages->sync, counters);

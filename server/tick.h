@@ -15,6 +15,10 @@ enum tick_phase {
     PHASE_COUNT,
 };
 
+struct phase_time {
+    uint64_t wall_ns, cpu_ns;
+};
+
 /* The stages that a tick goes through. It owns none of them. */
 struct stages {
     struct sessions *sessions;
@@ -23,7 +27,8 @@ struct stages {
     struct store *store;
     struct journal_writer *journal; /* NULL unless recording */
     struct sync *sync;
-    uint64_t phase_ns[PHASE_COUNT];
+    struct phase_time phases[PHASE_COUNT]; /* since the start */
+    uint64_t memory_released_ns;
 };
 
 void tick(struct stages *stages, bool overloaded);

@@ -8,6 +8,13 @@ enum {
     KEPT_ARRAY_BYTES = 256 << 10,
 };
 
+/* For the few loops that run millions of times a tick. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Makes room for `count` items in scratch memory, whose length is kept elsewhere. */
+#define ARRAY_RESERVE(array, count)                                                                \
+    ((!(array) || arrcap(array) < (count)) ? (void)arrsetcap(array, (count) + 1) : (void)0)
+
 /* Lengthens an array with zeros, to at least `count` items. */
 #define ARRAY_COVER(array, count)                                                                  \
     do {                                                                                           \

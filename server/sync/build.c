@@ -132,23 +132,25 @@ static void begin_worker_tick(struct worker *worker)
     record_writer_begin_tick(&worker->records);
 }
 
-/* In three steps, since each part of a client says where the next is. */
+/* In steps, since each part of a client says where the next is. */
 static void prefetch_clients(const struct sync *sync, struct sync_client *const *next, size_t count)
 {
-    if (count > 2)
-        prefetch_bytes(next[2], offsetof(struct sync_client, plan_index));
-    if (count > 1 && next[1]->own_serial) {
-        __builtin_prefetch(next[1]->budget.recent_bytes);
-        __builtin_prefetch(entities_at(&sync->entities, next[1]->own_slot));
-        __builtin_prefetch(&sync->events.starts[next[1]->own_slot]);
+    if (count > 3)
+        prefetch_bytes(next[3], offsetof(struct sync_client, plan_index));
+    if (count > 2 && next[2]->own_serial) {
+        __builtin_prefetch(next[2]->budget.recent_bytes);
+        __builtin_prefetch(entities_at(&sync->entities, next[2]->own_slot));
+        __builtin_prefetch(&sync->events.starts[next[2]->own_slot]);
     }
-    if (count > 0 && next[0]->own_serial) {
-        prefetch_bytes(next[0]->replicas.keys, next[0]->replicas.count * sizeof(uint32_t));
-        __builtin_prefetch(aoi_events_of(&sync->events, next[0]->own_slot).items);
-        const struct entity_state *own = world_entity(sync->world, next[0]->own_slot);
+    if (count > 1 && next[1]->own_serial) {
+        prefetch_bytes(aoi_events_of(&sync->events, next[1]->own_slot).items, 2 * CACHE_LINE_BYTES);
+        const struct entity_state *own = world_entity(sync->world, next[1]->own_slot);
         if (own)
             __builtin_prefetch(&own->view);
     }
+    if (count > 0 && next[0]->own_serial)
+        replica_set_prefetch(&next[0]->replicas, aoi_events_of(&sync->events, next[0]->own_slot),
+                             &sync->entities);
 }
 
 static void run_client_task(void *context, size_t task, uint32_t thread)

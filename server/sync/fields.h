@@ -30,7 +30,7 @@ enum frame_tag {
 
 static inline void append_varint(uint8_t **out, uint32_t value)
 {
-    arrsetcap(*out, arrlenu(*out) + MAX_VARINT_BYTES);
+    stbds_arrmaybegrow(*out, MAX_VARINT_BYTES);
     stbds_header(*out)->length += varint_write(*out + arrlenu(*out), value);
 }
 

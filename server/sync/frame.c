@@ -13,6 +13,7 @@ enum {
     DIGEST_BYTES = 1 + sizeof(uint32_t),
 
     CROWD_RECORDS = 256,
+    LEAST_LISTED_RECORDS = 64,
     USUAL_RECORD_BYTES = 16,
     STATE_SHARE_DIVISOR = 4, /* under pressure, messages leave this part of the room to state */
     KEPT_ADDRESSED_COUNT = 256,
@@ -135,6 +136,9 @@ static void count_deferred(struct worker *worker, const struct sync_client *clie
         new_count += ticks == 1;
         new_enters += (ticks == 1) & (records[i].section == SECTION_ENTERS);
     }
+    if (worker->diff.waiting_count)
+        longest_ticks =
+            (uint32_t)larger(longest_ticks, next_tick - worker->diff.oldest_waiting_tick);
     struct frame_tally *tally = &worker->tally;
     tally->deferred_corrections += new_count - new_enters;
     tally->deferred_enters += new_enters;
@@ -223,13 +227,23 @@ static struct draft begin_draft(struct worker *worker, struct sync_client *clien
     };
 }
 
+/* After a frame that was full, the next will hold about as many records. Frames with messages hold
+ * fewer than those without, so the estimate falls slowly. */
+static void count_records(struct sync_client *client, const struct client_diff *diff)
+{
+    client->record_count = (uint32_t)(diff->record_count + diff->waiting_count);
+    size_t sent_count = client->record_count - client->replicas.pending_count;
+    size_t most = smaller(client->most_records, client->record_count);
+    most = larger(larger(most - most / 8, sent_count + sent_count / 8), LEAST_LISTED_RECORDS);
+    client->most_records = sent_count < diff->record_count ? (uint32_t)most : UINT32_MAX;
+}
+
 static void build_frame(struct worker *worker, struct sync_client *client)
 {
     const struct entities *entities = &worker->sync->entities;
     size_t room_bytes = client_room_bytes(client);
     pick_messages(worker, client, room_bytes);
     struct draft draft = begin_draft(worker, client);
-    client->record_count = (uint32_t)worker->diff.record_count;
     if (may_wait_for_batch(&draft)) {
         replica_set_commit(&client->replicas, entities, &worker->diff);
         return;
@@ -237,6 +251,7 @@ static void build_frame(struct worker *worker, struct sync_client *client)
 
     bool sends = fill(&draft, room_bytes);
     replica_set_commit(&client->replicas, entities, &worker->diff);
+    count_records(client, &worker->diff);
     client->behind = client->replicas.pending_count || client->queue.bytes;
     if (client->replicas.pending_count)
         count_deferred(worker, client);
@@ -286,11 +301,12 @@ void frame_serve_client(struct worker *worker, struct sync_client *client)
     client->blocked_ticks = client->blocked ? client->blocked_ticks + 1 : 0;
     client->unblocked_ticks = may_send ? client->unblocked_ticks + 1 : 0;
     client->frame_bytes = 0;
-    replica_set_diff(&client->replicas, viewpoint_update(worker, client), &worker->sync->entities,
+    bool rests = should_rest(worker, client);
+    replica_set_diff(&client->replicas, viewpoint_update(worker, client),
+                     may_send && !rests ? client->most_records : 0, &worker->sync->entities,
                      &worker->diff);
     count_pairs(worker, client);
 
-    bool rests = should_rest(worker, client);
     if (may_send && !rests)
         build_frame(worker, client);
     else

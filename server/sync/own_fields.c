@@ -138,7 +138,8 @@ static void encode_ack(struct worker *worker, const struct sync_client *client)
         .blocked = ground->blocked,
     };
     Sl__MoveAck ack = move_ack(&grid, entity->position, entity->acked_move,
-                               stride_of_speed(entity->walk_speed_m_s, sync->config.tick_hz), 0);
+                               stride_of_speed(entity->walk_speed_m_s, sync->config.tick_hz),
+                               entity->waiting_moves);
     append_message_field(&worker->own_fields, TAG_ACK, &ack.base);
 
     Sl__Walls walls;

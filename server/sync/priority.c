@@ -6,13 +6,6 @@ enum {
     RANK_COUNT = 256
 };
 
-/* Each level nearer counts as one more second of waiting, so the far ones get their turn too. */
-static uint32_t urgency_ticks(const struct record *record, uint32_t tick, uint32_t tick_hz)
-{
-    uint32_t level = nearer_level(record->told_level, record->level);
-    return tick - record->due_since_tick + (LEVEL_OVERVIEW - level) * tick_hz;
-}
-
 /* A counting sort: in a crowd, every client has as many records as the crowd has players. */
 void priority_sort(const struct client_diff *diff, uint32_t tick, uint32_t tick_hz,
                    uint32_t **order)
@@ -20,15 +13,17 @@ void priority_sort(const struct client_diff *diff, uint32_t tick, uint32_t tick_
     size_t count = diff->record_count;
     if (count == 0)
         return;
-    arrsetcap(*order, 2 * count);
+    ARRAY_RESERVE(*order, 2 * count);
     assert(*order);
     uint32_t *sorted = *order, *ranks = *order + count;
 
     uint32_t longest_ticks = 0, shift = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t ticks = urgency_ticks(&diff->records[i], tick, tick_hz);
+        const struct record *record = &diff->records[i];
+        uint32_t ticks = urgency_ticks(tick - record->due_since_tick,
+                                       nearer_level(record->told_level, record->level), tick_hz);
         longest_ticks = ticks > longest_ticks ? ticks : longest_ticks;
-        ranks[i] = diff->records[i].is_own ? UINT32_MAX : ticks;
+        ranks[i] = record->is_own ? UINT32_MAX : ticks;
     }
     while (longest_ticks >> shift >= RANK_COUNT - 1)
         shift++;

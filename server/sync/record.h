@@ -58,6 +58,12 @@ static inline uint8_t nearer_level(uint8_t a, uint8_t b)
     return (uint8_t)(a - 1) < (uint8_t)(b - 1) ? a : b; /* unseen wraps round to the farthest */
 }
 
+/* Each level nearer counts as one more second of waiting, so the far ones get their turn too. */
+static inline uint32_t urgency_ticks(uint32_t waited_ticks, uint32_t level, uint32_t tick_hz)
+{
+    return waited_ticks + (LEVEL_OVERVIEW - level) * tick_hz;
+}
+
 static inline bool record_has_values(const struct record *record)
 {
     return record->whole_groups | record->changed_groups;

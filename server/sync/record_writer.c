@@ -47,7 +47,7 @@ void record_writer_begin_client(struct record_writer *writer, const struct repli
 {
     writer->told_count = set->told_count;
     for (size_t i = 0; i < COUNT_OF(writer->lists); i++)
-        arrsetcap(writer->lists[i].records, writer->diff->record_count);
+        ARRAY_RESERVE(writer->lists[i].records, writer->diff->record_count);
     empty_lists(writer);
     body_cache_trim(&writer->bodies);
     value_cache_trim(&writer->values);
@@ -61,7 +61,7 @@ static uint32_t kind_of(const struct record_writer *writer, const struct record 
 }
 
 /* What a record adds to Frame.changes, but for its gap, which depends on what else is chosen. */
-static inline uint32_t measure_change(struct record_writer *writer, struct record *record)
+ALWAYS_INLINE uint32_t measure_change(struct record_writer *writer, struct record *record)
 {
     if (record->level != LEVEL_UNSEEN && record->body.bit_count == 0)
         record->body = body_cache_find(&writer->bodies, writer->entities, record);
@@ -78,7 +78,7 @@ static uint32_t measure_values(struct record_writer *writer, const struct record
 }
 
 /* Returns the size of its gap. */
-static inline uint32_t add_to_list(struct record_list *list, struct record *record)
+ALWAYS_INLINE uint32_t add_to_list(struct record_list *list, struct record *record)
 {
     uint32_t gap = record->place - list->next_place;
     list->records[list->count++] = record;
@@ -87,7 +87,7 @@ static inline uint32_t add_to_list(struct record_list *list, struct record *reco
 }
 
 /* Records are added in the diff's order. */
-static inline void add_chosen(struct record_writer *writer, struct record *record)
+ALWAYS_INLINE void add_chosen(struct record_writer *writer, struct record *record)
 {
     bool enters = record->section == SECTION_ENTERS;
     if (enters)
@@ -248,13 +248,13 @@ void record_writer_choose_urgent(struct record_writer *writer, size_t room_bytes
 
 /* ---- Writing ---- */
 
-static inline void pack_body(const uint8_t *pool, const struct record *record,
+ALWAYS_INLINE void pack_body(const uint8_t *pool, const struct record *record,
                              struct bit_packer *packer)
 {
     pack_copy(packer, pool + record->body.offset_bytes, record->body.bit_count);
 }
 
-static inline void pack_enters(const struct record_writer *writer, struct bit_packer *packer)
+ALWAYS_INLINE void pack_enters(const struct record_writer *writer, struct bit_packer *packer)
 {
     struct record_list list = writer->lists[SECTION_ENTERS];
     pack_number(packer, list.count, ORDER_COUNT);
@@ -267,7 +267,7 @@ static inline void pack_enters(const struct record_writer *writer, struct bit_pa
     }
 }
 
-static inline void pack_level_changes(const struct record_writer *writer,
+ALWAYS_INLINE void pack_level_changes(const struct record_writer *writer,
                                       enum change_section section, struct bit_packer *packer)
 {
     struct record_list list = writer->lists[section];
@@ -282,7 +282,7 @@ static inline void pack_level_changes(const struct record_writer *writer,
     }
 }
 
-static inline void pack_state(struct record_writer *writer, struct bit_packer *packer)
+ALWAYS_INLINE void pack_state(struct record_writer *writer, struct bit_packer *packer)
 {
     struct record_list list = writer->lists[SECTION_STATE];
     const uint8_t *pool = writer->bodies.pool.bytes;
@@ -306,7 +306,7 @@ static inline void pack_state(struct record_writer *writer, struct bit_packer *p
 static struct bit_packer open_field(uint8_t **out, enum frame_tag tag, size_t bytes)
 {
     append_number_field(out, tag, (uint32_t)bytes);
-    arrsetcap(*out, arrlenu(*out) + bytes + BIT_PACKER_SLACK_BYTES);
+    stbds_arrmaybegrow(*out, bytes + BITS_SLACK_BYTES);
     return (struct bit_packer){.at = arraddnptr(*out, bytes)};
 }
 

@@ -6,9 +6,11 @@ enum {
     KEY_OVERVIEW = 1 << 6,
     KEY_PENDING = FLAG_ALWAYS,
     KEY_SLOT_SHIFT = 8,
+    BELOW_SPARE_FLAGS = (1 << FLAG_SPARE_SHIFT) - 1,
 
     SPARE_REPLICAS = 16,
-    MOST_PREFETCHED = 64, /* more records than this mean a crowd, which is in the cache already */
+    URGENCY_LIMIT = 1024,  /* all that are more urgent count as equal */
+    MOST_PREFETCHED = 128, /* more records than this mean a crowd, which is in the cache already */
 };
 
 struct pending_replica {
@@ -52,8 +54,24 @@ static void fit_capacity(struct replica_set *set, size_t count)
 
 /* ---- What a record needs ---- */
 
+/* One client's diff in the making. Only inline functions see it, so it can stay in registers. */
+struct diffing {
+    const struct entities *entities;
+    struct client_diff *diff;
+    uint32_t *keys;
+    struct pending_replica *pending;
+    uint16_t *flags;
+    struct record *next_record;
+    struct level_change *next_heard;
+    uint32_t tick;
+    uint32_t followed_tracks; /* none for a client that gets full states */
+    uint32_t extra_details;   /* that it gets at every level */
+    uint32_t correction_count, left_count;
+    bool has_values;
+};
+
 /* Call it while the record still has its slot. */
-static void load_identity(struct record *record, const struct entities *entities)
+ALWAYS_INLINE void load_identity(struct record *record, const struct entities *entities)
 {
     if (record->id)
         return;
@@ -64,28 +82,23 @@ static void load_identity(struct record *record, const struct entities *entities
                                                          : summary->fingerprints[track];
 }
 
-static uint32_t details_at_level(const struct replica_set *set, uint32_t level)
+ALWAYS_INLINE uint32_t details_at_level(const struct diffing *job, uint32_t level)
 {
     static const uint8_t details[] = {[LEVEL_NEAR] = PART_APPEARANCE | PART_HEALTH,
                                       [LEVEL_MIDDLE] = PART_APPEARANCE,
                                       [LEVEL_OVERVIEW] = 0};
-    return details[level] | (set->gets_all_names ? PART_APPEARANCE : 0);
-}
-
-static uint32_t groups_known(const struct record *record, uint32_t level)
-{
-    return groups_at_level(level) | (record->is_own && level ? GROUP_OWNER : 0);
+    return details[level] | job->extra_details;
 }
 
 /* The usual record, of an entity that stays at its level. */
-static inline void plan_update(const struct replica_set *set, struct record *record)
+ALWAYS_INLINE void plan_update(const struct diffing *job, struct record *record)
 {
-    record->parts = record->owed & (uint8_t)(MOTION_PARTS | details_at_level(set, record->level));
+    record->parts = record->owed & (uint8_t)(MOTION_PARTS | details_at_level(job, record->level));
     record->section = record->parts ? SECTION_STATE : SECTION_NONE;
 }
 
-static uint32_t motion_for_new_level(const struct record *record,
-                                     const struct entity_summary *summary)
+ALWAYS_INLINE uint32_t motion_for_new_level(const struct record *record,
+                                            const struct entity_summary *summary)
 {
     uint32_t owed = record->owed & MOTION_PARTS;
     if (record->told_level == LEVEL_UNSEEN)
@@ -96,8 +109,7 @@ static uint32_t motion_for_new_level(const struct record *record,
     return !owed && tracks_are_equal(summary, held, wanted) ? 0 : PART_WHOLE_MOTION;
 }
 
-static void plan_level_change(const struct replica_set *set, struct record *record,
-                              const struct entities *entities)
+ALWAYS_INLINE void plan_level_change(const struct diffing *job, struct record *record)
 {
     record->section = SECTION_FARTHER;
     if (record->level == LEVEL_UNSEEN)
@@ -106,41 +118,41 @@ static void plan_level_change(const struct replica_set *set, struct record *reco
         record->section = SECTION_ENTERS;
     else if (record->level < record->told_level)
         record->section = SECTION_NEARER;
-    uint32_t parts = record->owed & details_at_level(set, record->level);
-    if (set->gets_baselines)
-        parts |= motion_for_new_level(record, &entities->summaries[record->slot]);
+    uint32_t parts = record->owed & details_at_level(job, record->level);
+    if (job->followed_tracks)
+        parts |= motion_for_new_level(record, &job->entities->summaries[record->slot]);
     record->parts = (uint8_t)parts;
 }
 
-/* A client assumes the defaults for a group that is new to it, so an empty one needn't be sent. */
-static void plan_values(struct record *record, const struct entities *entities, uint32_t changed)
+ALWAYS_INLINE uint32_t groups_known(const struct record *record, uint32_t level)
 {
+    return groups_at_level(level) | (record->is_own && level ? GROUP_OWNER : 0);
+}
+
+/* A client assumes the defaults for a group that is new to it, so an empty one needn't be sent. */
+ALWAYS_INLINE void plan_values(const struct diffing *job, struct record *record, uint32_t flags)
+{
+    const struct entity_summary *summary = &job->entities->summaries[record->slot];
     uint32_t known = groups_known(record, record->told_level);
     uint32_t wanted = groups_known(record, record->level);
-    uint32_t filled = wanted & ~known ? entities->summaries[record->slot].filled_groups : 0;
-    record->whole_groups = (uint8_t)(wanted & ((record->owed_groups & known) | (filled & ~known)));
-    record->changed_groups = (uint8_t)(wanted & known & changed & ~record->owed_groups);
-    record->owed_groups |= (uint8_t)(changed & known);
+    uint32_t changed = flags & FLAG_VALUES ? summary->changed_groups & known : 0;
+    uint32_t filled = wanted & ~known ? summary->filled_groups & ~known : 0;
+    record->whole_groups = (uint8_t)(wanted & ((record->owed_groups & known) | filled));
+    record->changed_groups = (uint8_t)(wanted & changed & ~(uint32_t)record->owed_groups);
+    record->owed_groups |= (uint8_t)changed;
 }
 
-static inline void plan_record(const struct replica_set *set, struct record *record,
-                               const struct entities *entities, uint32_t flags)
+ALWAYS_INLINE void plan_record(const struct diffing *job, struct record *record, uint32_t flags)
 {
     if (record->level == record->told_level)
-        plan_update(set, record);
+        plan_update(job, record);
     else
-        plan_level_change(set, record, entities);
-    if (entities->declared_groups)
-        plan_values(record, entities,
-                    flags & FLAG_VALUES ? entities->summaries[record->slot].changed_groups : 0);
+        plan_level_change(job, record);
+    if (job->has_values)
+        plan_values(job, record, flags);
 }
 
-static bool is_due(const struct record *record)
-{
-    return record->section != SECTION_NONE || record_has_values(record);
-}
-
-/* ---- Taking in a tick ---- */
+/* ---- Finding the replicas that the tick concerns ---- */
 
 /* The one loop that visits every pair. */
 static size_t find_flagged(const struct replica_set *set, const uint16_t *flags, uint32_t *places)
@@ -148,9 +160,9 @@ static size_t find_flagged(const struct replica_set *set, const uint16_t *flags,
     const uint32_t *keys = set->keys;
     size_t count = 0;
 #pragma GCC unroll 4
-    for (uint32_t place = 0, end = set->count; place < end; place++) {
+    for (size_t place = 0, end = set->count; place < end; place++) {
         uint32_t key = keys[place];
-        places[count] = place;
+        places[count] = (uint32_t)place;
         count += (uint8_t)(flags[key >> KEY_SLOT_SHIFT] & key) != 0;
     }
     return count;
@@ -166,31 +178,133 @@ static void prefetch_flagged(const struct replica_set *set, const struct entitie
     }
 }
 
-/* An AOI event is marked as dirty flags, so that one scan finds both kinds of change. The spare
- * bits hold the new level, plus one. */
-static void mark_event(struct client_diff *diff, const struct entities *entities,
-                       struct level_change change)
+void replica_set_prefetch(const struct replica_set *set, struct level_changes changes,
+                          const struct entities *entities)
 {
-    diff->flags[change.slot] = (uint16_t)(entities->flags[change.slot] | FLAG_ANY_TRACK |
-                                          (change.level + 1) << FLAG_SPARE_SHIFT);
-    __builtin_prefetch(&entities->summaries[change.slot]);
+    for (size_t i = 0; i < changes.count && i < MOST_PREFETCHED; i++) {
+        struct level_change change = changes.items[i];
+        const struct replicated_entity *entity = entities_at(entities, change.slot);
+        __builtin_prefetch(&entities->summaries[change.slot]);
+        if (change.level != LEVEL_UNSEEN)
+            __builtin_prefetch(&entity->tracks[change.level - 1]);
+        if (change.level == LEVEL_NEAR || change.level == LEVEL_MIDDLE)
+            __builtin_prefetch(entity);
+    }
+    prefetch_bytes(set->keys, set->count * sizeof *set->keys);
 }
 
-static uint8_t take_event(struct client_diff *diff, const struct entities *entities, uint32_t slot)
+/* AOI events are marked as dirty flags, so that one scan finds both kinds of change. The spare bits
+ * hold the new level, plus one. */
+static void mark_events(struct client_diff *diff, struct level_changes changes)
 {
-    uint8_t level = (uint8_t)((diff->flags[slot] >> FLAG_SPARE_SHIFT) - 1);
-    diff->flags[slot] = entities->flags[slot];
+    ARRAY_RESERVE(diff->saved_flags, changes.count);
+    for (size_t i = 0; i < changes.count; i++) {
+        struct level_change change = changes.items[i];
+        diff->saved_flags[i] = diff->flags[change.slot];
+        diff->flags[change.slot] =
+            (uint16_t)((diff->saved_flags[i] & BELOW_SPARE_FLAGS) | FLAG_ANY_TRACK |
+                       (change.level + 1) << FLAG_SPARE_SHIFT);
+    }
+}
+
+static void unmark_events(struct client_diff *diff, struct level_changes changes)
+{
+    for (size_t i = changes.count; i-- > 0;)
+        diff->flags[changes.items[i].slot] = diff->saved_flags[i];
+}
+
+ALWAYS_INLINE uint8_t take_event(const struct diffing *job, uint32_t slot)
+{
+    uint8_t level = (uint8_t)((job->flags[slot] >> FLAG_SPARE_SHIFT) - 1);
+    job->flags[slot] &= BELOW_SPARE_FLAGS;
     return level;
 }
 
-static void hear(struct client_diff *diff, const struct record *record, uint32_t flags,
-                 uint8_t level)
+ALWAYS_INLINE void hear(struct diffing *job, uint32_t slot, uint8_t level, uint32_t flags)
 {
-    diff->heard[diff->heard_count] = level_change_of(record->slot, level);
-    diff->heard_count += (flags & FLAG_MESSAGES) && !record->is_own;
+    *job->next_heard = level_change_of(slot, level);
+    job->next_heard += (flags & FLAG_MESSAGES) != 0;
 }
 
-static void resume_pending(struct record *record, const struct pending_replica *pending)
+ALWAYS_INLINE bool is_corrected(const struct diffing *job, uint32_t key, uint32_t flags)
+{
+    return flags >> FLAG_CORRECTED_SHIFT & key & job->followed_tracks;
+}
+
+/* ---- Pending replicas that must wait another tick ----
+ * In a crowd a client can be owed many times what its frame holds. Only the most urgent become
+ * records. The others take in the tick where they are, which costs far less. */
+
+/* As urgency_ticks() of its record would be, and 0 for one that must become a record anyway. */
+ALWAYS_INLINE uint32_t waiting_urgency(const struct diffing *job, uint32_t place, uint32_t tick_hz)
+{
+    uint32_t key = job->keys[place], flags = job->flags[key >> KEY_SLOT_SHIFT];
+    const struct pending_replica *pending = &job->pending[place];
+    uint8_t level = nearer_level(told_level_of(key), pending->level);
+    uint32_t urgency = urgency_ticks(job->tick - pending->due_since_tick, level, tick_hz);
+    bool may_wait = ((key & (KEY_PENDING | KEY_OWN)) == KEY_PENDING) &
+                    (pending->level != LEVEL_UNSEEN) & !(flags >> FLAG_SPARE_SHIFT);
+    return may_wait * (uint32_t)smaller(urgency, URGENCY_LIMIT - 1);
+}
+
+ALWAYS_INLINE void keep_waiting(struct diffing *job, uint32_t place)
+{
+    uint32_t key = job->keys[place], slot = key >> KEY_SLOT_SHIFT, flags = job->flags[slot];
+    struct pending_replica *pending = &job->pending[place];
+    bool corrected = is_corrected(job, key, flags);
+    uint32_t motion = pending->owed_motion;
+    uint32_t next_motion = motion ? PART_WHOLE_MOTION : PART_LATE_CORRECTION;
+    pending->owed_motion = (corrected ? next_motion : motion) & MOTION_PARTS;
+    if (flags & FLAG_VALUES)
+        pending->owed_groups |= job->entities->summaries[slot].changed_groups & ALL_GROUPS;
+    job->keys[place] = key & ~(flags & DETAIL_PARTS);
+    job->correction_count += corrected;
+    hear(job, slot, pending->level, flags);
+}
+
+/* Takes them out of the flagged places, and returns how many of those are left. */
+ALWAYS_INLINE size_t leave_waiting(struct diffing *job, const struct replica_set *set,
+                                   size_t flagged_count, size_t most_resumed)
+{
+    struct client_diff *diff = job->diff;
+    ARRAY_RESERVE(diff->urgencies, flagged_count);
+    ARRAY_RESERVE(diff->waiting, flagged_count + 1);
+    uint32_t *flagged = diff->flagged, *waiting = diff->waiting;
+    uint16_t *urgencies = diff->urgencies;
+    uint32_t counts[URGENCY_LIMIT] = {0}, tick_hz = job->entities->config->tick_hz;
+    for (size_t i = 0; i < flagged_count; i++) {
+        bool is_told = flagged[i] < set->told_count;
+        urgencies[i] = (uint16_t)(is_told ? waiting_urgency(job, flagged[i], tick_hz) : 0);
+        counts[urgencies[i]]++;
+    }
+
+    /* All above the cut-off resume, and `spare` of those at it. */
+    uint32_t cutoff = URGENCY_LIMIT - 1;
+    size_t spare = most_resumed, kept_count = 0, waiting_count = 0;
+    for (; cutoff > 0 && counts[cutoff] <= spare; cutoff--)
+        spare -= counts[cutoff];
+    for (size_t i = 0; i < flagged_count; i++) {
+        bool takes_spare = (urgencies[i] == cutoff) & (spare > 0);
+        bool is_kept = (urgencies[i] == 0) | (urgencies[i] > cutoff) | takes_spare;
+        spare -= takes_spare;
+        flagged[kept_count] = waiting[waiting_count] = flagged[i];
+        kept_count += is_kept;
+        waiting_count += !is_kept;
+    }
+
+    uint32_t oldest_tick = job->tick;
+    for (size_t i = 0; i < waiting_count; i++) {
+        keep_waiting(job, waiting[i]);
+        oldest_tick = (uint32_t)smaller(oldest_tick, job->pending[waiting[i]].due_since_tick);
+    }
+    diff->waiting_count = waiting_count;
+    diff->oldest_waiting_tick = oldest_tick;
+    return kept_count;
+}
+
+/* ---- Making records ---- */
+
+ALWAYS_INLINE void resume_pending(struct record *record, const struct pending_replica *pending)
 {
     record->id = pending->id;
     record->due_since_tick = pending->due_since_tick;
@@ -200,104 +314,120 @@ static void resume_pending(struct record *record, const struct pending_replica *
     record->owed_groups = pending->owed_groups;
 }
 
-/* Fills in the next record. Returns false if the client needs none. */
-static inline bool diff_replica(struct replica_set *set, uint32_t place,
-                                const struct entities *entities, struct client_diff *diff)
+ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
 {
-    uint32_t key = set->keys[place], slot = key >> KEY_SLOT_SHIFT, flags = diff->flags[slot];
+    uint32_t key = job->keys[place], slot = key >> KEY_SLOT_SHIFT, flags = job->flags[slot];
     uint8_t told_level = told_level_of(key);
-    struct record *record = &diff->records[diff->record_count];
+    struct record *record = job->next_record;
     *record = (struct record){
         .place = place,
         .slot = slot,
-        .due_since_tick = entities->tick,
+        .due_since_tick = job->tick,
         .told_level = told_level,
         .level = told_level,
         .owed = ~key & DETAIL_PARTS,
         .is_own = key & KEY_OWN,
     };
     if (key & KEY_PENDING) {
-        resume_pending(record, &set->pending[place]);
+        resume_pending(record, &job->pending[place]);
         flags = record->level == LEVEL_UNSEEN ? 0 : flags; /* another may have the slot by now */
     }
 
-    bool is_corrected = (flags >> FLAG_CORRECTED_SHIFT & key & KEY_TRACKS) && set->gets_baselines;
+    bool corrected = is_corrected(job, key, flags);
     uint32_t motion = record->owed & MOTION_PARTS;
-    motion = !is_corrected ? motion : motion ? PART_WHOLE_MOTION : PART_CORRECTION;
-    record->owed = (uint8_t)(motion | ((record->owed | flags) & DETAIL_PARTS));
-    diff->correction_count += is_corrected;
+    uint32_t next_motion = motion ? PART_WHOLE_MOTION : PART_CORRECTION;
+    record->owed =
+        (uint8_t)((corrected ? next_motion : motion) | ((record->owed | flags) & DETAIL_PARTS));
+    job->correction_count += corrected;
 
-    uint8_t old_level = record->level;
+    uint8_t heard_level = record->level;
     if (flags >> FLAG_SPARE_SHIFT) {
-        load_identity(record, entities);
-        record->level = take_event(diff, entities, slot);
-        set->seen_count -= record->level == LEVEL_UNSEEN;
+        load_identity(record, job->entities);
+        record->level = take_event(job, slot);
+        job->left_count += record->level == LEVEL_UNSEEN;
+        heard_level = nearer_level(heard_level, record->level);
     }
     if (record->level == LEVEL_UNSEEN) {
         if (told_level == LEVEL_UNSEEN)
-            return false; /* it came and went before it was told of */
-        arrput(diff->leaving, (uint32_t)diff->record_count);
+            return; /* it came and went before it was told of */
+        job->diff->leaving[job->diff->leaving_count++] = record;
     }
-    hear(diff, record, flags, nearer_level(old_level, record->level));
+    hear(job, slot, heard_level, key & KEY_OWN ? 0 : flags);
 
-    plan_record(set, record, entities, flags);
-    if (!is_due(record))
-        set->keys[place] = make_key(record, told_level, record->owed);
-    return is_due(record);
+    plan_record(job, record, flags);
+    if (record->section != SECTION_NONE || record_has_values(record))
+        job->next_record++;
+    else
+        job->keys[place] = make_key(record, told_level, record->owed);
 }
 
 /* An entity that comes back before its leave was sent keeps its place, so the two cancel. */
-static struct record *record_for_arrival(const struct entities *entities, struct client_diff *diff,
-                                         uint32_t id)
+ALWAYS_INLINE struct record *record_for_arrival(struct diffing *job, uint32_t id)
 {
-    for (size_t i = 0; i < arrlenu(diff->leaving); i++)
-        if (diff->records[diff->leaving[i]].id == id)
-            return &diff->records[diff->leaving[i]];
-    struct record *record = &diff->records[diff->record_count++];
-    *record = (struct record){.id = id, .due_since_tick = entities->tick};
-    return record;
+    for (size_t i = 0; i < job->diff->leaving_count; i++)
+        if (job->diff->leaving[i]->id == id)
+            return job->diff->leaving[i];
+    *job->next_record = (struct record){.id = id, .due_since_tick = job->tick};
+    return job->next_record++;
 }
 
-static void diff_arrival(struct replica_set *set, uint32_t slot, uint8_t level,
-                         const struct entities *entities, struct client_diff *diff)
+ALWAYS_INLINE void diff_arrival(struct diffing *job, struct replica_set *set, uint32_t slot,
+                                uint8_t level)
 {
-    struct record *record = record_for_arrival(entities, diff, entities->summaries[slot].id);
+    struct record *record = record_for_arrival(job, job->entities->summaries[slot].id);
     record->slot = slot;
     record->level = level;
     record->is_own = record->id == set->own_id;
-    record->owed = DETAIL_PARTS | (set->gets_baselines ? PART_WHOLE_MOTION : 0);
-    record->owed_groups = (uint8_t)entities->declared_groups;
+    record->owed = DETAIL_PARTS | (job->followed_tracks ? PART_WHOLE_MOTION : 0);
+    record->owed_groups = (uint8_t)job->entities->declared_groups;
     set->seen_count++;
-    hear(diff, record, entities->flags[slot], level);
-    plan_record(set, record, entities, 0);
-    __builtin_prefetch(&entities_at(entities, slot)->tracks[track_of_level(level)]);
+    hear(job, slot, level, record->is_own ? 0 : job->flags[slot]);
+    plan_record(job, record, 0);
 }
 
-void replica_set_diff(struct replica_set *set, struct level_changes changes,
+void replica_set_diff(struct replica_set *set, struct level_changes changes, size_t most_resumed,
                       const struct entities *entities, struct client_diff *diff)
 {
-    for (size_t i = 0; i < changes.count; i++)
-        mark_event(diff, entities, changes.items[i]);
-    arrsetcap(diff->flagged, set->count + 1);
+    mark_events(diff, changes);
+    ARRAY_RESERVE(diff->flagged, set->count + 1);
     size_t flagged_count = find_flagged(set, diff->flags, diff->flagged);
     prefetch_flagged(set, entities, diff->flagged, flagged_count);
 
-    arrsetcap(diff->records, flagged_count + changes.count + 1);
-    arrsetcap(diff->heard, flagged_count + changes.count + 1);
-    arrclear(diff->leaving);
-    diff->record_count = diff->heard_count = diff->correction_count = 0;
+    ARRAY_RESERVE(diff->records, flagged_count + changes.count + 1);
+    ARRAY_RESERVE(diff->heard, flagged_count + changes.count + 1);
+    ARRAY_RESERVE(diff->leaving, flagged_count);
+    diff->leaving_count = diff->waiting_count = 0;
+    struct diffing job = {
+        .entities = entities,
+        .diff = diff,
+        .keys = set->keys,
+        .pending = set->pending,
+        .flags = diff->flags,
+        .next_record = diff->records,
+        .next_heard = diff->heard,
+        .tick = entities->tick,
+        .followed_tracks = set->gets_baselines ? KEY_TRACKS : 0,
+        .extra_details = set->gets_all_names ? PART_APPEARANCE : 0,
+        .has_values = entities->declared_groups != 0,
+    };
+    if (set->pending_count > most_resumed)
+        flagged_count = leave_waiting(&job, set, flagged_count, most_resumed);
+    const uint32_t *flagged = diff->flagged;
     for (size_t i = 0; i < flagged_count; i++)
-        diff->record_count += diff_replica(set, diff->flagged[i], entities, diff);
+        diff_replica(&job, flagged[i]);
 
     /* The events that no replica took are of entities that have arrived. */
     for (size_t i = 0; i < changes.count; i++) {
         uint32_t slot = changes.items[i].slot;
-        if (!(diff->flags[slot] >> FLAG_SPARE_SHIFT))
-            continue;
-        uint8_t level = take_event(diff, entities, slot);
+        uint8_t level = job.flags[slot] >> FLAG_SPARE_SHIFT ? take_event(&job, slot) : LEVEL_UNSEEN;
         if (level != LEVEL_UNSEEN)
-            diff_arrival(set, slot, level, entities, diff);
+            diff_arrival(&job, set, slot, level);
     }
+    unmark_events(diff, changes);
+    set->seen_count -= job.left_count;
+    diff->record_count = (size_t)(job.next_record - diff->records);
+    diff->heard_count = (size_t)(job.next_heard - diff->heard);
+    diff->correction_count = job.correction_count;
 }
 
 /* ---- After the frame ---- */
@@ -317,7 +447,7 @@ static inline void keep_pending(struct replica_set *set, uint32_t place, struct 
         .fingerprint = record->fingerprint,
         .level = record->level,
         .owed_motion = motion & MOTION_PARTS,
-        .owed_groups = record->owed_groups & ((1U << GROUP_BITS) - 1),
+        .owed_groups = record->owed_groups & ALL_GROUPS,
     };
     set->pending_count++;
 }
@@ -330,8 +460,8 @@ static uint32_t key_once_sent(const struct record *record)
 /* As the client does: from the highest place to the lowest, the last entry fills each hole. */
 static void remove_leavers(struct replica_set *set, const struct client_diff *diff)
 {
-    for (size_t i = arrlenu(diff->leaving); i-- > 0;) {
-        const struct record *record = &diff->records[diff->leaving[i]];
+    for (size_t i = diff->leaving_count; i-- > 0;) {
+        const struct record *record = diff->leaving[i];
         if (!record->chosen || record->level != LEVEL_UNSEEN)
             continue;
         uint32_t last = --set->count;
@@ -345,7 +475,7 @@ void replica_set_commit(struct replica_set *set, const struct entities *entities
                         const struct client_diff *diff)
 {
     struct record *record = diff->records, *end = record + diff->record_count;
-    set->pending_count = 0;
+    set->pending_count = (uint32_t)diff->waiting_count;
     for (; record < end && record->section != SECTION_ENTERS; record++) {
         if (record->chosen)
             set->keys[record->place] = key_once_sent(record);
@@ -414,4 +544,7 @@ void client_diff_free(struct client_diff *diff)
     arrfree(diff->flags);
     arrfree(diff->flagged);
     arrfree(diff->leaving);
+    arrfree(diff->saved_flags);
+    arrfree(diff->urgencies);
+    arrfree(diff->waiting);
 }

@@ -40,18 +40,29 @@ struct client_diff {
     size_t heard_count;
     size_t correction_count; /* of this tick alone, had the client kept up */
 
+    /* Pending replicas that were not urgent enough to become records. */
+    size_t waiting_count;
+    uint32_t oldest_waiting_tick;
+
     uint16_t *flags;   /* a copy of the entities', to mark one client's AOI events in */
     uint32_t *flagged; /* places in the set */
-    uint32_t *leaving; /* places in `records` */
+    uint16_t *saved_flags, *urgencies;
+    uint32_t *waiting;
+    struct record **leaving;
+    size_t leaving_count;
 };
 
 /* Once a tick, after the entities' flags are complete. */
 void client_diff_begin_tick(struct client_diff *diff, const struct entities *entities);
 void client_diff_free(struct client_diff *diff);
 
+/* Asks for the memory that a player's diff and records will soon need. */
+void replica_set_prefetch(const struct replica_set *set, struct level_changes changes,
+                          const struct entities *entities);
+
 /* Takes in the tick, and lists the records that are due. Of several changes of one slot's level,
- * the last counts. */
-void replica_set_diff(struct replica_set *set, struct level_changes changes,
+ * the last counts. Of the pending replicas that only wait their turn, `most_resumed` are listed. */
+void replica_set_diff(struct replica_set *set, struct level_changes changes, size_t most_resumed,
                       const struct entities *entities, struct client_diff *diff);
 
 /* Follows every diff. Notes that the chosen records were sent, and that the others are pending. */

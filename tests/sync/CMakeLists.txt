@@ -7,4 +7,8 @@ foreach(suite movement_model mirror sync_stalls sync_crowds sync_extremes)
     sightline_test(test_${suite} LINKS sync_viewers)
 endforeach()
 
+add_executable(sync_bench sync_bench.c)
+target_link_libraries(sync_bench PRIVATE sync_viewers)
+set_target_properties(sync_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
 sightline_fuzzer(fuzz_mirror LINKS mirror)

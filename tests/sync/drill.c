@@ -1,5 +1,7 @@
 #include "drill.h"
 
+#include <stdio.h>
+
 #include <common/array.h>
 #include <invariants.h>
 #include <proto/heading.h>
@@ -23,7 +25,7 @@ static void queue_join(struct drill *drill, uint32_t player_id)
     Sl__PlayerRecord record = SL__PLAYER_RECORD__INIT;
     record.player_id = player_id;
     record.name = format_text("bot%u", player_id);
-    record.scene = (char *)drill->scene.name;
+    record.scene = drill->scene_names[0];
     record.position = &position;
     record.heading = rng_below(&drill->rng, HEADING_TURN);
     record.hp = 100;
@@ -32,7 +34,8 @@ static void queue_join(struct drill *drill, uint32_t player_id)
     command.join = &record;
     frame_append(&drill->commands, &command.base);
     free(record.name);
-    viewers_add(drill->viewers, player_id);
+    if (drill->viewers)
+        viewers_add(drill->viewers, player_id);
 }
 
 struct drill *drill_create(struct drill_plan plan)
@@ -42,8 +45,7 @@ struct drill *drill_create(struct drill_plan plan)
     drill->plan = plan;
     drill->rng = rng_seeded(1, 0);
     drill->camp = (struct camp){&hen, {{0, 0}, {side_m, side_m}}, plan.monster_count};
-    drill->scene = (struct scene_plan){
-        .name = "drill",
+    struct scene_plan scene = {
         .aoi_index = "grid",
         .view = {{30, 60, 80}, 3, 5},
         .pvp = true,
@@ -53,15 +55,25 @@ struct drill *drill_create(struct drill_plan plan)
         .camps = &drill->camp,
         .camp_count = 1,
     };
-    drill->content = (struct content){
-        &drill->scene, 1, &strike, 1, &hen, .monster_count = 1, .player = DEFAULT_PLAYER_TYPE};
+    drill->content = (struct content){drill->scenes,
+                                      plan.scene_count ? plan.scene_count : 1,
+                                      &strike,
+                                      1,
+                                      &hen,
+                                      .monster_count = 1,
+                                      .player = DEFAULT_PLAYER_TYPE};
+    for (uint32_t i = 0; i < drill->content.scene_count; i++) {
+        snprintf(drill->scene_names[i], sizeof drill->scene_names[i], "drill%u", i);
+        drill->scenes[i] = scene;
+        drill->scenes[i].name = drill->scene_names[i];
+    }
 
     struct failure failure;
     struct world_options options = {
         .content = &drill->content, .tick_hz = plan.sync.tick_hz, .seed = 1};
     drill->world = world_create(&options, &failure);
     assert_non_null(drill->world);
-    drill->viewers = viewers_create(drill->world, plan.sync);
+    drill->viewers = plan.has_no_viewers ? NULL : viewers_create(drill->world, plan.sync);
     for (uint32_t id = 1; id <= plan.player_count; id++)
         queue_join(drill, id);
     return drill;
@@ -69,7 +81,8 @@ struct drill *drill_create(struct drill_plan plan)
 
 void drill_destroy(struct drill *drill)
 {
-    viewers_destroy(drill->viewers);
+    if (drill->viewers)
+        viewers_destroy(drill->viewers);
     world_destroy(drill->world);
     arrfree(drill->commands);
     free(drill);
@@ -84,17 +97,28 @@ void drill_queue_intent(struct drill *drill, const struct entity_state *player, 
     frame_append(&drill->commands, &command.base);
 }
 
-void drill_set_speeds(struct drill *drill, float speed_m_s)
+static void queue_order(struct drill *drill, uint32_t player_id, Sl__Order *order)
+{
+    order->subject = (char *)world_find_player(drill->world, player_id)->name;
+    Sl__Command *command =
+        MAKE(Command, command, .body_case = SL__COMMAND__BODY_ORDER, .order = order);
+    frame_append(&drill->commands, &command->base);
+}
+
+void drill_set_all(struct drill *drill, Sl__Settings *settings)
+{
+    for (uint32_t id = 1; id <= drill->plan.player_count; id++)
+        queue_order(drill, id,
+                    MAKE(Order, order, .body_case = SL__ORDER__BODY_SET, .set = settings));
+}
+
+void drill_move_all(struct drill *drill, uint32_t scene_index)
 {
     for (uint32_t id = 1; id <= drill->plan.player_count; id++) {
-        Sl__Order *order = MAKE(
-            Order, order, .subject = (char *)world_find_player(drill->world, id)->name,
-            .body_case = SL__ORDER__BODY_SET,
-            .set = MAKE(Settings, settings, .has_speed_case = SL__SETTINGS__HAS_SPEED_SPEED_M_S,
-                        .speed_m_s = speed_m_s));
-        Sl__Command *command =
-            MAKE(Command, command, .body_case = SL__COMMAND__BODY_ORDER, .order = order);
-        frame_append(&drill->commands, &command->base);
+        struct vec2 to = random_point(drill);
+        queue_order(drill, id,
+                    MAKE(Order, order, .body_case = SL__ORDER__BODY_TELEPORT,
+                         .teleport = PLACE(drill->scene_names[scene_index], to.x, to.y)));
     }
 }
 
@@ -103,7 +127,7 @@ static void walk_on(struct drill *drill, const struct entity_state *player)
     Sl__Point goal;
     do
         goal = point_of_vec2(rng_in_disc(&drill->rng, player->position, 50));
-    while (!ground_is_free(&drill->scene.ground, vec2_of_point(&goal)));
+    while (!ground_is_free(&drill->scenes[0].ground, vec2_of_point(&goal)));
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_WALK_TO;
     intent.walk_to = &goal;
@@ -117,7 +141,7 @@ static void steer(struct drill *drill, const struct entity_state *player)
         vec2_add(player->position, heading_direction(heading_from_degrees(degrees)));
     Sl__Intent intent = SL__INTENT__INIT;
     intent.action_case = SL__INTENT__ACTION_WALK_DEG;
-    intent.walk_deg = ground_is_free(&drill->scene.ground, ahead) ? degrees : degrees + 180;
+    intent.walk_deg = ground_is_free(&drill->scenes[0].ground, ahead) ? degrees : degrees + 180;
     drill_queue_intent(drill, player, &intent);
 }
 
@@ -133,16 +157,18 @@ static void strike_around(struct drill *drill, const struct entity_state *player
 static void behave(struct drill *drill, const struct entity_state *player)
 {
     enum drill_behaviour behaviour = drill->plan.behaviour;
-    if (behaviour == DRILL_WAYPOINT && player->speed_m_s == 0)
+    bool strikes =
+        behaviour == DRILL_FIGHT || (behaviour == DRILL_MIXED && player->player_id % 5 == 0);
+    if ((behaviour == DRILL_WAYPOINT || behaviour == DRILL_MIXED) && player->speed_m_s == 0)
         walk_on(drill, player);
     if (behaviour == DRILL_STEER || behaviour == DRILL_FIGHT)
         steer(drill, player);
-    if (behaviour == DRILL_FIGHT &&
-        (world_tick(drill->world) + player->player_id) % drill->plan.sync.tick_hz == 0)
+    if (strikes &&
+        (world_tick(drill->world) + player->player_id * 7 / 5) % drill->plan.sync.tick_hz == 0)
         strike_around(drill, player);
 }
 
-static void step_world(struct drill *drill)
+void drill_step_world(struct drill *drill)
 {
     for (uint32_t id = 1; world_tick(drill->world) > 0 && id <= drill->plan.player_count; id++)
         behave(drill, world_find_player(drill->world, id));
@@ -153,7 +179,7 @@ static void step_world(struct drill *drill)
 void drill_run(struct drill *drill, int tick_count)
 {
     for (int i = 0; i < tick_count; i++) {
-        step_world(drill);
+        drill_step_world(drill);
         viewers_serve(drill->viewers);
     }
 }

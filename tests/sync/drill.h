@@ -11,6 +11,7 @@ enum drill_behaviour {
     DRILL_WAYPOINT,
     DRILL_STEER,
     DRILL_FIGHT, /* steers, and strikes all around once a second */
+    DRILL_MIXED, /* all go from waypoint to waypoint, and one in five strikes too */
 };
 
 struct drill_plan {
@@ -18,12 +19,19 @@ struct drill_plan {
     enum drill_behaviour behaviour;
     uint32_t player_count, monster_count;
     uint32_t side_m;
-    uint32_t corner_m; /* players start this near the far corner; 0 for anywhere */
+    uint32_t corner_m;    /* players start this near the far corner; 0 for anywhere */
+    uint32_t scene_count; /* all alike, and all start in the first; 0 means 1 */
+    bool has_no_viewers;  /* for a caller with a sync of its own */
+};
+
+enum {
+    DRILL_MAX_SCENES = 20
 };
 
 struct drill {
     struct drill_plan plan;
-    struct scene_plan scene;
+    struct scene_plan scenes[DRILL_MAX_SCENES];
+    char scene_names[DRILL_MAX_SCENES][16];
     struct camp camp;
     struct content content;
     struct world *world;
@@ -37,6 +45,11 @@ void drill_destroy(struct drill *drill);
 
 /* For the next tick. */
 void drill_queue_intent(struct drill *drill, const struct entity_state *player, Sl__Intent *intent);
-void drill_set_speeds(struct drill *drill, float speed_m_s);
+void drill_set_all(struct drill *drill, Sl__Settings *settings);
+void drill_move_all(struct drill *drill, uint32_t scene_index);
 
+/* Runs a tick of the world alone. */
+void drill_step_world(struct drill *drill);
+
+/* Runs the world, and serves the viewers. */
 void drill_run(struct drill *drill, int tick_count);

@@ -16,7 +16,9 @@ static void run_in_far_corner(struct sync_options options, enum drill_behaviour 
                                                            .side_m = 16000, .corner_m = 90});
     drill_run(drill, 1);
     struct vec2 start = world_find_player(drill->world, 1)->position;
-    drill_set_speeds(drill, speed_m_s);
+    drill_set_all(drill,
+                  MAKE(Settings, settings, .has_speed_case = SL__SETTINGS__HAS_SPEED_SPEED_M_S,
+                       .speed_m_s = speed_m_s));
     drill_run(drill, 60);
     const struct entity_state *player = world_find_player(drill->world, 1);
     assert_true(vec2_distance(player->position, start) > 0);
