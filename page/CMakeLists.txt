@@ -1,4 +1,4 @@
-# The browser page: src/ as it is, with the code that pbf generates from the schema.
+# The browser page: src/ as it is, in which sightline/ is a link to the JavaScript client.
 if(NOT SIGHTLINE_PAGE)
     return()
 endif()
@@ -6,26 +6,28 @@ endif()
 find_program(NODE_PROGRAM node REQUIRED)
 find_program(NPM_PROGRAM npm REQUIRED)
 
-# npm writes this last. The tools for checking are left to `npm run check`.
-set(installed ${CMAKE_CURRENT_SOURCE_DIR}/node_modules/.package-lock.json)
+# npm writes this last. The page's own packages are only for checking, and are left to `npm run check`.
+set(client ${PROJECT_SOURCE_DIR}/clients/js)
+set(installed ${client}/node_modules/.package-lock.json)
 add_custom_command(
     OUTPUT ${installed}
-    COMMAND ${NPM_PROGRAM} ci --omit=dev --ignore-scripts --no-audit --no-fund --loglevel=error
-    DEPENDS package-lock.json
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${NPM_PROGRAM} ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
+    DEPENDS ${client}/package-lock.json
+    WORKING_DIRECTORY ${client}
     COMMENT "Fetching pbf with npm"
     VERBATIM)
 
 set(assembled ${built_share}/page)
 file(GLOB schemas ${PROJECT_SOURCE_DIR}/proto/schema/*.proto)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.html src/*.css src/*.svg)
-file(GLOB scripts CONFIGURE_DEPENDS src/*.js src/client/*.js src/draw/*.js src/panels/*.js)
+file(GLOB sources CONFIGURE_DEPENDS src/*.* src/draw/*.js src/panels/*.js ${client}/*.js
+     ${client}/src/*.js)
 add_custom_command(
     OUTPUT ${assembled}/index.html
-    COMMAND ${NODE_PROGRAM} generate.js
+    COMMAND ${NODE_PROGRAM} ${client}/generate.js
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${assembled}
-    COMMAND ${CMAKE_COMMAND} -E copy_directory src ${assembled}
-    DEPENDS ${installed} generate.js schema.js ${schemas} ${sources} ${scripts}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${built_share}
+    COMMAND cp -RL src ${assembled}
+    DEPENDS ${installed} ${schemas} ${sources}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Assembling the page"
     VERBATIM)

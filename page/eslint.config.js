@@ -3,7 +3,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-    { ignores: ['page/src/generated/'] },
+    { ignores: ['page/src/sightline', 'clients/js/src/generated/', 'clients/js/types/'] },
     js.configs.recommended,
     {
         rules: {
@@ -13,6 +13,9 @@ export default [
             'prefer-const': 'error',
         },
     },
-    { files: ['page/src/**'], languageOptions: { globals: globals.browser } },
-    { files: ['page/*.js', 'tests/web/**'], languageOptions: { globals: globals.node } },
+    { files: ['page/*/**', 'clients/js/src/**'], languageOptions: { globals: globals.browser } },
+    {
+        files: ['page/*.js', 'clients/js/*.js', 'clients/js/examples/**', 'tests/web/**'],
+        languageOptions: { globals: globals.node },
+    },
 ];

@@ -1,142 +1,166 @@
-/** The Play view: keys and clicks become a player's intents. */
-import { DisplaceCause, EntityKind } from './generated/protocol.js';
+/** The Play view: taps, drags and keys become a player's intents. */
+import { aimCast, distance, headingDeg } from './aim.js';
+import { listenToKeys } from './keys.js';
 import { listenToChatLine } from './panels/chat.js';
-import { element } from './panels/dom.js';
-import { aimCast, showCooldown, showSkills } from './panels/skills.js';
+import { closeOffer, closeOfferIfFar, openOffer } from './panels/offer.js';
+import { showRefusal } from './panels/refusals.js';
+import { showReadiness, showSkills } from './panels/skills.js';
+import { noteOwnFate, showVitals } from './panels/vitals.js';
+import { EntityKind } from './sightline/index.js';
 
-/** @import { Link } from './client/link.js' */
-/** @import { Mirror } from './client/mirror.js' */
 /** @import { Stage } from './draw/stage.js' */
-/** @import { Frame, Intent } from './generated/protocol.js' */
+/** @import { Client, Connection, ConnectionEvent, Message, Point } from './sightline/index.js' */
 
 const RINGS_SHARE = 0.94;
-const TALKING_RANGE_M = 5;
-const JUMPS_THAT_END_A_WALK = [DisplaceCause.TELEPORT, DisplaceCause.RESPAWN];
-
-/** By their place on the keyboard, whatever its layout. */
-const WALKING_KEYS = {
-    left: ['KeyA', 'ArrowLeft'],
-    right: ['KeyD', 'ArrowRight'],
-    up: ['KeyW', 'ArrowUp'],
-    down: ['KeyS', 'ArrowDown'],
-};
+/** On a small screen the outer rings are left outside, so that a fight can be read. */
+const LEAST_PIXELS_PER_M = 3.5;
+/** The server's is 5 m, and it may see the player a step behind. */
+const TALKING_RANGE_M = 4;
+const LEAST_STICK_PIXELS = 10;
 
 export class PlayView {
     #stage;
-    #link;
-    /** @type {Set<string>} */
-    #heldKeys = new Set();
-    /** @type {number | undefined} as the server was last told */
-    #walkingDeg;
+    #connection;
+    /** @type {number | undefined} */
+    #keysDeg;
+    /** @type {number | undefined} */
+    #stickDeg;
+    #facingDeg = 0;
+    /** An NPC that the player is walking to, and will greet. */
+    #greetsId = 0;
 
     /**
      * @param {Stage} stage
-     * @param {Link} link
+     * @param {Connection} connection
      * @param {AbortSignal} signal ends the view
      */
-    constructor(stage, link, signal) {
+    constructor(stage, connection, signal) {
         this.#stage = stage;
-        this.#link = link;
+        this.#connection = connection;
         stage.followsViewer = true;
-        stage.canvas.addEventListener('pointerdown', () => this.#onClick(), { signal });
-        addEventListener('keydown', (event) => this.#onKeyDown(event), { signal });
-        addEventListener('keyup', (event) => this.#release(event.code), { signal });
-        addEventListener('blur', () => this.#release(...this.#heldKeys), { signal });
-        listenToChatLine((intent) => this.#intend(intent), signal);
+        listenToChatLine(connection, signal);
+        listenToKeys(signal, {
+            onWalk: (directionDeg) => {
+                this.#keysDeg = directionDeg;
+                this.#steer();
+            },
+            onSkill: (place) => this.#cast(connection.client?.skillIds[place]),
+            onEscape: () => {
+                stage.targetId = 0;
+                closeOffer();
+            },
+        });
     }
 
     /**
-     * @param {Mirror} mirror
-     * @param {Frame} frame
+     * @param {ConnectionEvent} event
+     * @param {Client} client
      */
-    onFrame(mirror, frame) {
-        const { skills } = mirror.welcome;
-        if (frame.welcome) showSkills(skills, (skillId) => this.#cast(skillId));
-        if (frame.scene) this.#walkingDeg = undefined;
-        if (frame.view) this.#stage.frameRings(mirror, RINGS_SHARE);
-        for (const { cast, death, displace } of frame.messages) {
-            if (cast?.caster_id === mirror.scene.own_id)
-                showCooldown(cast.skill_id, skills[cast.skill_id].cooldown_ms);
-            if (death?.subject_id === this.#stage.targetId) this.#stage.targetId = 0;
-            if (
-                displace?.subject_id === mirror.scene.own_id &&
-                JUMPS_THAT_END_A_WALK.includes(displace.cause)
-            )
-                this.#walkingDeg = undefined;
-        }
-        this.#steer();
-    }
-
-    /** @param {Intent} intent */
-    #intend(intent) {
-        return this.#link.send({ intent });
-    }
-
-    /** What the link holds back is tried again with the next frame, so a stop is never lost. */
-    #steer() {
-        const held = (/** @type {string[]} */ codes) =>
-            Number(codes.some((code) => this.#heldKeys.has(code)));
-        const x = held(WALKING_KEYS.right) - held(WALKING_KEYS.left);
-        const y = held(WALKING_KEYS.down) - held(WALKING_KEYS.up);
-        const wantedDeg = x || y ? (Math.atan2(y, x) / Math.PI) * 180 : undefined;
-        if (wantedDeg === this.#walkingDeg) return;
-        if (this.#intend(wantedDeg === undefined ? { stop: {} } : { walk_deg: wantedDeg }))
-            this.#walkingDeg = wantedDeg;
-    }
-
-    /** @param {string[]} codes */
-    #release(...codes) {
-        for (const code of codes) this.#heldKeys.delete(code);
-        this.#steer();
-    }
-
-    /** @param {KeyboardEvent} event */
-    #onKeyDown(event) {
-        const { code, target } = event;
-        if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof HTMLElement))
-            return;
-        if (code === 'Escape') {
-            target.blur();
-            this.#stage.targetId = 0;
-        } else if (target.closest('form')) {
-            return;
-        } else if (Object.values(WALKING_KEYS).flat().includes(code)) {
-            event.preventDefault();
-            this.#heldKeys.add(code);
+    onEvent(event, client) {
+        if (event.type === 'welcome' || event.type === 'skills')
+            showSkills(client, (skillId) => this.#cast(skillId));
+        if (event.type === 'welcome' && (this.#keysDeg ?? this.#stickDeg) !== undefined)
             this.#steer();
-        } else if (/^Digit[1-9]$/.test(code) && !event.repeat) {
-            this.#cast(Number(code.at(-1)) - 1);
-        } else if (event.key === 'Enter' && target === document.body) {
-            event.preventDefault();
-            element('line', HTMLInputElement).focus();
-        }
+        if (event.type === 'scene' || event.type === 'end') closeOffer();
+        if (event.type === 'view') this.#stage.frameRings(client, RINGS_SHARE, LEAST_PIXELS_PER_M);
+        if (event.type === 'message') this.#onMessage(client, event.message);
     }
 
-    #onClick() {
-        const { mirror } = this.#link;
+    /**
+     * @param {Client} client
+     * @param {number} nowMs
+     */
+    draw(client, nowMs) {
+        showVitals(client, nowMs);
+        showReadiness(client, nowMs);
+        closeOfferIfFar(client, nowMs);
+        this.#greetIfNear(client, nowMs);
+    }
+
+    /**
+     * A first tap on someone targets it, and a second walks to it.
+     * @param {Point} pixel
+     */
+    onTap(pixel) {
+        const { client } = this.#connection;
         const stage = this.#stage;
-        if (!mirror?.viewer || !stage.pointer) return;
-        const own = mirror.positionOf(mirror.viewer, mirror.tick);
-        const clicked = stage.entityUnderPointer((entity) => entity !== mirror.viewer);
-        const point = clicked
-            ? mirror.positionOf(clicked, mirror.tick)
-            : stage.camera.toScene(stage.pointer);
-        const isNpc = clicked?.kind === EntityKind.KIND_NPC;
-        if (clicked && !isNpc) stage.targetId = clicked.id;
-        if (isNpc && Math.hypot(point.x - own.x, point.y - own.y) <= TALKING_RANGE_M)
-            this.#intend({ talk_to_id: clicked.id });
-        else if (this.#intend({ walk_to: point })) stage.effects.showDestination(point);
+        if (!client?.own) return;
+        const nowMs = performance.now();
+        const tapped = stage.entityNear(pixel, (entity) => entity !== client.own);
+        const isNpc = tapped?.kind === EntityKind.KIND_NPC;
+        this.#greetsId = isNpc ? tapped.id : 0;
+        if (this.#greetIfNear(client, nowMs)) return;
+        if (tapped && !isNpc && tapped.id !== stage.targetId) {
+            stage.targetId = tapped.id;
+            return;
+        }
+        const point = tapped ? client.positionAt(tapped, nowMs) : stage.camera.toScene(pixel);
+        if (client.walkTo(point)) stage.effects.showDestination(point);
     }
 
-    /** @param {number} skillId */
+    /**
+     * A drag is a joystick, centred where it began.
+     * @param {Point} from
+     * @param {Point} to
+     */
+    onDrag(from, to) {
+        this.#stage.stick = { from, to };
+        this.#stickDeg = distance(from, to) < LEAST_STICK_PIXELS ? undefined : headingDeg(from, to);
+        this.#steer();
+    }
+
+    onDragEnd() {
+        this.#stage.stick = this.#stickDeg = undefined;
+        this.#steer();
+    }
+
+    #steer() {
+        const directionDeg = this.#keysDeg ?? this.#stickDeg;
+        this.#facingDeg = directionDeg ?? this.#facingDeg;
+        this.#greetsId = 0;
+        const { client } = this.#connection;
+        if (!client || client.steer(directionDeg, this.#facingDeg, performance.now())) return;
+        // This server offers no prediction.
+        if (directionDeg === undefined) client.stop();
+        else client.walk(directionDeg);
+    }
+
+    /**
+     * @param {Client} client
+     * @param {Message} message
+     */
+    #onMessage(client, message) {
+        const { refusal, death, call } = message;
+        noteOwnFate(client, message);
+        if (refusal) showRefusal(client, refusal);
+        if (call) openOffer(client, call);
+        if (message.displace && this.#keysDeg !== undefined) this.#steer();
+        if (death?.subject_id === this.#stage.targetId) this.#stage.targetId = 0;
+    }
+
+    /**
+     * @param {Client} client
+     * @param {number} nowMs
+     */
+    #greetIfNear(client, nowMs) {
+        const npc = client.find(this.#greetsId);
+        if (!npc || !client.own) return false;
+        const awayM = distance(client.positionAt(client.own, nowMs), client.positionAt(npc, nowMs));
+        if (awayM > TALKING_RANGE_M) return false;
+        this.#greetsId = 0;
+        client.stop();
+        return client.talkTo(npc);
+    }
+
+    /** @param {number | undefined} skillId */
     #cast(skillId) {
-        const { mirror } = this.#link;
+        const { client } = this.#connection;
         const { pointer, camera, targetId } = this.#stage;
-        if (!mirror?.welcome.skills[skillId]) return;
+        if (!client || skillId === undefined) return;
         const hints = {
             pointer: pointer && camera.toScene(pointer),
-            target: mirror.find(targetId),
+            target: client.find(targetId),
         };
-        this.#intend({ cast: aimCast(mirror, skillId, hints) });
+        client.cast(skillId, aimCast(client, client.welcome.skills[skillId], hints));
     }
 }

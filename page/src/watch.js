@@ -1,15 +1,15 @@
 /** The Watch view: a spectator of a whole scene, who picks a player and pans about. */
-import { EntityKind } from './generated/protocol.js';
-import { element } from './panels/dom.js';
+import { distance } from './aim.js';
+import { element, setText } from './panels/dom.js';
+import { EntityKind } from './sightline/index.js';
 
-/** @import { Link } from './client/link.js' */
-/** @import { Entity, Mirror } from './client/mirror.js' */
 /** @import { Stage } from './draw/stage.js' */
-/** @import { Frame, Point } from './generated/protocol.js' */
+/** @import { Client, Connection, ConnectionEvent, Entity, Point } from './sightline/index.js' */
 
 const RINGS_SHARE = 0.74;
+/** On a small screen the rings take all of it before names become too crowded to read. */
+const LEAST_PIXELS_PER_M = 2;
 const SCENE_SHARE = 0.96;
-const LEAST_DRAG_PIXELS = 4;
 /** How long a chosen player has to come into focus, before another is chosen. */
 const PATIENCE_MS = 1500;
 
@@ -18,28 +18,24 @@ const isPlayer = (entity) => entity.kind === EntityKind.KIND_PLAYER;
 
 export class WatchView {
     #stage;
-    #link;
+    #connection;
     #scenes = element('scenes', HTMLSelectElement);
     #askedAtMs = -Infinity;
     /** Whether to zoom to the rings when they next come. */
     #awaitsRings = true;
-    /** @type {{ pixel: Point, held: Point, hasMoved: boolean } | undefined} */
-    #press;
+    /** @type {Point | undefined} the ground that is being dragged */
+    #held;
 
     /**
      * @param {Stage} stage
-     * @param {Link} link
+     * @param {Connection} connection
      * @param {AbortSignal} signal ends the view
      */
-    constructor(stage, link, signal) {
+    constructor(stage, connection, signal) {
         this.#stage = stage;
-        this.#link = link;
-        /** @type {[HTMLElement, string, (event: any) => void][]} */
+        this.#connection = connection;
+        /** @type {[HTMLElement, string, () => void][]} */
         const handlers = [
-            [stage.canvas, 'pointerdown', (event) => this.#onPress(event)],
-            [stage.canvas, 'pointermove', () => this.#onMove()],
-            [stage.canvas, 'pointerup', () => this.#onRelease()],
-            [stage.canvas, 'pointercancel', () => (this.#press = undefined)],
             [this.#scenes, 'change', () => this.#ask(0)],
             [element('follow', HTMLElement), 'click', () => this.#follow()],
             [element('overview', HTMLElement), 'click', () => this.#showWholeScene()],
@@ -49,20 +45,60 @@ export class WatchView {
     }
 
     /**
-     * @param {Mirror} mirror
-     * @param {Frame} frame
+     * @param {ConnectionEvent} event
+     * @param {Client} client
      */
-    onFrame(mirror, frame) {
-        if (frame.welcome) this.#listScenes(mirror.welcome.scene_names);
-        if (frame.scene) {
+    onEvent(event, client) {
+        if (event.type === 'welcome') this.#listScenes(client.welcome.scene_names);
+        if (event.type === 'scene') {
             this.#showWholeScene();
             this.#awaitsRings = true;
         }
+        if (event.type === 'frame') this.#onFrame(client);
+    }
+
+    /** @param {Client} client */
+    draw({ entities, behind, scene }) {
+        element('empty', HTMLElement).hidden = behind || entities.some(isPlayer);
+        const name = this.#scenes.value;
+        setText(
+            'empty-text',
+            scene.name
+                ? `Nobody is playing in ${scene.name}, so there is no view to show.`
+                : `No copy of ${name} is open. One opens when a player goes in.`,
+        );
+    }
+
+    /** @param {Point} pixel */
+    onTap(pixel) {
+        const player = this.#stage.entityNear(pixel, isPlayer);
+        if (player) this.#ask(player.id);
+        this.#stage.targetId = (player ?? this.#stage.entityNear(pixel))?.id ?? 0;
+    }
+
+    /**
+     * @param {Point} from
+     * @param {Point} to
+     */
+    onDrag(from, to) {
+        const { camera } = this.#stage;
+        this.#stage.followsViewer = this.#awaitsRings = false;
+        camera.drag((this.#held ??= camera.toScene(from)), to);
+    }
+
+    onDragEnd() {
+        this.#held = undefined;
+    }
+
+    /** @param {Client} client */
+    #onFrame(client) {
         // The list leads, and the server follows: each connection starts in the first scene.
-        if (mirror.scene.index !== this.#scenes.selectedIndex) return this.#ask(0);
-        if (mirror.viewer && this.#awaitsRings) this.#follow();
-        if (!mirror.viewer && performance.now() - this.#askedAtMs > PATIENCE_MS)
-            this.#pickSomeone(mirror);
+        if (client.scene.name && client.scene.index !== this.#scenes.selectedIndex)
+            return this.#ask(0);
+        const hasViewer = client.find(client.view.entity_id);
+        if (hasViewer && this.#awaitsRings) this.#follow();
+        if (!hasViewer && performance.now() - this.#askedAtMs > PATIENCE_MS)
+            this.#pickSomeone(client);
     }
 
     /** @param {string[]} names */
@@ -75,63 +111,38 @@ export class WatchView {
 
     /** @param {number} focusId */
     #ask(focusId) {
-        const watch = { scene_index: this.#scenes.selectedIndex, focus_id: focusId };
-        if (this.#link.send({ watch })) this.#askedAtMs = focusId ? performance.now() : -Infinity;
+        if (this.#connection.client?.watch(this.#scenes.selectedIndex, focusId))
+            this.#askedAtMs = focusId ? performance.now() : -Infinity;
     }
 
     /**
      * The player nearest to the middle of the picture, so that there is always a view to see.
-     * @param {Mirror} mirror
+     * @param {Client} client
      */
-    #pickSomeone(mirror) {
-        const { camera } = this.#stage;
-        const { width_m, height_m } = mirror.scene;
-        const middle = this.#awaitsRings ? { x: width_m / 2, y: height_m / 2 } : camera.centre;
-        const awayM = (/** @type {Entity} */ entity) => {
-            const { x, y } = mirror.positionOf(entity, mirror.tick);
-            return Math.hypot(x - middle.x, y - middle.y);
-        };
-        const [nearest] = mirror.table.filter(isPlayer).sort((a, b) => awayM(a) - awayM(b));
+    #pickSomeone(client) {
+        const { width_m, height_m } = client.scene;
+        const sceneMiddle = { x: width_m / 2, y: height_m / 2 };
+        const middle = this.#awaitsRings ? sceneMiddle : this.#stage.camera.centre;
+        const nowMs = performance.now();
+        const awayM = (/** @type {Entity} */ each) =>
+            distance(middle, client.positionAt(each, nowMs));
+        const [nearest] = client.entities.filter(isPlayer).sort((a, b) => awayM(a) - awayM(b));
         if (nearest) this.#ask(nearest.id);
     }
 
     #follow() {
-        const { mirror } = this.#link;
-        if (!mirror?.viewer) return;
+        const { client } = this.#connection;
+        if (!client?.view.entity_id) return;
         this.#awaitsRings = false;
         this.#stage.followsViewer = true;
-        this.#stage.frameRings(mirror, RINGS_SHARE);
+        this.#stage.frameRings(client, RINGS_SHARE, LEAST_PIXELS_PER_M);
     }
 
     #showWholeScene() {
-        const scene = this.#link.mirror?.scene;
-        if (!scene) return;
+        const scene = this.#connection.client?.scene;
+        if (!scene?.name) return;
         this.#stage.followsViewer = false;
         this.#stage.camera.lookAt({ x: scene.width_m / 2, y: scene.height_m / 2 });
         this.#stage.camera.fit(scene.width_m / SCENE_SHARE, scene.height_m / SCENE_SHARE);
-    }
-
-    /** @param {PointerEvent} event */
-    #onPress(event) {
-        const { canvas, camera, pointer } = this.#stage;
-        canvas.setPointerCapture(event.pointerId);
-        this.#press = pointer && { pixel: pointer, held: camera.toScene(pointer), hasMoved: false };
-    }
-
-    #onMove() {
-        const press = this.#press;
-        const { camera, pointer } = this.#stage;
-        if (!press || !pointer) return;
-        const movedPixels = Math.hypot(pointer.x - press.pixel.x, pointer.y - press.pixel.y);
-        press.hasMoved ||= movedPixels > LEAST_DRAG_PIXELS;
-        if (!press.hasMoved) return;
-        this.#stage.followsViewer = this.#awaitsRings = false;
-        camera.drag(press.held, pointer);
-    }
-
-    #onRelease() {
-        const clicked = this.#press?.hasMoved === false && this.#stage.entityUnderPointer(isPlayer);
-        if (clicked) this.#ask(clicked.id);
-        this.#press = undefined;
     }
 }

@@ -1,70 +1,30 @@
 // The page in a real Chromium, driven and judged only by what a visitor can do and see.
-/* global document, getComputedStyle, requestAnimationFrame */
+/* global document */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { launchChromium, openPage, rename, waitForText, waitForViewer } from './chromium.mjs';
+import {
+    launchChromium,
+    openPage,
+    pixelAt,
+    play,
+    rename,
+    say,
+    showsColour,
+    waitForStillness,
+    waitForText,
+    waitForViewer,
+} from './chromium.mjs';
 import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
 
 const MARKUP = '<script>document.title="run"</script><img src=x>';
 const MARKED_UP_NAME = '<b>Bob</b>';
 
-/** In a view of 4, 6 and 8 m with a margin of 1, as the Play view first frames it. */
-const VIEW_M = { width: 18 / 0.94, height: 18 / 0.94 };
 /** The yard is 60 m wide and 40 m high, and this much is shown by "Whole scene". */
 const OVERVIEW_M = { width: 60 / 0.96, height: 40 / 0.96 };
 
 const waitForCount = (page, what, count) =>
     waitForText(page, `#count-${what}`, new RegExp(`^${count}$`));
-
-async function play(browser, server, name) {
-    const page = await openPage(browser, server, '#play');
-    await waitForText(page, '#viewer', 'guest-');
-    await rename(page, name);
-    await waitForViewer(page, name);
-    return page;
-}
-
-async function say(page, scope, text) {
-    await page.selectOption('#scope', { label: scope });
-    await page.fill('#line', text);
-    await page.press('#line', 'Enter');
-}
-
-/** The pixel that is this far from the middle, in a picture that just holds `framedM`. */
-async function pixelAt(page, eastM, southM, framedM = VIEW_M) {
-    const { x, y, width, height } = await page.locator('#actors').boundingBox();
-    const pixelsPerM = Math.min(width / framedM.width, height / framedM.height);
-    return [x + width / 2 + eastM * pixelsPerM, y + height / 2 + southM * pixelsPerM];
-}
-
-/** Runs in the page: whether two frames in a row are the same, so the camera has arrived. */
-async function isStill() {
-    const nextPicture = async () => {
-        await new Promise(requestAnimationFrame);
-        return document.getElementById('actors').toDataURL();
-    };
-    return (await nextPicture()) === (await nextPicture());
-}
-
-const waitForStillness = (page) => until(() => page.evaluate(isStill));
-
-/** Runs in the page: whether the canvas has, right of the player, a colour of the style sheet. */
-function showsColour(name) {
-    const canvas = document.getElementById('actors');
-    const wanted = getComputedStyle(canvas)
-        .getPropertyValue(name)
-        .match(/\w\w/g)
-        .map((hex) => parseInt(hex, 16));
-    const { width, height } = canvas;
-    const { data } = canvas
-        .getContext('2d')
-        .getImageData(width / 2 + 40, 0, width / 2 - 40, height);
-    for (let at = 0; at < data.length; at += 4)
-        if (wanted.every((value, channel) => Math.abs(data[at + channel] - value) < 12))
-            return true;
-    return false;
-}
 
 test(
     'two pages see each other, cast, chat and part',
@@ -79,13 +39,13 @@ test(
         await bob.keyboard.press('1');
         await ada.mouse.click(...(await pixelAt(ada, -1, 0)));
         await ada.mouse.move(...(await pixelAt(ada, 0, 0)));
-        await waitForText(ada, '#card', /Ada.*82 of 100 hp/);
+        await waitForText(ada, '#card', /Ada.*82 of 100/s);
 
         // Only once the first cast has faded does that colour mean the second.
-        await until(async () => !(await ada.evaluate(showsColour, '--harm')));
+        await until(async () => !(await showsColour(ada, '--harm')));
         await bob.mouse.move(...(await pixelAt(bob, 3, 0)));
         await bob.keyboard.press('2');
-        await until(() => ada.evaluate(showsColour, '--harm'));
+        await until(() => showsColour(ada, '--harm'));
 
         await say(bob, 'near', MARKUP);
         await waitForText(ada, '#log li', `near ${MARKED_UP_NAME} ${MARKUP}`);
@@ -143,7 +103,7 @@ test(
         const server = await startServer(later, TEST_WORLD);
         const page = await play(await launchChromium(later), server, 'Ada');
         await say(page, 'near', 'ü'.repeat(300));
-        await waitForText(page, '#log li', 'at most 512 bytes');
+        await waitForText(page, '#notice', 'at most 512 bytes');
         await page.evaluate(() => {
             for (let i = 0; i < 40; i++) {
                 document.getElementById('line').value = 'again';
@@ -151,23 +111,13 @@ test(
             }
             for (let i = 0; i < 400; i++) document.querySelector('#skills button').click();
         });
-        await waitForText(page, '#log li', 'Not sent');
+        await waitForText(page, '#notice', 'Not sent');
         await until(async () => (await server.counters()).casts_total > 50);
 
         const quiet = await server.counters();
         assert.deepEqual(
             [quiet.disconnects_total.chat_rate, quiet.disconnects_total.message_rate],
             [0, 0],
-        );
-
-        // With the page's clock put on by half a minute, a ping is due.
-        await page.evaluate(() => {
-            const now = performance.now.bind(performance);
-            performance.now = () => now() + 30_000;
-        });
-        await until(
-            async () =>
-                (await server.counters()).received_messages_total > quiet.received_messages_total,
         );
     }),
 );
@@ -194,7 +144,7 @@ test(
         await waitForStillness(watcher);
         const [x, y] = await pixelAt(watcher, 10, 0, OVERVIEW_M);
         await watcher.mouse.move(x, y);
-        await waitForText(watcher, '#card', /Bob.*out of view/);
+        await waitForText(watcher, '#card', /Bob.*out of view/s);
         await watcher.mouse.down();
         await watcher.mouse.move(x + 100, y + 50, { steps: 4 });
         await watcher.mouse.up();
@@ -237,7 +187,7 @@ test(
 
         const stranger = await play(browser, server, 'Eve');
         await rename(stranger, name);
-        await waitForText(stranger, '#status', 'belongs to another key');
+        await waitForText(stranger, '#notice', 'belongs to another key');
         const { disconnects_total } = await server.counters();
         assert.deepEqual([disconnects_total.replaced, disconnects_total.wrong_key], [1, 1]);
 

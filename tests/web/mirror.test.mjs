@@ -1,8 +1,8 @@
-// The page's mirror against the server's own truth, every few ticks, in every sync mode.
+// The JavaScript client's mirror against the server's own truth, every few ticks, in every sync mode.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { OUT_OF_VIEW } from '../../page/src/client/mirror.js';
+import { OUT_OF_VIEW } from '../../clients/js/src/mirror.js';
 import { startServer, withCleanUp } from './rig.mjs';
 import { logIn, readEverything } from './socket_client.mjs';
 
@@ -58,7 +58,7 @@ for (const mode of ['broadcast', 'aoi', 'delta', 'levels', 'predict']) {
             while (players.length < PLAYER_COUNT)
                 players.push(await logIn(later, server, `spieler-ü${players.length}`));
             spectator.send({ watch: { focus_id: players[0].mirror.scene.own_id } });
-            await server.stepUntil(() => spectator.mirror.viewer);
+            await server.stepUntil(() => spectator.mirror.view.entity_id);
 
             for (let tick = 1; tick <= TICKS; tick++) {
                 for (const [number, player] of players.entries()) {

@@ -1,11 +1,12 @@
-// The page's movement model and decoder, against the vectors that the C ones pass.
+// The JavaScript client's movement model, step and decoder, against the vectors that the C ones pass.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { Mirror } from '../../page/src/client/mirror.js';
-import { fingerprint, positionAt, sine } from '../../page/src/client/motion.js';
-import { FrameReader } from '../../page/src/client/wire.js';
+import { Mirror } from '../../clients/js/src/mirror.js';
+import { fingerprint, positionAt, sine } from '../../clients/js/src/motion.js';
+import { Ground } from '../../clients/js/src/step.js';
+import { FrameReader } from '../../clients/js/src/wire.js';
 import { sourcePath } from './rig.mjs';
 
 const read = (name) => readFileSync(sourcePath(`tests/sync/${name}`));
@@ -28,6 +29,16 @@ test('positions and fingerprints are exact', () => {
     for (const vector of positions) {
         assert.deepEqual(positionAt(vector, vector.tick), vector.at);
         assert.equal(fingerprint(vector), vector.fingerprint);
+    }
+});
+
+test('steps among walls are exact', () => {
+    const scenes = JSON.parse(readFileSync(sourcePath('tests/proto/step_vectors.json')));
+    assert.ok(scenes.some(({ walls }) => walls));
+    for (const scene of scenes) {
+        const ground = new Ground(scene, scene.walls);
+        for (const { from, direction, throttle, stride, to } of scene.steps)
+            assert.deepEqual(ground.step(from, direction, throttle, stride), to);
     }
 });
 

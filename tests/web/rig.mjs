@@ -10,22 +10,25 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { setImmediate } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
-import { readSchema } from '../../page/schema.js';
-import Pbf from '../../page/src/generated/pbf.js';
+import { readSchema } from '../../clients/js/schema.js';
+import Pbf from '../../clients/js/src/generated/pbf.js';
 
 export const sourcePath = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const programPath = (name) =>
     join(process.env.SIGHTLINE_BUILD ?? sourcePath('build'), 'bin', name);
 export const TEST_WORLD = ['--data', sourcePath('tests/web/world')];
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+const POLL_MS = 10;
 
 /** Loads one of the page's npm packages. */
 export const requirePackage = createRequire(sourcePath('page/package.json'));
 
-const { compile } = await import(requirePackage.resolve('pbf/compile'));
+const { compile } = await import(
+    createRequire(sourcePath('clients/js/package.json')).resolve('pbf/compile')
+);
 const control = compile(readSchema('control.proto'));
 
 /** Runs a test's body with a list of things to undo, which are undone last first. */
@@ -41,7 +44,7 @@ export const withCleanUp = (body) => async () => {
     if (failures.length) throw failures[0];
 };
 
-export async function until(condition, between = setImmediate) {
+export async function until(condition, between = () => sleep(POLL_MS)) {
     const deadlineMs = Date.now() + PATIENCE_MS;
     while (!(await condition())) {
         assert.ok(Date.now() < deadlineMs, `gave up waiting for ${condition}`);
@@ -136,6 +139,15 @@ class Server {
             if (reader.readVarint() + reader.pos === bytes.length)
                 return control.readControlReply(reader);
         }
+    }
+
+    /** Changes a player or a labelled monster. */
+    async order(subject, order) {
+        assert.equal((await this.ask({ order: { subject, ...order } })).error, '');
+    }
+
+    async truthOf(subject) {
+        return (await this.ask({ truth: { subjects: [subject] } })).truth.entities[0];
     }
 
     /** With --lock-step. */

@@ -107,6 +107,7 @@ async function measureWatching(later, server) {
     const browser = await launchChromium(later);
     const page = await openPage(browser, server, '', {
         prepare: recordFrames,
+        fullRate: true,
         viewport: { width: 1280, height: 800 },
     });
     await waitForText(page, '#viewer', 'bot');

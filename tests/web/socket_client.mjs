@@ -1,8 +1,8 @@
 // A client of /ws without a browser, which decodes with the page's own code.
 import { once } from 'node:events';
 
-import { Mirror } from '../../page/src/client/mirror.js';
-import { encodeMessage, FrameReader, PROTOCOL_VERSION, utf8 } from '../../page/src/client/wire.js';
+import { Mirror } from '../../clients/js/src/mirror.js';
+import { encodeMessage, FrameReader, PROTOCOL_VERSION, utf8 } from '../../clients/js/src/wire.js';
 import { requirePackage, until } from './rig.mjs';
 
 const WebSocket = requirePackage('ws');
@@ -42,7 +42,7 @@ class SocketClient {
         for (const frame of this.#reader.read(bytes)) {
             if (frame.welcome) this.mirror = new Mirror(frame.welcome);
             if (frame.bye) this.reason = frame.bye.reason;
-            else this.mirror.apply(frame);
+            else if (frame.tick) this.mirror.apply(frame);
             if (frame.has_digest) this.digestCount++;
             this.messages.push(...frame.messages);
         }

@@ -84,17 +84,13 @@ test('the camera fits a resized window, until the visitor zooms', () => {
 });
 
 test(
-    'neither a right click nor a second finger is an order to walk',
+    'a right click is no order to walk',
     withCleanUp(async (later) => {
-        // With its clock stopped, the page sends no ping.
-        const prepare = () => (performance.now = () => 0);
-        const { server, page } = await visit(later, '#play', { prepare });
-        await page.click('#actors', { button: 'right', position: { x: 400, y: 100 } });
-        await page.dispatchEvent('#actors', 'pointerdown', { isPrimary: false });
+        const { server, page } = await visit(later, '#play');
+        await page.click('#actors', { button: 'right', position: { x: 400, y: 200 } });
         await page.keyboard.press('1');
         await until(async () => (await server.counters()).casts_total === 1);
-        const loginAndCast = 2;
-        assert.equal((await server.counters()).received_messages_total, loginAndCast);
+        assert.deepEqual((await onlyPlayer(server)).position, { x: 20, y: 20 });
     }),
 );
 
@@ -103,7 +99,7 @@ test(
     withCleanUp(async (later) => {
         const { page } = await visit(later, '#play', { viewport: { width: 320, height: 600 } });
         await page.hover('#actors');
-        await waitForText(page, '#card', '100 of 100 hp');
+        await waitForText(page, '#card', '100 of 100');
         const { x, width } = await page.locator('#card').boundingBox();
         assert.ok(x >= 0 && x + width <= 320, `it is ${width} wide at ${x}`);
     }),
@@ -147,7 +143,7 @@ test(
         await rename(page, 'Ada');
         await waitForViewer(page, 'Ada');
         await rename(page, ' ');
-        await waitForText(page, '#status', 'a name is empty');
+        await waitForText(page, '#notice', 'a name is empty');
         await page.reload();
         assert.equal(await page.inputValue('#name'), 'Ada');
     }),

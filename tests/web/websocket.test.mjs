@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import { test } from 'node:test';
 
-import { encodeMessage, FrameReader, utf8 } from '../../page/src/client/wire.js';
-import { Reason } from '../../page/src/generated/protocol.js';
+import { encodeMessage, FrameReader, utf8 } from '../../clients/js/src/wire.js';
+import { Reason } from '../../clients/js/src/generated/protocol.js';
 import {
     connectTo,
     scratchFolder,

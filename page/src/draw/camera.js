@@ -1,6 +1,6 @@
 /** Which part of a scene is on the screen. It glides toward where it is told to be. */
 
-/** @import { Point } from '../generated/protocol.js' */
+/** @import { Point } from '../sightline/index.js' */
 
 const GLIDE_MS = 120;
 const MARGIN_PIXELS = 16;
@@ -18,7 +18,7 @@ export class Camera {
     centre = { x: 0, y: 0 };
     pixelsPerM = 1;
     #goal = { x: 0, y: 0, pixelsPerM: 1 };
-    /** @type {[number, number] | undefined} what fit() was given, until a zoom or a drag */
+    /** @type {[number, number, number] | undefined} what fit() was given, until a zoom or a drag */
     #fittedM;
 
     /**
@@ -60,9 +60,10 @@ export class Camera {
      * @param {number} widthM
      * @param {number} heightM
      */
-    fit(widthM, heightM) {
-        this.#fittedM = [widthM, heightM];
-        this.#goal.pixelsPerM = withinLimits(Math.min(this.width / widthM, this.height / heightM));
+    fit(widthM, heightM, leastPixelsPerM = 0) {
+        this.#fittedM = [widthM, heightM, leastPixelsPerM];
+        const pixelsPerM = Math.min(this.width / widthM, this.height / heightM);
+        this.#goal.pixelsPerM = withinLimits(Math.max(pixelsPerM, leastPixelsPerM));
     }
 
     /**

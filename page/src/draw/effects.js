@@ -1,19 +1,23 @@
 /** What is shown for a moment: enters and leaves, casts, and changes of health. */
-import { isInView } from '../client/mirror.js';
-import { SkillInfoShape } from '../generated/protocol.js';
-import { Colour, levelColour } from './palette.js';
+import { headingDeg } from '../aim.js';
+import { crossesView, isInView } from '../panels/words.js';
+import { EntityKind, SkillInfoShape } from '../sightline/index.js';
+import { Colour } from './palette.js';
+import { projectileAt, skillColour, traceArea } from './skill_shapes.js';
 
-/** @import { Crossing, Entity, Mirror } from '../client/mirror.js' */
-/** @import { Cast, HealthChange, Message, Point, SkillInfo } from '../generated/protocol.js' */
+/** @import { Crossing } from '../panels/words.js' */
+/** @import { Client, Entity, Message, Point, SkillInfo } from '../sightline/index.js' */
 /** @import { Pen } from './pen.js' */
 /** @import { Stage } from './stage.js' */
 
 /** @typedef {(pen: Pen, progress: number) => void} Painter progress goes from 0 to 1 */
+/** @typedef {(pen: Pen, share: number) => Pen} Tracer makes a path of that share of a full size */
 
 const MAX_EFFECTS = 300;
 const FLASH_MS = 1300;
 const AFTERGLOW_MS = 600;
 const NUMBER_MS = 900;
+const MARK_PIXELS = 14;
 
 export class Effects {
     #stage;
@@ -41,17 +45,20 @@ export class Effects {
 
     /**
      * Crossing the outer ring flashes. Appearing or vanishing within it only glimmers.
-     * @param {Mirror} mirror
+     * @param {Client} client
      * @param {Crossing} crossing
      */
-    showCrossing({ view }, { entity, from, to }) {
-        if (isInView(from) === isInView(to)) return;
+    showCrossing(client, crossing) {
+        if (!crossesView(crossing)) return;
+        const { entity, from, to } = crossing;
+        const { camera } = this.#stage;
         const entered = isInView(to);
         const colour = entered ? Colour.enter : Colour.leave;
-        const strength = (entered ? to : from) === view.radii_m.length ? 1 : 0.45;
+        const strength = (entered ? to : from) === client.view.radii_m.length ? 1 : 0.45;
+        const lastSeen = client.positionAt(entity, performance.now());
         this.#add(FLASH_MS, (pen, progress) => {
-            const at = this.#stage.pixelOf(entity);
-            const reach = strength * Math.min(3 + 3.5 * this.#stage.camera.pixelsPerM, 16);
+            const at = to ? this.#stage.pixelOf(client, entity) : camera.toScreen(lastSeen);
+            const reach = strength * Math.min(3 + 3.5 * camera.pixelsPerM, 16);
             const radius = 3 + reach * (entered ? Math.sqrt(progress) : 1 - progress);
             const fade = strength * (1 - progress ** 2);
             pen.circle(at, radius)
@@ -62,13 +69,30 @@ export class Effects {
     }
 
     /**
-     * @param {Mirror} mirror
+     * A projectile that ends nearby has struck something. A circle bursts there.
+     * @param {Client} client
+     * @param {Crossing} leave
+     */
+    showImpact(client, { entity, from }) {
+        const skill = client.welcome.skills[entity.look];
+        const wasNear = from < Math.max(2, client.view.radii_m.length);
+        if (entity.kind !== EntityKind.KIND_PROJECTILE || !skill || !wasNear) return;
+        const { camera } = this.#stage;
+        const point = projectileAt(client, entity, performance.now());
+        const burstM = skill.shape === SkillInfoShape.CIRCLE ? skill.radius_m : 0;
+        this.#flare(skillColour(client, skill), 0, (pen) =>
+            pen.circle(camera.toScreen(point), Math.max(burstM * camera.pixelsPerM, 6)),
+        );
+    }
+
+    /**
+     * @param {Client} client
      * @param {Message} message
      */
-    showMessage(mirror, { cast, damage, heal }) {
-        if (cast) this.#showCast(mirror, cast);
-        if (damage) this.#showHealthChange(mirror, damage, '−', Colour.harm);
-        if (heal) this.#showHealthChange(mirror, heal, '+', Colour.enter);
+    showMessage(client, { cast, damage, heal }) {
+        if (cast) this.#showCast(client, cast);
+        if (damage) this.#showNumber(client, damage.subject_id, `−${damage.amount}`, Colour.harm);
+        if (heal) this.#showNumber(client, heal.subject_id, `+${heal.amount}`, Colour.enter);
     }
 
     /** @param {Point} point where the player was told to walk */
@@ -88,87 +112,76 @@ export class Effects {
     }
 
     /**
-     * @param {Mirror} mirror
-     * @param {HealthChange} change
-     * @param {string} sign
+     * @param {string} colour
+     * @param {number} delayMs
+     * @param {Tracer} trace
+     */
+    #flare(colour, delayMs, trace) {
+        /** @type {Painter} */
+        const paint = (pen, progress) => {
+            trace(pen, 1)
+                .fill(colour, 0.45 * (1 - progress))
+                .stroke(colour, 1 - progress, 2);
+        };
+        this.#add(AFTERGLOW_MS, paint, delayMs);
+    }
+
+    /**
+     * @param {Client} client
+     * @param {number} subjectId
+     * @param {string} text
      * @param {string} colour
      */
-    #showHealthChange(mirror, { subject_id, amount }, sign, colour) {
-        const subject = mirror.find(subject_id);
+    #showNumber(client, subjectId, text, colour) {
+        const subject = client.find(subjectId);
         if (!subject) return;
         this.#add(NUMBER_MS, (pen, progress) => {
-            const { x, y } = this.#stage.pixelOf(subject);
-            pen.label(
-                sign + amount,
-                { x: x + 18, y: y - 22 * progress },
-                colour,
-                1 - progress ** 3,
-            );
+            const { x, y } = this.#stage.pixelOf(client, subject);
+            pen.label(text, { x: x + 18, y: y - 22 * progress }, colour, 1 - progress ** 3);
         });
     }
 
     /**
      * The area fills during the wind-up, and flares when the skill lands.
-     * @param {Mirror} mirror
-     * @param {Cast} cast
+     * @param {Client} client
+     * @param {NonNullable<Message['cast']>} cast
      */
-    #showCast(mirror, cast) {
-        const skill = mirror.welcome.skills[cast.skill_id];
-        const caster = mirror.find(cast.caster_id);
+    #showCast(client, cast) {
+        const skill = client.welcome.skills[cast.skill_id];
+        const caster = client.find(cast.caster_id);
         if (!skill || !caster) return;
-        const colour = skill.damage ? Colour.harm : skill.heal ? Colour.enter : levelColour(1);
-        const trace = this.#tracerOf(mirror, cast, skill, caster);
-        /** @type {Painter} */
-        const windUp = (pen, progress) => {
+        const colour = skillColour(client, skill);
+        const trace = this.#tracerOf(client, cast, skill, caster);
+        this.#add(skill.windup_ms, (pen, progress) => {
             trace(pen, 1).stroke(colour, 0.8);
             trace(pen, progress).fill(colour, 0.25);
-        };
-        /** @type {Painter} */
-        const land = (pen, progress) => {
-            trace(pen, 1)
-                .fill(colour, 0.45 * (1 - progress))
-                .stroke(colour, 1 - progress, 2);
-        };
-        this.#add(skill.windup_ms, windUp);
-        this.#add(AFTERGLOW_MS, land, skill.windup_ms);
+        });
+        if (!skill.projectile_speed_m_s) this.#flare(colour, skill.windup_ms, trace);
     }
 
     /**
-     * @param {Mirror} mirror
-     * @param {Cast} cast
+     * @param {Client} client
+     * @param {NonNullable<Message['cast']>} cast
      * @param {SkillInfo} skill
      * @param {Entity} caster
-     * @returns {(pen: Pen, share: number) => Pen} makes a path of that share of the area's size
+     * @returns {Tracer}
      */
-    #tracerOf(mirror, cast, skill, caster) {
-        const stage = this.#stage;
-        const origin = mirror.positionOf(caster, mirror.tick);
-        const aim = cast.aim ?? origin;
-        const radius = (/** @type {number} */ share) =>
-            share * skill.radius_m * stage.camera.pixelsPerM;
-
-        if (skill.shape === SkillInfoShape.CIRCLE)
-            return (pen, share) => pen.circle(stage.camera.toScreen(aim), radius(share));
-
-        if (skill.shape === SkillInfoShape.SECTOR) {
-            const facing = Math.atan2(aim.y - origin.y, aim.x - origin.x);
-            const half = (skill.angle_deg / 360) * Math.PI;
-            return (pen, share) => {
-                const apex = stage.pixelOf(caster);
-                pen.line(apex).context.arc(
-                    apex.x,
-                    apex.y,
-                    radius(share),
-                    facing - half,
-                    facing + half,
-                );
-                pen.context.closePath();
-                return pen;
-            };
+    #tracerOf(client, cast, skill, caster) {
+        const { camera } = this.#stage;
+        const pixelOf = (/** @type {Entity} */ entity) => this.#stage.pixelOf(client, entity);
+        if (skill.shape === SkillInfoShape.SINGLE) {
+            const target = client.find(cast.target_id) ?? caster;
+            return target === caster
+                ? (pen, share) => pen.circle(pixelOf(caster), MARK_PIXELS * share)
+                : (pen) => pen.line(pixelOf(caster), pixelOf(target));
         }
-
-        const target = mirror.find(cast.target_id) ?? caster;
-        if (target === caster) return (pen, share) => pen.circle(stage.pixelOf(caster), 14 * share);
-        return (pen) => pen.line(stage.pixelOf(caster), stage.pixelOf(target));
+        const origin = client.positionAt(caster, performance.now());
+        const aim = cast.aim ?? origin;
+        const facingDeg = headingDeg(origin, aim);
+        const isCircle = skill.shape === SkillInfoShape.CIRCLE;
+        return (pen, share) => {
+            const at = isCircle ? camera.toScreen(aim) : pixelOf(caster);
+            return traceArea(pen, skill, { at, facingDeg, pixelsPerM: camera.pixelsPerM }, share);
+        };
     }
 }

@@ -1,17 +1,20 @@
 /** Entities: a shape for the kind, a colour for the level, and what that level lets us know. */
-import { OUT_OF_VIEW } from '../client/mirror.js';
-import { EntityKind } from '../generated/protocol.js';
+import { EntityKind, OUT_OF_VIEW, StatusInfoSide } from '../sightline/index.js';
 import { LABEL_HEIGHT, labelImage } from './labels.js';
 import { Colour, levelColour } from './palette.js';
 
-/** @import { Entity, Mirror } from '../client/mirror.js' */
-/** @import { Point } from '../generated/protocol.js' */
-/** @import { Sprite } from './animator.js' */
+/** @import { Client, Entity, Point, Status } from '../sightline/index.js' */
 /** @import { Pen } from './pen.js' */
+
+/** @typedef {{ entity: Entity, at: Point }} Sprite `at` is on the screen */
 
 /** Beyond this many, those out of view are plain squares, which cost far less to draw. */
 const MAX_SHAPED = 500;
-const LEAST_PIXELS_PER_M_FOR_DETAIL = 2;
+/** Names and health bars are drawn while the nearest ring has this radius. */
+const LEAST_RING_PIXELS_FOR_DETAIL = 40;
+const FADED_OPACITY = 0.35;
+const MAX_STATUS_RINGS = 3;
+const STUN_RADIAN_MS = 150;
 const MAX_NAMES = 40;
 const BAR_WIDTH = 16;
 
@@ -58,10 +61,35 @@ function drawUnseen(pen, sprites, radius) {
  * @param {number} radius
  */
 function drawHealth(pen, { entity, at }, radius) {
-    const [x, y] = [at.x - BAR_WIDTH / 2, at.y + radius + 4];
+    const [x, y] = [at.x - BAR_WIDTH / 2, at.y + radius + 4].map(Math.round);
     const share = entity.hp / entity.maxHp;
     pen.rectangles(Colour.backdrop)(x, y, BAR_WIDTH, 2);
-    pen.rectangles(share < 1 ? Colour.harm : levelColour(1), 0.9)(x, y, BAR_WIDTH * share, 2);
+    pen.rectangles(share < 1 ? Colour.harm : levelColour(1))(x, y, BAR_WIDTH * share, 2);
+}
+
+/**
+ * A ring for each status, and circling dots for a stun. Stealth only fades its bearer.
+ * @param {Pen} pen
+ * @param {Point} at
+ * @param {number} radius
+ * @param {readonly Status[]} statuses
+ * @param {number} nowMs
+ */
+function drawStatuses(pen, at, radius, statuses, nowMs) {
+    const ringed = statuses.filter(({ info }) => !info.stealth).slice(0, MAX_STATUS_RINGS);
+    for (const [place, { info }] of ringed.entries()) {
+        const reach = radius + 4 + 3 * place;
+        if (!info.stun) {
+            const colour = info.side === StatusInfoSide.FOES ? Colour.curse : Colour.enter;
+            pen.circle(at, reach).stroke(colour, 1, 2);
+            continue;
+        }
+        for (const third of [0, 1, 2]) {
+            const angle = nowMs / STUN_RADIAN_MS + (third * 2 * Math.PI) / 3;
+            const dot = { x: at.x + Math.cos(angle) * reach, y: at.y + Math.sin(angle) * reach };
+            pen.circle(dot, 2).fill(Colour.curse);
+        }
+    }
 }
 
 /**
@@ -96,9 +124,11 @@ function drawNames(pen, sprites, radius, viewer) {
  * @param {Pen} pen
  * @param {Point} at
  * @param {number} radius
- * @param {number} facingRadians
+ * @param {number} facingDeg
+ * @param {number} opacity
  */
-function drawViewer(pen, at, radius, facingRadians) {
+function drawViewer(pen, at, radius, facingDeg, opacity) {
+    const facingRadians = (facingDeg / 180) * Math.PI;
     /** @type {(turn: number, reach: number) => Point} */
     const around = (turn, reach) => ({
         x: at.x + Math.cos(facingRadians + turn) * reach,
@@ -106,37 +136,58 @@ function drawViewer(pen, at, radius, facingRadians) {
     });
     pen.line(around(-0.7, radius + 2), around(0, radius + 8), around(0.7, radius + 2)).fill(
         Colour.text,
+        opacity,
     );
     pen.circle(at, radius + 2)
-        .fill(Colour.text)
+        .fill(Colour.text, opacity)
         .stroke(Colour.backdrop);
 }
 
 /**
+ * @param {Client} client
+ * @param {Entity} entity
+ */
+function opacityOf(client, entity) {
+    const isDead = entity.level === 1 && entity.hp === 0;
+    const isHidden = client.statuses(entity).some(({ info }) => info.stealth);
+    return isDead || isHidden ? FADED_OPACITY : 1;
+}
+
+/**
  * @param {Pen} pen
- * @param {Mirror} mirror
+ * @param {Client} client
  * @param {Sprite[]} sprites
  * @param {number} pixelsPerM
+ * @param {number} nowMs
  */
-export function drawEntities(pen, mirror, sprites, pixelsPerM) {
+export function drawEntities(pen, client, sprites, pixelsPerM, nowMs) {
     const radius = spriteRadius(pixelsPerM);
-    const showsDetail = pixelsPerM >= LEAST_PIXELS_PER_M_FOR_DETAIL;
-    const { viewer } = mirror;
-    const observerIds = new Set(mirror.view.observer_ids);
+    const { entity_id, radii_m, observer_ids } = client.view;
+    const showsDetail = radii_m[0] * pixelsPerM >= LEAST_RING_PIXELS_FOR_DETAIL;
+    const viewer = client.find(entity_id);
+    const observerIds = new Set(observer_ids);
     const seen = sprites.filter(({ entity }) => entity.level < OUT_OF_VIEW);
     const unseen = sprites.filter(({ entity }) => entity.level === OUT_OF_VIEW);
 
     drawUnseen(pen, unseen, radius);
     for (const sprite of seen) {
-        const { level, hp } = sprite.entity;
-        const isDead = level === 1 && hp === 0;
-        outline(pen, sprite, radius).fill(levelColour(level), isDead ? 0.3 : 1);
-        if (level === 1 && !isDead && showsDetail) drawHealth(pen, sprite, radius);
+        const { entity, at } = sprite;
+        if (entity !== viewer)
+            outline(pen, sprite, radius).fill(levelColour(entity.level), opacityOf(client, entity));
+        if (entity.level === 1 && entity.hp > 0 && showsDetail) drawHealth(pen, sprite, radius);
+        drawStatuses(pen, at, radius, client.statuses(entity), nowMs);
     }
     for (const { entity, at } of sprites) {
         if (observerIds.has(entity.id)) pen.circle(at, 1.3 * radius + 1).stroke(Colour.text, 0.55);
     }
-    const own = seen.find(({ entity }) => entity === viewer);
     if (showsDetail) drawNames(pen, seen, radius, viewer);
-    if (own) drawViewer(pen, own.at, radius, mirror.facingRadiansOf(own.entity));
+    const own = seen.find(({ entity }) => entity === viewer);
+    if (own)
+        drawViewer(
+            pen,
+            own.at,
+            radius,
+            client.facingDeg(own.entity),
+            opacityOf(client, own.entity),
+        );
 }

@@ -1,7 +1,10 @@
 /** The lower canvas: a scene's ground, walls and portals. It is redrawn only when they move. */
+import { fetchJson } from '../fetch.js';
+import { element } from '../panels/dom.js';
 import { Colour } from './palette.js';
 import { Pen } from './pen.js';
 
+/** @import { Scene } from '../sightline/index.js' */
 /** @import { Camera } from './camera.js' */
 
 /**
@@ -14,12 +17,15 @@ import { Pen } from './pen.js';
 
 const LEAST_GRID_PIXELS = 30;
 const LEAST_PORTAL_PIXELS = 5;
+const FIRST_RETRY_MS = 500;
+const SLOWEST_RETRY_MS = 8000;
 
 export class Ground {
     #pen;
     /** @type {SceneMap | undefined} */
     #map;
-    #loading = new AbortController();
+    /** @type {Scene | undefined} */
+    #scene;
     #drawnFrom = '';
 
     /** @param {HTMLCanvasElement} canvas */
@@ -27,15 +33,27 @@ export class Ground {
         this.#pen = new Pen(canvas);
     }
 
-    /** @param {number} sceneIndex */
-    async load(sceneIndex) {
-        this.#loading.abort();
-        this.#loading = new AbortController();
-        this.#map = undefined;
-        // A fetch fails when the server has gone, and coming back loads the scene again.
-        this.#map = await fetch(`maps/${sceneIndex}.json`, { signal: this.#loading.signal })
-            .then((reply) => reply.json())
-            .catch(() => undefined);
+    /**
+     * Keeps trying until the map has come, or another scene has.
+     * @param {Scene} scene
+     */
+    async load(scene) {
+        const warning = element('no-map', HTMLElement);
+        this.#scene = scene;
+        this.#show(undefined);
+        warning.hidden = true;
+        for (let waitMs = FIRST_RETRY_MS; scene.name && this.#scene === scene; waitMs *= 2) {
+            const map = await fetchJson(`maps/${scene.index}.json`);
+            if (this.#scene !== scene) return;
+            warning.hidden = Boolean(map);
+            if (map) return this.#show(map);
+            await new Promise((resume) => setTimeout(resume, Math.min(waitMs, SLOWEST_RETRY_MS)));
+        }
+    }
+
+    /** @param {SceneMap | undefined} map */
+    #show(map) {
+        this.#map = map;
         this.#drawnFrom = '';
     }
 

@@ -13,6 +13,7 @@ export const Colour = {
     enter: read('enter'),
     leave: read('leave'),
     harm: read('harm'),
+    curse: read('curse'),
 };
 
 /** @param {number} level from 1 to 4 */

@@ -1,7 +1,7 @@
 /** A canvas that is drawn on in CSS pixels, and the few marks that every layer makes. */
 import { labelImage } from './labels.js';
 
-/** @import { Point } from '../generated/protocol.js' */
+/** @import { Point } from '../sightline/index.js' */
 
 const TURN_RADIANS = 2 * Math.PI;
 

@@ -1,7 +1,7 @@
 /** A player's view: a ring for each level, and the margin past which things leave. */
 import { levelColour } from './palette.js';
 
-/** @import { Point, View } from '../generated/protocol.js' */
+/** @import { Point, View } from '../sightline/index.js' */
 /** @import { Pen } from './pen.js' */
 
 const LEAST_LABELLED_PIXELS = 60;

@@ -1,74 +1,45 @@
-/** Sight in words: the legend's counts, the latest enters and leaves, and what is pointed at. */
-import { isInView, OUT_OF_VIEW } from '../client/mirror.js';
-import { enumWords } from '../client/wire.js';
-import { EntityKind } from '../generated/protocol.js';
+/** Sight in words: the legend's counts, and the latest enters and leaves. */
+import { OUT_OF_VIEW } from '../sightline/index.js';
 import { element, make, quoted, setText } from './dom.js';
+import { crossesView, isInView, kindAndId } from './words.js';
 
-/** @import { Crossing, Entity, Mirror } from '../client/mirror.js' */
-/** @import { Point } from '../generated/protocol.js' */
+/** @import { Client, Scene } from '../sightline/index.js' */
+/** @import { Crossing } from './words.js' */
 
 const MAX_CROSSINGS = 5;
-const CARD_GAP_PIXELS = 14;
 
-/** @param {Entity} entity */
-const kindAndId = ({ kind, id }) => `${enumWords(EntityKind, kind, 'KIND_')} #${id}`;
+/** @param {Scene} scene */
+export function showSceneName({ name, instance }) {
+    setText('scene-name', instance ? `${name}, copy ${instance}` : name || 'no scene');
+}
 
 /**
- * @param {Mirror} mirror
- * @param {number} sceneEntityCount by the server's latest word, since a player isn't told
+ * @param {Client} client
+ * @param {number | undefined} sceneEntityCount by the server's figures, since a player isn't told
  */
-export function showCounts({ table, viewer, view, scene }, sceneEntityCount) {
+export function showCounts(client, sceneEntityCount) {
+    const { entities, view, scene } = client;
+    const viewer = client.find(view.entity_id);
     const counts = [0, 0, 0, 0, 0];
-    for (const entity of table) if (entity !== viewer) counts[entity.level]++;
-    if (scene.own_id) counts[OUT_OF_VIEW] = Math.max(0, sceneEntityCount - table.length);
-    for (let level = 1; level <= OUT_OF_VIEW; level++) setText(`count-${level}`, counts[level]);
+    for (const entity of entities) if (entity !== viewer) counts[entity.level]++;
+    for (let level = 1; level < OUT_OF_VIEW; level++) setText(`count-${level}`, counts[level]);
+    const untold = sceneEntityCount ? Math.max(0, sceneEntityCount - entities.length) : '–';
+    setText(`count-${OUT_OF_VIEW}`, scene.own_id ? untold : counts[OUT_OF_VIEW]);
     setText('count-observers', view.observer_ids.length);
     setText('viewer', viewer?.name ?? 'nobody');
 }
 
-/** @param {Crossing[]} crossings */
-export function listCrossings(crossings) {
+/** @param {Crossing} crossing */
+export function listCrossing(crossing) {
+    if (!crossesView(crossing)) return;
     const list = element('crossings', HTMLElement);
-    const shown = crossings.filter(({ from, to }) => isInView(from) !== isInView(to));
-    for (const { entity, to } of shown.slice(-MAX_CROSSINGS)) {
-        const event = isInView(to) ? 'enter' : 'leave';
-        const who = quoted(entity.name || kindAndId(entity));
-        list.prepend(make('li', '', make('b', event, event), ' ', who));
-    }
-    while (list.children.length > MAX_CROSSINGS) list.lastChild?.remove();
+    const { entity, to } = crossing;
+    const event = isInView(to) ? 'enter' : 'leave';
+    const who = quoted(entity.name || kindAndId(entity));
+    list.prepend(make('li', '', make('b', event, event), ' ', who));
+    if (list.children.length > MAX_CROSSINGS) list.lastChild?.remove();
 }
 
 export function clearCrossings() {
     element('crossings', HTMLElement).replaceChildren();
-}
-
-/**
- * Along one axis: after the pointer, or before it where there is no room.
- * @type {(pointer: number, size: number, room: number) => number}
- */
-const placeBeside = (pointer, size, room) =>
-    pointer + CARD_GAP_PIXELS + size <= room
-        ? pointer + CARD_GAP_PIXELS
-        : Math.max(0, pointer - CARD_GAP_PIXELS - size);
-
-/**
- * @param {Entity | undefined} entity
- * @param {Point | undefined} pointer
- */
-export function showCard(entity, pointer) {
-    const card = element('card', HTMLElement);
-    card.hidden = !entity || !pointer;
-    if (!entity || !pointer) return;
-    const facts = [
-        kindAndId(entity),
-        isInView(entity.level) ? `level ${entity.level}` : 'out of view',
-    ];
-    if (entity.level <= 2) facts.push(`look ${entity.look}`);
-    if (entity.level === 1) facts.push(`${entity.hp} of ${entity.maxHp} hp`);
-    setText('card-name', entity.name || 'Name not sent');
-    setText('card-facts', facts.join(' · '));
-    const canvas = element('actors', HTMLElement);
-    const x = placeBeside(pointer.x, card.offsetWidth, canvas.clientWidth);
-    const y = placeBeside(pointer.y, card.offsetHeight, canvas.clientHeight);
-    card.style.translate = `${x}px ${y}px`;
 }

@@ -1,12 +1,12 @@
 /** The byte stream in both directions: protobuf messages, each after its length. */
-import Pbf from '../generated/pbf.js';
-import { readFrame, writeClientMessage } from '../generated/protocol.js';
+import Pbf from './generated/pbf.js';
+import { readFrame, writeClientMessage } from './generated/protocol.js';
 
-/** @import { ClientMessage, Frame } from '../generated/protocol.js' */
+/** @import { ClientMessage, Frame } from './generated/protocol.js' */
 
 export const PROTOCOL_VERSION = 1;
-export const MAX_NAME_BYTES = 48;
-export const MAX_CHAT_BYTES = 512;
+
+const MAX_FRAME_BYTES = 16 << 20;
 
 /** @param {string} text */
 export const utf8 = (text) => new TextEncoder().encode(text);
@@ -18,15 +18,15 @@ export function encodeMessage(message) {
     return pbf.finish();
 }
 
-/**
- * The name that a generated enum gives a value, in lower case and with spaces.
- * @param {Record<string, number>} values
- * @param {number} value
- * @param {string} [prefix] is left out
- */
-export function enumWords(values, value, prefix = '') {
-    const name = Object.keys(values).find((key) => values[key] === value);
-    return name?.slice(prefix.length).toLowerCase().replaceAll('_', ' ') ?? `code ${value}`;
+/** @param {Uint8Array[]} parts */
+export function joinBytes(parts) {
+    const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+    let at = 0;
+    for (const part of parts) {
+        whole.set(part, at);
+        at += part.length;
+    }
+    return whole;
 }
 
 /** Cuts frames out of a stream that may be split anywhere. */
@@ -38,15 +38,13 @@ export class FrameReader {
      * @returns {Frame[]} those that are now whole
      */
     read(bytes) {
-        const stream = new Uint8Array(this.#rest.length + bytes.length);
-        stream.set(this.#rest);
-        stream.set(bytes, this.#rest.length);
-
+        const stream = joinBytes([this.#rest, bytes]);
         const pbf = new Pbf(stream);
         const frames = [];
         let start = 0;
         while (stream.subarray(start).some((byte) => byte < 0x80)) {
             const end = pbf.readVarint() + pbf.pos;
+            if (end - pbf.pos > MAX_FRAME_BYTES) throw new Error('a frame is over 16 MiB');
             if (end > stream.length) break;
             frames.push(readFrame(pbf, end));
             start = end;

@@ -34,7 +34,7 @@ const SINE_TERMS = [61, 3864, 172272, 5026995, 85569306, 693598668, 1686629712];
 const MAX_TRAVEL = 2 ** 36;
 
 /** @type {(dividend: number, divisor: number) => number} */
-const divideRounding = (dividend, divisor) =>
+export const divideRounding = (dividend, divisor) =>
     Math.floor((dividend + Math.floor(divisor / 2)) / divisor);
 
 /**
@@ -53,6 +53,12 @@ export function sine(heading) {
 const travelBySine = (heading, travel) =>
     divideRounding(Math.floor(sine(heading) / 2 ** 15) * travel, 2 ** 23);
 
+/** @type {(heading: number, travel: number) => [number, number]} travel is in 256ths */
+export const travelAlong = (heading, travel) => [
+    travelBySine(heading + QUARTER_TURN, travel),
+    travelBySine(heading, travel),
+];
+
 /**
  * @param {Baseline} baseline
  * @param {number} tick a whole number
@@ -61,11 +67,10 @@ const travelBySine = (heading, travel) =>
 export function positionAt({ start_tick, x, y, gait, speed, heading, leg_x, leg_y }, tick) {
     if (gait === Gait.STANDING) return [x, y];
     const travel = Math.min(speed * Math.max(0, tick - start_tick), MAX_TRAVEL);
-    if (gait === Gait.HEADING)
-        return [
-            x + travelBySine(heading + QUARTER_TURN, travel),
-            y + travelBySine(heading, travel),
-        ];
+    if (gait === Gait.HEADING) {
+        const [dx, dy] = travelAlong(heading, travel);
+        return [x + dx, y + dy];
+    }
     const length = 16 * Math.floor(Math.sqrt(256 * (leg_x ** 2 + leg_y ** 2)));
     if (travel >= length) return [x + leg_x, y + leg_y];
     return [x + divideRounding(leg_x * travel, length), y + divideRounding(leg_y * travel, length)];

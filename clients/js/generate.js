@@ -1,4 +1,5 @@
-// Fills src/generated/: the protocol's readers and writers with their types, and pbf itself.
+// Fills src/generated/: the protocol's readers and writers with their types, and pbf itself, so that
+// a browser can load the package with no bundler.
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
@@ -54,3 +55,8 @@ writeFileSync(beside('src/generated/protocol.d.ts'), declareSchema(schema));
 writeFileSync(beside('src/generated/protocol.js'), compileRaw(schema));
 for (const [from, to] of Object.entries(PBF_FILES))
     copyFileSync(beside(`node_modules/pbf/${from}`), beside(`src/generated/${to}`));
+
+// tsc writes the rest of types/, which refers to these.
+mkdirSync(beside('types/generated'), { recursive: true });
+for (const name of ['protocol.d.ts', 'pbf.d.ts'])
+    copyFileSync(beside(`src/generated/${name}`), beside(`types/generated/${name}`));

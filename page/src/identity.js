@@ -1,4 +1,4 @@
-/** The player's name and key, which this browser keeps. */
+/** Who the player is: a name and a key, which this browser keeps, or a token from the address. */
 
 const KEY_BYTES = 32;
 
@@ -41,14 +41,25 @@ function withStorage(use) {
     }
 }
 
-/** @param {string} name for this tab alone, until keepName() */
-export const tryName = (name) => inThisTab.set('sightline.name', name);
+/** @param {string} name which the server has accepted, so that the next visit may use it */
+export const keepName = (name) => keep('sightline.name', name);
 
-/** The server has accepted this tab's name, so the next visit may use it. */
-export const keepName = () => keep('sightline.name', ownIdentity().name);
+/** An account system links to `#play?token=...`. The token is kept out of the history. */
+export function takeTokenFromAddress() {
+    const [view, query] = location.hash.split('?');
+    const token = new URLSearchParams(query).get('token');
+    if (!token) return;
+    inThisTab.set('sightline.token', token);
+    history.replaceState(undefined, '', view);
+}
 
-/** A first visit makes both up. One key serves every name that this browser claims. */
-export function ownIdentity() {
+/**
+ * A first visit makes up a name and a key. One key serves every name that this browser claims.
+ * @returns {import('./sightline/index.js').Login}
+ */
+export function ownLogin() {
+    const token = inThisTab.get('sightline.token');
+    if (token) return { token };
     const name = recall('sightline.name', () => `guest-${Math.random().toString(36).slice(2, 7)}`);
     const key = recall('sightline.key', () =>
         crypto.getRandomValues(new Uint8Array(KEY_BYTES)).join(),

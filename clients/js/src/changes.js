@@ -2,8 +2,9 @@
 import { BitReader } from './bits.js';
 import { FULL_TURN, Gait, NO_BASELINE } from './motion.js';
 
-/** @import { Crossing, Entity, Mirror } from './mirror.js' */
+/** @import { Mirror, Replica } from './mirror.js' */
 /** @import { Baseline } from './motion.js' */
+/** @import { ClientEvent } from './types.js' */
 
 /** The order of each field's Exp-Golomb code. */
 const Order = {
@@ -18,19 +19,21 @@ const Order = {
     WHOLE_SHIFT: 15,
     SPEED: 12,
     LEG: 10,
-    NAME_SIZE: 3,
     LOOK: 2,
     HEALTH: 7,
 };
 const ROTATION_UNIT = 1024;
 const HEADING_UNIT = 16;
-const nameDecoder = new TextDecoder();
 
 class ChangeReader {
+    /** @type {ClientEvent[]} enters, and moves to a nearer level */
+    nearer = [];
+    /** @type {ClientEvent[]} moves to a farther level, and leaves */
+    farther = [];
+    /** @type {number[]} lowest first */
+    leavingPlaces = [];
     #mirror;
     #bits;
-    /** @type {Crossing[]} */
-    crossings = [];
 
     /**
      * @param {Mirror} mirror
@@ -45,40 +48,35 @@ class ChangeReader {
         for (let count = this.#bits.number(Order.COUNT); count > 0; count--) {
             const id = this.#bits.number(Order.ID);
             const entity = this.#mirror.add(id, this.#bits.number(Order.KIND));
-            this.#readBodyAt(entity, this.#readLevel());
+            this.nearer.push(this.#setLevel('enter', entity, this.#readLevel()));
+            this.#readBody(entity);
         }
     }
 
     readNearer() {
-        for (const { entity } of this.#listed()) this.#readBodyAt(entity, this.#readLevel());
+        for (const place of this.#bits.places(Order.GAP)) {
+            const entity = this.#mirror.at(place);
+            this.nearer.push(this.#setLevel('level', entity, this.#readLevel()));
+            this.#readBody(entity);
+        }
     }
 
     readState() {
-        for (const { entity } of this.#listed()) this.#readBodyAt(entity, entity.level);
+        for (const place of this.#bits.places(Order.GAP)) this.#readBody(this.#mirror.at(place));
     }
 
     readFarther() {
-        const leavingPlaces = [];
-        for (const { entity, place } of this.#listed()) {
+        for (const place of this.#bits.places(Order.GAP)) {
+            const entity = this.#mirror.at(place);
             // Nothing can move out to the nearest level, so its code means a leave.
             const level = this.#readLevel();
             if (level > 1) {
-                this.#readBodyAt(entity, level);
+                this.farther.push(this.#setLevel('level', entity, level));
+                this.#readBody(entity);
             } else {
-                this.#setLevel(entity, 0);
-                leavingPlaces.push(place);
+                this.farther.push(this.#setLevel('leave', entity, 0));
+                this.leavingPlaces.push(place);
             }
-        }
-        for (const place of leavingPlaces.reverse()) this.#mirror.removeAt(place);
-    }
-
-    *#listed() {
-        let place = -1;
-        for (let count = this.#bits.number(Order.COUNT); count > 0; count--) {
-            place += 1 + this.#bits.number(Order.GAP);
-            const entity = this.#mirror.table[place];
-            if (!entity) throw new Error(`a record is about place ${place}, which is empty`);
-            yield { entity, place };
         }
     }
 
@@ -87,25 +85,26 @@ class ChangeReader {
     }
 
     /**
-     * @param {Entity} entity
-     * @param {number} level
+     * @param {'enter' | 'level' | 'leave'} type
+     * @param {Replica} entity
+     * @param {number} to
+     * @returns {ClientEvent}
      */
-    #setLevel(entity, level) {
-        if (level !== entity.level) this.crossings.push({ entity, from: entity.level, to: level });
-        entity.level = level;
+    #setLevel(type, entity, to) {
+        const from = entity.level;
+        this.#mirror.setLevel(entity, to);
+        return { type, entity, from, to };
     }
 
-    /**
-     * @param {Entity} entity
-     * @param {number} level
-     */
-    #readBodyAt(entity, level) {
-        this.#setLevel(entity, level);
-        entity.baseline = this.#readMovement(entity);
+    /** @param {Replica} entity */
+    #readBody(entity) {
+        const baseline = this.#readMovement(entity);
+        if (baseline !== entity.baseline) this.#mirror.updated.push(entity);
+        entity.baseline = baseline;
         if (this.#bits.bit()) this.#readDetails(entity);
     }
 
-    /** @param {Entity} entity */
+    /** @param {Replica} entity */
     #readMovement({ baseline, level }) {
         if (this.#bits.bit()) return this.#readTurn(baseline, level);
         if (!this.#bits.bit()) return baseline;
@@ -154,12 +153,11 @@ class ChangeReader {
         return baseline;
     }
 
-    /** @param {Entity} entity */
+    /** @param {Replica} entity */
     #readDetails(entity) {
         const bits = this.#bits;
         if (bits.bit()) {
-            const length = bits.number(Order.NAME_SIZE);
-            entity.name = nameDecoder.decode(Uint8Array.from({ length }, () => bits.unsigned(8)));
+            entity.name = bits.text();
             entity.look = bits.number(Order.LOOK);
         }
         if (bits.bit()) {
@@ -170,14 +168,18 @@ class ChangeReader {
 }
 
 /**
+ * Those that leave stay in the table, for the caller to remove.
  * @param {Mirror} mirror already at the frame's tick
- * @param {Uint8Array} changes
+ * @param {Uint8Array} [changes]
+ * @returns {{ nearer: ClientEvent[], farther: ClientEvent[], leavingPlaces: number[] }}
  */
-export function applyChanges(mirror, changes) {
+export function applyChanges(mirror, changes = new Uint8Array()) {
     const reader = new ChangeReader(mirror, changes);
-    reader.readEnters();
-    reader.readNearer();
-    reader.readState();
-    reader.readFarther();
-    return reader.crossings;
+    if (changes.length) {
+        reader.readEnters();
+        reader.readNearer();
+        reader.readState();
+        reader.readFarther();
+    }
+    return reader;
 }

@@ -7,7 +7,7 @@ const withoutRepeats = (items) => [...new Map(items.map((item) => [item.name, it
 
 export function readSchema(name) {
     const schema = resolveSchema.sync(
-        fileURLToPath(new URL(`../proto/schema/${name}`, import.meta.url)),
+        fileURLToPath(new URL(`../../proto/schema/${name}`, import.meta.url)),
     );
     // A file that is imported along two paths has been read twice.
     return {
