@@ -4,7 +4,7 @@
 program_packages=(
     gcc g++ libc6-dev cmake ninja-build pkgconf protobuf-c-compiler
     libcmocka-dev libcsv-dev libevent-dev libexpat1-dev libjansson-dev libjwt-dev liblua5.4-dev
-    libmd-dev libpq-dev libprotobuf-c-dev libsodium-dev libsqlite3-dev libstb-dev
+    libmd-dev libpq-dev libprotobuf-c-dev libsodium-dev libsqlite3-dev libssl-dev libstb-dev
     libutf8proc-dev libwslay-dev libxxhash-dev libzstd-dev uthash-dev zlib1g-dev
 )
 peer_packages=(libboost-dev libnanoflann-dev)
@@ -12,7 +12,7 @@ page_packages=(nodejs npm)
 check_packages=(
     clang clang-format clang-tidy libclang-rt-dev shellcheck git curl jq sqlite3 postgresql-client
     chromium fonts-dejavu-core tiled gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-    dpkg-dev file make lua-check mono-mcs gcc-mingw-w64-x86-64
+    dpkg-dev file make openssl lua-check mono-mcs gcc-mingw-w64-x86-64
 )
 
 is_installed() {
@@ -83,6 +83,14 @@ need_promtool() {
     PATH=$PATH:$folder/usr/bin
     ! command -v promtool >/dev/null && command -v apt-get >/dev/null || return 0
     unpack_package prometheus "$folder" ./usr/bin/promtool
+}
+
+# tests/web/nginx.test.mjs looks for it there.
+need_nginx() {
+    local folder=$PWD/build/nginx
+    [[ ! -x $folder/usr/sbin/nginx && ! ${NGINX_ROOT:-} ]] && command -v apt-get >/dev/null || return 0
+    unpack_package libnginx-mod-stream "$folder" ./usr/lib/nginx
+    unpack_package nginx "$folder" ./usr/sbin/nginx
 }
 
 # Puts initdb and pg_ctl on the PATH.

@@ -1,6 +1,6 @@
-foreach(folder nav sim content social game world sync store playback net session control web)
+foreach(folder nav sim content social game world sync store playback net tokens session control web admin)
     add_subdirectory(${folder})
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-sightline_program(scene_server SOURCES ${sources} LINKS control playback web)
+sightline_program(scene_server SOURCES ${sources} LINKS admin control playback web)

@@ -2,9 +2,11 @@
 
 #include <signal.h>
 
+#include <admin/admin.h>
 #include <common/array.h>
 #include <common/clock.h>
 #include <common/figures.h>
+#include <common/paths.h>
 #include <common/process.h>
 #include <control/control.h>
 #include <net/listener.h>
@@ -21,10 +23,13 @@ struct server {
     const struct settings *settings;
     struct event_base *events;
     struct event *signal_events[COUNT_OF(stop_signals)];
+    struct token_key *token_key;
+    char *admin_token, *demo_folder;
     struct stages stages;
     struct tick_timer tick_timer;
     struct evconnlistener *listener;
     struct web *web;
+    struct admin *admin;
     struct control *control;
 };
 
@@ -115,6 +120,14 @@ static bool open_event_loop(struct server *server, struct failure *failure)
     return true;
 }
 
+static bool read_secrets(struct server *server, struct failure *failure)
+{
+    const char *key_path = server->settings->token_key_path;
+    const char *token_path = server->settings->admin_token_path;
+    return (!key_path || (server->token_key = token_key_read(key_path, failure))) &&
+           (!token_path || (server->admin_token = admin_read_token(token_path, failure)));
+}
+
 static bool open_stages(struct server *server, struct failure *failure)
 {
     const struct settings *settings = server->settings;
@@ -133,10 +146,15 @@ static bool open_stages(struct server *server, struct failure *failure)
         .events = server->events,
         .store = stages->store,
         .sync = stages->sync,
+        .content = settings->world.content,
+        .token_key = server->token_key,
         .commands = &stages->commands,
+        .clock_ns = settings->lock_step ? NULL : monotonic_ns,
         .tick_hz = settings->world.tick_hz,
         .max_clients = settings->max_clients,
+        .address_quota = settings->address_quota,
         .allow_spectators = settings->allow_spectators,
+        .behind_proxy = settings->behind_proxy,
         .write_thread = !settings->lock_step,
     });
     return true;
@@ -157,11 +175,29 @@ static bool open_web_port(struct server *server, struct failure *failure)
         .sessions = server->stages.sessions,
         .content = server->settings->world.content,
         .allowed_origins = server->settings->allowed_origins,
+        .behind_proxy = server->settings->behind_proxy,
         .context = server,
         .report = report,
         .is_healthy = is_healthy,
     };
     return (server->web = web_open(&options, failure));
+}
+
+static bool open_admin_port(struct server *server, struct failure *failure)
+{
+    const struct settings *settings = server->settings;
+    server->demo_folder = shipped_folder_path("data");
+    const struct admin_options options = {
+        .events = server->events,
+        .address = settings->admin_address,
+        .token = server->admin_token,
+        .data_folder = settings->data_folder ? settings->data_folder : server->demo_folder,
+        .sessions = server->stages.sessions,
+        .store = server->stages.store,
+        .world = server->stages.world,
+        .commands = &server->stages.commands,
+    };
+    return !server->admin_token || (server->admin = admin_open(&options, failure));
 }
 
 static bool open_control_port(struct server *server, struct failure *failure)
@@ -201,8 +237,9 @@ static const struct {
     bool (*open)(struct server *, struct failure *);
     enum exit_status on_failure;
 } parts[] = {
-    {open_event_loop, EXIT_RUN_FAILED},   {open_stages, EXIT_BAD_INPUT},
-    {open_game_port, EXIT_RUN_FAILED},    {open_web_port, EXIT_RUN_FAILED},
+    {open_event_loop, EXIT_RUN_FAILED},   {read_secrets, EXIT_BAD_INPUT},
+    {open_stages, EXIT_BAD_INPUT},        {open_game_port, EXIT_RUN_FAILED},
+    {open_web_port, EXIT_RUN_FAILED},     {open_admin_port, EXIT_RUN_FAILED},
     {open_control_port, EXIT_RUN_FAILED}, {open_journal, EXIT_BAD_INPUT},
 };
 
@@ -231,6 +268,8 @@ static bool run_until_stopped(struct server *server)
 {
     announce(server, "listening", listener_address(server->listener));
     announce(server, "http", web_address(server->web));
+    if (server->admin)
+        announce(server, "admin", admin_address(server->admin));
     if (server->control)
         announce(server, "control", control_address(server->control));
     log_show_time();
@@ -261,8 +300,12 @@ static bool close_parts(struct server *server)
         web_stop(server->web);
     if (server->control)
         control_stop(server->control);
+    if (server->admin)
+        admin_stop(server->admin, saved && recorded);
     sessions_destroy(stages->sessions);
 
+    if (server->admin)
+        admin_free(server->admin);
     if (server->control)
         control_free(server->control);
     if (server->web)
@@ -274,6 +317,9 @@ static bool close_parts(struct server *server)
     if (stages->world)
         world_destroy(stages->world);
     arrfree(stages->commands);
+    token_key_free(server->token_key);
+    free(server->admin_token);
+    free(server->demo_folder);
     if (server->events) {
         for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
             event_free(server->signal_events[i]);

@@ -9,12 +9,16 @@
 
 enum {
     MAX_DEFAULT_THREADS = 8,
-    MAX_CHOICES = 32
+    MAX_CHOICES = 32,
+    /* Behind a proxy. A school or a mobile network can have dozens of players on one address. */
+    DEFAULT_CONNECTIONS_PER_ADDRESS = 100,
+    DEFAULT_NEW_ACCOUNTS_PER_HOUR = 100,
 };
 
 /* The flags that need more work after the table has read them. */
 struct raw_flags {
-    const char *listen, *http, *control, *tolerances;
+    const char *listen, *http, *control, *admin, *tolerances;
+    const char *max_per_address, *new_accounts_per_hour;
     bool allow_spectators, no_spectators;
 };
 
@@ -48,9 +52,20 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
          .most = 1e6},
         {"allow-origin", "URL,...", "Other sites whose pages may connect, or *",
          .text = &to->allowed_origins},
-        {"allow-spectators", NULL, "Even when listening beyond loopback",
+        {"allow-spectators", NULL, "Even beyond loopback, or behind a proxy",
          .flag = &raw->allow_spectators},
-        {"no-spectators", NULL, "Even on loopback, as behind a proxy", .flag = &raw->no_spectators},
+        {"no-spectators", NULL, "Even on loopback", .flag = &raw->no_spectators},
+        {"behind-proxy", NULL, "Take addresses from the PROXY protocol and X-Forwarded-For",
+         .flag = &to->behind_proxy},
+        {"max-per-address", "N", "Connections; 0 is any number (default: 100 behind a proxy)",
+         .text = &raw->max_per_address},
+        {"new-accounts-per-hour", "N", "For each address, likewise",
+         .text = &raw->new_accounts_per_hour},
+        {"token-key", "FILE", "Logins need a JWT signed with this secret or PEM public key",
+         .text = &to->token_key_path},
+        {"admin", "HOST:PORT", "Open the admin port", .text = &raw->admin},
+        {"admin-token", "FILE", "Holds the text that each admin request must bear",
+         .text = &to->admin_token_path},
         {"control", "HOST:PORT", "Open the test channel, on loopback", .text = &raw->control},
         {"lock-step", NULL, "Tick only when the test channel says so", .flag = &to->lock_step},
         {"record", "FILE", "Write a journal of this run", .text = &to->record_path,
@@ -103,6 +118,11 @@ static void read_addresses(struct settings *settings, const struct raw_flags *ra
     settings->game_address = address_from_option("listen", raw->listen);
     settings->http_address = address_from_option("http", raw->http);
 
+    if (!raw->admin != !settings->admin_token_path)
+        cli_reject("--admin and --admin-token need one another");
+    if (raw->admin)
+        settings->admin_address = address_from_option("admin", raw->admin);
+
     settings->has_control = raw->control;
     if (raw->control) {
         settings->control_address = address_from_option("control", raw->control);
@@ -131,7 +151,7 @@ static bool allows_spectators(const struct settings *settings, const struct raw_
 {
     if (raw->allow_spectators && raw->no_spectators)
         cli_reject("--allow-spectators and --no-spectators exclude one another");
-    bool is_local = address_is_loopback(&settings->game_address) &&
+    bool is_local = !settings->behind_proxy && address_is_loopback(&settings->game_address) &&
                     address_is_loopback(&settings->http_address);
     return raw->allow_spectators || (is_local && !raw->no_spectators);
 }
@@ -163,6 +183,18 @@ static void choose_thread_counts(struct settings *settings)
         settings->world.aoi_threads = settings->sync.thread_count;
 }
 
+/* Without a proxy there is no default, since a load test's thousands of bots share one address. */
+static uint32_t read_quota(const struct settings *settings, const char *flag, const char *text,
+                           uint32_t behind_proxy)
+{
+    double quota = settings->behind_proxy ? behind_proxy : 0;
+    if (text)
+        cli_parse_numbers(flag, text, 0, 1e6, &quota, 1);
+    if (quota != (uint32_t)quota)
+        cli_reject("--%s needs a whole number, not \"%s\"", flag, text);
+    return (uint32_t)quota;
+}
+
 struct settings settings_from_arguments(int argc, char **argv)
 {
     struct settings settings = {
@@ -180,6 +212,12 @@ struct settings settings_from_arguments(int argc, char **argv)
     read_tolerances(raw.tolerances, settings.sync.tolerances_m);
     read_addresses(&settings, &raw);
     settings.allow_spectators = allows_spectators(&settings, &raw);
+    settings.address_quota = (struct address_quota){
+        read_quota(&settings, "max-per-address", raw.max_per_address,
+                   DEFAULT_CONNECTIONS_PER_ADDRESS),
+        read_quota(&settings, "new-accounts-per-hour", raw.new_accounts_per_hour,
+                   DEFAULT_NEW_ACCOUNTS_PER_HOUR),
+    };
     settings.sync.tick_hz = settings.world.tick_hz;
     choose_thread_counts(&settings);
     check_task(&settings);

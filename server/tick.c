@@ -35,6 +35,10 @@ static void persist(struct stages *stages, struct bytes commands)
     const Sl__Save *save = world_save(stages->world);
     if (save)
         store_save(stages->store, save);
+    size_t departed_count;
+    const char *const *departed_names = world_departed_names(stages->world, &departed_count);
+    for (size_t i = 0; i < departed_count; i++)
+        sessions_note_departure(stages->sessions, departed_names[i]);
     if (stages->journal)
         journal_append(stages->journal,
                        &(struct journal_tick){commands, world_hash(stages->world)});

@@ -165,6 +165,7 @@ bool server_process_start(struct server_process *server, const struct server_lau
         ready = find_address(output, "listening on ", &server->game) &&
                 find_address(output, "http on ", &server->http) &&
                 find_address(output, "control on ", &server->control);
+    find_address(output, "admin on ", &server->admin);
     if (!ready && finish(server, &output, failure))
         failed(failure, "the server exited before it was ready");
     arrfree(output);

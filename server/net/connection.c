@@ -215,8 +215,11 @@ static void count_written(struct connection *connection, size_t size)
 
 void connection_write(struct connection *connection, const uint8_t *bytes, size_t size)
 {
-    finish_posted(connection);
     count_written(connection, size);
+    if (connection->posted_batch &&
+        send_thread_follow(connection->pool->send_thread, connection->posted_batch, connection,
+                           bytes, size))
+        return;
     if (connection->codec)
         connection->codec->encode(connection->codec_state, bytes, size);
     else
@@ -237,6 +240,12 @@ void connection_post(struct connection *connection, const uint8_t *bytes, size_t
         count_written(connection, size);
     else
         connection_write(connection, bytes, size);
+}
+
+void connection_flush(struct connection *connection)
+{
+    if (connection->codec && !connection->backlog)
+        connection->codec->flush(connection->codec_state);
 }
 
 static void take_back_unsent(void *connection, const uint8_t *bytes, size_t size)
@@ -263,6 +272,11 @@ uint64_t connection_pool_write_thread_ns(const struct connection_pool *pool)
 bool connection_is_backed_up(const struct connection *connection)
 {
     return connection->backlog || connection->stalled;
+}
+
+struct address connection_peer(const struct connection *connection)
+{
+    return address_of_peer(connection->socket);
 }
 
 void connection_set_stalled(struct connection *connection, bool stalled)

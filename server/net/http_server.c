@@ -121,6 +121,14 @@ struct address http_server_address(const struct http_server *server)
     return listener_address(server->listener);
 }
 
+struct host http_peer(struct evhttp_request *request)
+{
+    struct evhttp_connection *connection = evhttp_request_get_connection(request);
+    struct address peer =
+        address_of_peer(bufferevent_getfd(evhttp_connection_get_bufferevent(connection)));
+    return host_of_address(&peer);
+}
+
 const char *http_header(struct evhttp_request *request, const char *name)
 {
     return evhttp_find_header(evhttp_request_get_input_headers(request), name);

@@ -8,7 +8,7 @@
 #include <common/array.h>
 #include <common/clock.h>
 #include <common/thread.h>
-#include <net/connection.h>
+#include <net/limits.h>
 
 struct pending_write {
     void *owner;
@@ -16,7 +16,11 @@ struct pending_write {
     size_t offset, size; /* in `bytes`, of what is not yet sent */
 };
 
-/* From `started` until `finished`, the batch belongs to the thread. */
+struct batch {
+    struct pending_write *writes;
+    uint8_t *bytes;
+};
+
 struct send_thread {
     pthread_t thread;
     sem_t started, finished;
@@ -24,10 +28,11 @@ struct send_thread {
     struct event *done_event;
     send_thread_unsent_fn on_unsent;
     bool is_busy, is_stopping;
-    uint64_t batch, busy_ns;
+    uint64_t batch_number, busy_ns;
+    struct batch held; /* by send_thread_follow() */
 
-    struct pending_write *writes;
-    uint8_t *bytes;
+    /* From `started` until `finished`, these belong to the thread. */
+    struct batch batch;
     uint64_t batch_ns;
 };
 
@@ -39,10 +44,10 @@ static void wait_for(sem_t *semaphore)
 
 static void send_batch(struct send_thread *sender)
 {
-    for (size_t i = 0, count = arrlenu(sender->writes); i < count; i++) {
-        struct pending_write *pending = &sender->writes[i];
-        ssize_t sent =
-            send(pending->socket, sender->bytes + pending->offset, pending->size, MSG_NOSIGNAL);
+    for (size_t i = 0, count = arrlenu(sender->batch.writes); i < count; i++) {
+        struct pending_write *pending = &sender->batch.writes[i];
+        ssize_t sent = send(pending->socket, sender->batch.bytes + pending->offset, pending->size,
+                            MSG_NOSIGNAL);
         if (sent > 0) {
             pending->offset += (size_t)sent;
             pending->size -= (size_t)sent;
@@ -63,19 +68,33 @@ static void *send_batches(void *context)
     return NULL;
 }
 
+static void append_write(struct batch *batch, void *owner, int socket, const uint8_t *bytes,
+                         size_t size)
+{
+    struct pending_write pending = {owner, socket, arrlenu(batch->bytes), size};
+    arrput(batch->writes, pending);
+    append_bytes(&batch->bytes, bytes, size);
+}
+
+static void return_unsent(const struct send_thread *sender, struct batch *batch)
+{
+    for (size_t i = 0; i < arrlenu(batch->writes); i++) {
+        const struct pending_write *pending = &batch->writes[i];
+        if (pending->size)
+            sender->on_unsent(pending->owner, batch->bytes + pending->offset, pending->size);
+    }
+    arrclear(batch->writes);
+    arrclear(batch->bytes);
+}
+
 static void end_batch(struct send_thread *sender)
 {
     sender->is_busy = false;
-    sender->batch++;
+    sender->batch_number++;
     sender->busy_ns += sender->batch_ns;
     sender->batch_ns = 0;
-    for (size_t i = 0; i < arrlenu(sender->writes); i++) {
-        const struct pending_write *pending = &sender->writes[i];
-        if (pending->size)
-            sender->on_unsent(pending->owner, sender->bytes + pending->offset, pending->size);
-    }
-    arrclear(sender->writes);
-    arrclear(sender->bytes);
+    return_unsent(sender, &sender->batch);
+    return_unsent(sender, &sender->held);
 }
 
 static void on_batch_done(evutil_socket_t done_fd, short what, void *context)
@@ -98,19 +117,26 @@ void send_thread_await_batch(struct send_thread *sender)
 uint64_t send_thread_add(struct send_thread *sender, void *owner, int socket, const uint8_t *bytes,
                          size_t size)
 {
-    if (arrlenu(sender->bytes) + size > MAX_POSTED_BYTES)
+    if (arrlenu(sender->batch.bytes) + size > MAX_POSTED_BYTES)
         return 0;
-    struct pending_write pending = {owner, socket, arrlenu(sender->bytes), size};
-    arrput(sender->writes, pending);
-    append_bytes(&sender->bytes, bytes, size);
-    return sender->batch;
+    append_write(&sender->batch, owner, socket, bytes, size);
+    return sender->batch_number;
+}
+
+bool send_thread_follow(struct send_thread *sender, uint64_t batch, void *owner,
+                        const uint8_t *bytes, size_t size)
+{
+    if (batch != sender->batch_number)
+        return false;
+    append_write(&sender->held, owner, -1, bytes, size);
+    return true;
 }
 
 void send_thread_start_batch(struct send_thread *sender)
 {
     if (sender->is_busy)
         return;
-    if (arrlenu(sender->writes) < MIN_WRITES_FOR_THREAD) {
+    if (arrlenu(sender->batch.writes) < MIN_WRITES_FOR_THREAD) {
         send_batch(sender);
         end_batch(sender);
         return;
@@ -121,7 +147,7 @@ void send_thread_start_batch(struct send_thread *sender)
 
 void send_thread_finish(struct send_thread *sender, uint64_t batch)
 {
-    if (batch != sender->batch)
+    if (batch != sender->batch_number)
         return;
     send_thread_start_batch(sender);
     send_thread_await_batch(sender);
@@ -136,7 +162,7 @@ struct send_thread *send_thread_create(struct event_base *events, send_thread_un
 {
     struct send_thread *sender = allocate_zeroed(1, sizeof *sender);
     sender->on_unsent = on_unsent;
-    sender->batch = 1;
+    sender->batch_number = 1;
     sem_init(&sender->started, 0, 0);
     sem_init(&sender->finished, 0, 0);
     sender->done_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
@@ -162,7 +188,9 @@ void send_thread_destroy(struct send_thread *sender)
     close(sender->done_fd);
     sem_destroy(&sender->started);
     sem_destroy(&sender->finished);
-    arrfree(sender->writes);
-    arrfree(sender->bytes);
+    arrfree(sender->batch.writes);
+    arrfree(sender->batch.bytes);
+    arrfree(sender->held.writes);
+    arrfree(sender->held.bytes);
     free(sender);
 }

@@ -25,6 +25,11 @@ void send_thread_await_batch(struct send_thread *sender);
 uint64_t send_thread_add(struct send_thread *sender, void *owner, int socket, const uint8_t *bytes,
                          size_t size);
 
+/* Holds a later write to a socket of that batch, and passes it to `on_unsent` when the batch is
+ * over, so that the caller need not wait. False, with nothing held, if it is over already. */
+bool send_thread_follow(struct send_thread *sender, uint64_t batch, void *owner,
+                        const uint8_t *bytes, size_t size);
+
 /* A small batch is sent at once, on this thread. */
 void send_thread_start_batch(struct send_thread *sender);
 

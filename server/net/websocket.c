@@ -9,6 +9,7 @@
 #include <wslay/wslay.h>
 
 #include <common/array.h>
+#include <net/http_server.h>
 
 #include "stream_codec.h"
 
@@ -25,7 +26,7 @@ struct websocket {
     const uint8_t *unread;
     size_t unread_bytes;
     uint8_t *unsent; /* gathers a header and its payload into one write */
-    bool in_control_frame;
+    bool in_control_frame, got_text;
     uint32_t empty_frame_count;
 };
 
@@ -61,6 +62,7 @@ static void start_frame(wslay_event_context_ptr wslay,
     (void)wslay;
     struct websocket *websocket = state;
     websocket->in_control_frame = wslay_is_ctrl_frame(frame->opcode);
+    websocket->got_text |= frame->opcode == WSLAY_TEXT_FRAME;
     bool is_empty = websocket->in_control_frame || frame->payload_length == 0;
     websocket->empty_frame_count = is_empty ? websocket->empty_frame_count + 1 : 0;
 }
@@ -71,12 +73,13 @@ static void take_chunk(wslay_event_context_ptr wslay,
 {
     (void)wslay;
     struct websocket *websocket = state;
-    if (!websocket->in_control_frame)
+    if (!websocket->in_control_frame && !websocket->got_text)
         connection_deliver(websocket->connection, chunk->data, chunk->data_length);
 }
 
-static void flush(struct websocket *websocket)
+static void flush(void *state)
 {
+    struct websocket *websocket = state;
     wslay_event_send(websocket->wslay);
     if (websocket->unsent)
         connection_send(websocket->connection, websocket->unsent, arrlenu(websocket->unsent));
@@ -88,9 +91,8 @@ static bool decode(void *state, const uint8_t *bytes, size_t size)
     struct websocket *websocket = state;
     websocket->unread = bytes;
     websocket->unread_bytes = size;
-    /* Pongs wait for the next write, so a peer can't make us write faster than the tick. */
     return wslay_event_recv(websocket->wslay) == 0 && wslay_event_want_read(websocket->wslay) &&
-           websocket->empty_frame_count <= MAX_EMPTY_FRAMES &&
+           !websocket->got_text && websocket->empty_frame_count <= MAX_EMPTY_FRAMES &&
            wslay_event_get_queued_msg_count(websocket->wslay) <= MAX_UNSENT_CONTROL_FRAMES;
 }
 
@@ -106,7 +108,12 @@ static void encode(void *state, const uint8_t *bytes, size_t size)
 static void finish(void *state)
 {
     struct websocket *websocket = state;
-    wslay_event_queue_close(websocket->wslay, WSLAY_CODE_NORMAL_CLOSURE, NULL, 0);
+    static const uint8_t binary_only[] = "send binary messages, not text";
+    if (websocket->got_text)
+        wslay_event_queue_close(websocket->wslay, WSLAY_CODE_UNSUPPORTED_DATA, binary_only,
+                                sizeof binary_only - 1);
+    else
+        wslay_event_queue_close(websocket->wslay, WSLAY_CODE_NORMAL_CLOSURE, NULL, 0);
     flush(websocket);
 }
 
@@ -121,17 +128,28 @@ static void release(void *state)
 /* The handshake's key, or NULL when the request is anything else. */
 static const char *handshake_key(struct evhttp_request *request)
 {
-    struct evkeyvalq *headers = evhttp_request_get_input_headers(request);
-    const char *upgrade = evhttp_find_header(headers, "Upgrade");
-    const char *version = evhttp_find_header(headers, "Sec-WebSocket-Version");
-    const char *key = evhttp_find_header(headers, "Sec-WebSocket-Key");
+    const char *upgrade = http_header(request, "Upgrade");
+    const char *version = http_header(request, "Sec-WebSocket-Version");
+    const char *key = http_header(request, "Sec-WebSocket-Key");
     bool is_valid = evhttp_request_get_command(request) == EVHTTP_REQ_GET && upgrade &&
                     strcasecmp(upgrade, "websocket") == 0 && version &&
                     strcmp(version, "13") == 0 && key && strlen(key) == KEY_CHARACTERS;
     return is_valid ? key : NULL;
 }
 
-static void answer_handshake(struct connection *connection, const char *key)
+/* Emscripten's sockets ask for this subprotocol, and give up unless we confirm it. */
+static bool offers_binary(struct evhttp_request *request)
+{
+    const char *list = http_header(request, "Sec-WebSocket-Protocol");
+    char *copy = copy_text(list ? list : ""), *rest = copy;
+    bool found = false;
+    for (const char *item; !found && (item = strtok_r(rest, ", \t", &rest));)
+        found = strcmp(item, "binary") == 0;
+    free(copy);
+    return found;
+}
+
+static void answer_handshake(struct connection *connection, const char *key, bool names_binary)
 {
     static const char rfc_6455_suffix[] = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
     SHA1_CTX sha1;
@@ -144,15 +162,15 @@ static void answer_handshake(struct connection *connection, const char *key)
     sodium_bin2base64(proof, sizeof proof, digest, sizeof digest, sodium_base64_VARIANT_ORIGINAL);
 
     char *answer = format_text("HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
-                               "Connection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n",
-                               proof);
+                               "Connection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n%s\r\n",
+                               proof, names_binary ? "Sec-WebSocket-Protocol: binary\r\n" : "");
     connection_send(connection, (const uint8_t *)answer, strlen(answer));
     free(answer);
 }
 
 struct connection *websocket_accept(struct connection_pool *pool, struct evhttp_request *request)
 {
-    static const struct stream_codec codec = {decode, encode, finish, release};
+    static const struct stream_codec codec = {decode, encode, flush, finish, release};
     static const struct wslay_event_callbacks callbacks = {
         .recv_callback = give_input,
         .send_callback = take_output,
@@ -176,6 +194,6 @@ struct connection *websocket_accept(struct connection_pool *pool, struct evhttp_
 
     websocket->connection = connection_open(pool, bufferevent_getfd(buffered));
     connection_set_codec(websocket->connection, &codec, websocket);
-    answer_handshake(websocket->connection, key);
+    answer_handshake(websocket->connection, key, offers_binary(request));
     return websocket->connection;
 }

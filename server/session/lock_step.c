@@ -1,7 +1,9 @@
 /* What lets a test put clients' commands in an order that sockets don't have. */
 #include <common/array.h>
+#include <session/sessions.h>
 
-#include "session.h"
+#include "login.h"
+#include "messages.h"
 
 struct connection *sessions_find_connection(const struct sessions *sessions, uint16_t port)
 {
@@ -10,11 +12,16 @@ struct connection *sessions_find_connection(const struct sessions *sessions, uin
 
 static bool is_logging_in(const struct session *session)
 {
-    return session->state == SESSION_QUEUED || session->state == SESSION_LOADING;
+    return session->state == SESSION_VERIFYING || session->state == SESSION_QUEUED ||
+           session->state == SESSION_LOADING;
 }
 
 static void finish_login(struct sessions *sessions, struct session *session)
 {
+    if (session->state == SESSION_VERIFYING) {
+        token_checker_wait(sessions->token_checker);
+        login_queue_verified(sessions);
+    }
     while (is_logging_in(session)) {
         if (session->state == SESSION_QUEUED)
             login_begin_load(sessions, session);
@@ -30,11 +37,11 @@ bool sessions_catch_up(struct sessions *sessions, uint16_t port, uint64_t messag
     if (!session)
         return true;
     connection_poll(session->connection);
-    session_read_messages(sessions, session);
+    messages_read(sessions, session);
     if (is_logging_in(session)) {
         finish_login(sessions, session);
         if (session->state != SESSION_ENDED)
-            session_read_messages(sessions, session);
+            messages_read(sessions, session);
     }
     return session->state == SESSION_ENDED || (!closed && session->message_count >= message_count);
 }

@@ -1,17 +1,15 @@
-/* From a login to a player in the world, who is there once and is never rolled back.
- *
- * A load can be older than the world in three ways. If the player is still there, or leaves in the
+/* A load can be older than the world in three ways. If the player is still there, or leaves in the
  * tick of the join, the world ignores the record. If the player left while the load was under way,
  * it is loaded again, behind that save. */
+#include "login.h"
+
 #include <common/array.h>
 
 #include "session.h"
 
 static struct session *find_playing(const struct sessions *sessions, const char *folded_name)
 {
-    struct session *found;
-    HASH_FIND(by_name, sessions->playing, folded_name, (unsigned)strlen(folded_name), found);
-    return found;
+    return hash_map_find(sessions->playing, text_key(folded_name));
 }
 
 static uint32_t admitted_count(const struct sessions *sessions)
@@ -27,6 +25,32 @@ static bool has_room(const struct sessions *sessions)
            sessions->options.max_clients;
 }
 
+/* ---- Reserved names ---- */
+
+static bool is_reserved(const struct sessions *sessions, const char *folded_name)
+{
+    return hash_map_find(sessions->reserved_names, text_key(folded_name));
+}
+
+static void reserve_name(struct sessions *sessions, const char *name)
+{
+    char *folded_name = name_fold(bytes_of_text(name));
+    if (!is_reserved(sessions, folded_name))
+        hash_map_add(&sessions->reserved_names, text_key(folded_name), (void *)name);
+    free(folded_name);
+}
+
+/* These speak in chat, so a player with their name could pose as them. */
+void login_reserve_names(struct sessions *sessions)
+{
+    const struct content *content = sessions->options.content;
+    reserve_name(sessions, "server");
+    for (size_t i = 0; i < content->npc_count; i++)
+        reserve_name(sessions, content->npcs[i].name);
+}
+
+/* ---- Before the store ---- */
+
 static void admit_spectator(struct sessions *sessions, struct session *session)
 {
     if (!sessions->options.allow_spectators) {
@@ -39,35 +63,97 @@ static void admit_spectator(struct sessions *sessions, struct session *session)
     }
 }
 
-void login_request(struct sessions *sessions, struct session *session, const Sl__Login *login)
+static void queue_name(struct sessions *sessions, struct session *session, struct bytes name)
 {
-    if (login->spectator) {
-        admit_spectator(sessions, session);
+    if (!name_is_valid(name)) {
+        session_end_with_note(sessions, session, SL__REASON__REASON_BAD_NAME,
+                              "it is empty, too long or unprintable, or has a space at one end");
         return;
     }
-    session->name = text_from_bytes(bytes_of_field(login->name));
-    session->folded_name = name_fold(bytes_of_field(login->name));
-    session->key_bytes = login->key.len;
-    memcpy(session->key, login->key.data, login->key.len);
+    session->name = text_from_bytes(name);
+    session->folded_name = name_fold(name);
+    /* Otherwise the store first says whether the name is new: see settle_new_name(). */
+    session->may_create = !is_reserved(sessions, session->folded_name) &&
+                          !sessions->options.address_quota.new_accounts_per_hour;
     if (has_room(sessions) || find_playing(sessions, session->folded_name))
         session_set_state(sessions, session, SESSION_QUEUED);
     else
         session_end(sessions, session, SL__REASON__REASON_SERVER_FULL);
 }
 
+static void request_with_token(struct sessions *sessions, struct session *session,
+                               struct bytes token)
+{
+    if (token.size == 0) {
+        session_end_with_note(sessions, session, SL__REASON__REASON_BAD_TOKEN,
+                              "this server needs one, and the login had none");
+        return;
+    }
+    session->token_check = token_checker_submit(sessions->token_checker, token, session);
+    session_set_state(sessions, session, SESSION_VERIFYING);
+}
+
+void login_request(struct sessions *sessions, struct session *session, const Sl__Login *login)
+{
+    if (login->spectator) {
+        admit_spectator(sessions, session);
+        return;
+    }
+    session->features = login->features;
+    session->key_bytes = login->key.len;
+    if (login->key.len)
+        memcpy(session->key, login->key.data, login->key.len);
+
+    if (sessions->token_checker)
+        request_with_token(sessions, session, bytes_of_field(login->token));
+    else if (login->key.len)
+        queue_name(sessions, session, bytes_of_field(login->name));
+    else
+        session_end_with_note(sessions, session, SL__REASON__REASON_BAD_TOKEN,
+                              "this server takes a name and a key instead");
+}
+
+void login_queue_verified(struct sessions *sessions)
+{
+    if (!sessions->token_checker)
+        return;
+    struct token_result result;
+    for (struct session *session;
+         (session = token_checker_take(sessions->token_checker, &result));) {
+        session->token_check = NULL;
+        if (result.status == TOKEN_VALID) {
+            session->account = copy_text(result.account);
+            queue_name(sessions, session, bytes_of_text(result.name));
+        } else if (result.status == TOKEN_EXPIRED) {
+            session_end(sessions, session, SL__REASON__REASON_TOKEN_EXPIRED);
+        } else {
+            session_end_with_note(sessions, session, SL__REASON__REASON_BAD_TOKEN, result.fault);
+        }
+    }
+}
+
+/* ---- With the store ---- */
+
 bool login_begin_load(struct sessions *sessions, struct session *session)
 {
-    session->login_ticket = ++sessions->last_login_ticket;
-    session->load_is_stale = false;
-    if (!store_begin_login(sessions->options.store, session->login_ticket, session->name,
-                           (struct bytes){session->key, session->key_bytes}, true))
+    struct store *store = sessions->options.store;
+    uint64_t ticket = ++sessions->last_login_ticket;
+    struct bytes key = {session->key, session->key_bytes};
+    bool has_begun =
+        session->account
+            ? store_begin_token_login(store, ticket, session->name, session->account, key,
+                                      session->may_create)
+            : store_begin_login(store, ticket, session->name, key, session->may_create);
+    if (!has_begun)
         return false;
+    session->login_ticket = ticket;
+    session->load_is_stale = false;
     arrput(sessions->loading, session);
     session_set_state(sessions, session, SESSION_LOADING);
     return true;
 }
 
-static void mark_stale_loads(struct sessions *sessions)
+void login_mark_stale_loads(struct sessions *sessions)
 {
     for (size_t i = 0; i < arrlenu(sessions->departed_names); i++) {
         for (size_t k = 0; k < arrlenu(sessions->loading); k++)
@@ -78,34 +164,10 @@ static void mark_stale_loads(struct sessions *sessions)
     arrclear(sessions->departed_names);
 }
 
-void sessions_begin_logins(struct sessions *sessions, bool overloaded)
-{
-    mark_stale_loads(sessions);
-    uint32_t per_s = overloaded ? LOGINS_PER_S_OVERLOADED : LOGINS_PER_S;
-    uint32_t allowed = (per_s + sessions->options.tick_hz - 1) / sessions->options.tick_hz;
-    for (size_t i = 0; i < arrlenu(sessions->all); i++) {
-        if (allowed == 0 || sessions->state_counts[SESSION_QUEUED] == 0)
-            return;
-        if (sessions->all[i]->state == SESSION_QUEUED)
-            allowed = login_begin_load(sessions, sessions->all[i]) ? allowed - 1 : 0;
-    }
-}
-
-/* NULL when the client has gone meanwhile. */
-static struct session *take_loading(struct sessions *sessions, uint64_t ticket)
-{
-    for (size_t i = 0; i < arrlenu(sessions->loading); i++) {
-        struct session *session = sessions->loading[i];
-        if (session->login_ticket == ticket) {
-            arrdel(sessions->loading, i);
-            return session;
-        }
-    }
-    return NULL;
-}
+/* ---- After the store ---- */
 
 static void admit_player(struct sessions *sessions, struct session *session,
-                         Sl__PlayerRecord *record)
+                         const struct login_result *result)
 {
     struct session *earlier = find_playing(sessions, session->folded_name);
     if (earlier)
@@ -116,65 +178,68 @@ static void admit_player(struct sessions *sessions, struct session *session,
     }
     Sl__Command join = SL__COMMAND__INIT;
     join.body_case = SL__COMMAND__BODY_JOIN;
-    join.join = record;
-    sessions_queue_command(sessions, &join);
+    join.join = result->player;
+    session_queue_command(sessions, &join);
 
     explicit_bzero(session->key, sizeof session->key);
-    session->player_id = record->player_id;
-    session->sync_client = sync_add_player(sessions->options.sync, record->player_id);
-    HASH_ADD_KEYPTR(by_name, sessions->playing, session->folded_name,
-                    (unsigned)strlen(session->folded_name), session);
+    free(session->name);
+    session->name = copy_text(result->player->name); /* as it was first spelled */
+    session->player_id = result->player->player_id;
+    session->muted_until_unix_s = result->muted_until_unix_s;
+    session->sync_client = sync_add_player(sessions->options.sync, session->player_id);
+    sync_set_features(session->sync_client, session->features);
+    hash_map_add(&sessions->playing, text_key(session->folded_name), session);
     session_set_state(sessions, session, SESSION_PLAYING);
     sessions->login_count++;
+}
+
+static void settle_new_name(struct sessions *sessions, struct session *session)
+{
+    if (is_reserved(sessions, session->folded_name)) {
+        session_end_with_note(sessions, session, SL__REASON__REASON_BAD_NAME,
+                              "it belongs to the server or to an NPC");
+    } else if (!address_limits_create_account(&sessions->address_limits, session->host,
+                                              sessions->clock)) {
+        session_end_with_note(sessions, session, SL__REASON__REASON_ADDRESS_LIMIT,
+                              "too many new accounts");
+    } else {
+        session->may_create = true;
+        session_set_state(sessions, session, SESSION_QUEUED);
+    }
 }
 
 static void settle_login(struct sessions *sessions, struct session *session,
                          const struct login_result *result)
 {
-    if (result->outcome == LOGIN_WRONG_KEY)
+    switch (result->outcome) {
+    case LOGIN_ACCEPTED:
+        if (session->load_is_stale)
+            session_set_state(sessions, session, SESSION_QUEUED);
+        else
+            admit_player(sessions, session, result);
+        break;
+    case LOGIN_NO_ACCOUNT:
+        settle_new_name(sessions, session);
+        break;
+    case LOGIN_BANNED:
+        session_end_banned(sessions, session, result->banned_until_unix_s, NULL);
+        break;
+    case LOGIN_WRONG_KEY:
         session_end(sessions, session, SL__REASON__REASON_WRONG_KEY);
-    else if (result->outcome == LOGIN_UNAVAILABLE)
+        break;
+    case LOGIN_UNAVAILABLE:
         session_end(sessions, session, SL__REASON__REASON_STORAGE_UNAVAILABLE);
-    else if (session->load_is_stale)
-        session_set_state(sessions, session, SESSION_QUEUED);
-    else
-        admit_player(sessions, session, result->player);
+        break;
+    }
 }
 
 void login_admit_loaded(struct sessions *sessions)
 {
     for (struct login_result result; store_take_login(sessions->options.store, &result);) {
-        struct session *session = take_loading(sessions, result.ticket);
+        struct session *session = session_take_loading(sessions, result.ticket);
         if (session)
             settle_login(sessions, session, &result);
         if (result.outcome == LOGIN_ACCEPTED)
             sl__player_record__free_unpacked(result.player, NULL);
     }
-}
-
-static void queue_leave(struct sessions *sessions, const struct session *session)
-{
-    Sl__Empty empty = SL__EMPTY__INIT;
-    Sl__Command leave = SL__COMMAND__INIT;
-    leave.player_id = session->player_id;
-    leave.body_case = SL__COMMAND__BODY_LEAVE;
-    leave.leave = &empty;
-    sessions_queue_command(sessions, &leave);
-    arrput(sessions->departed_names, copy_text(session->folded_name));
-}
-
-void login_forget(struct sessions *sessions, struct session *session, bool player_stays)
-{
-    if (session->state == SESSION_LOADING)
-        take_loading(sessions, session->login_ticket);
-    if (session->state == SESSION_PLAYING) {
-        HASH_DELETE(by_name, sessions->playing, session);
-        if (!player_stays)
-            queue_leave(sessions, session);
-    }
-    if (session->sync_client)
-        sync_remove_client(sessions->options.sync, session->sync_client);
-    explicit_bzero(session->key, sizeof session->key);
-    free(session->name);
-    free(session->folded_name);
 }

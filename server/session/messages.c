@@ -1,52 +1,36 @@
-/* A client's messages, within its allowances, become commands. */
+#include "messages.h"
+
 #include <session/decode.h>
 
+#include "intents.h"
+#include "login.h"
+#include "peer.h"
+#include "pings.h"
 #include "session.h"
 
-static bool spend(const struct sessions *sessions, struct allowance *allowance, uint64_t per_s,
-                  uint64_t burst)
+static void on_login(struct intent_reader *reader, Sl__ClientMessage *message)
 {
-    uint64_t token = sessions->options.tick_hz;
-    uint64_t earned = (sessions->tick - allowance->as_of_tick) * per_s;
-    allowance->spent = (allowance->spent > earned ? allowance->spent - earned : 0) + token;
-    allowance->as_of_tick = sessions->tick;
-    return allowance->spent <= burst * token;
+    login_request(reader->sessions, reader->session, message->login);
 }
 
-static void on_login(struct sessions *sessions, struct session *session, Sl__ClientMessage *message)
+static void on_intent(struct intent_reader *reader, Sl__ClientMessage *message)
 {
-    login_request(sessions, session, message->login);
+    intents_handle(reader, message->intent);
 }
 
-static void on_intent(struct sessions *sessions, struct session *session,
-                      Sl__ClientMessage *message)
-{
-    Sl__Intent__ActionCase action = message->intent->action_case;
-    bool is_chat = action == SL__INTENT__ACTION_SAY || action == SL__INTENT__ACTION_SOCIAL;
-    if (is_chat && !spend(sessions, &session->chats, CHATS_PER_S, CHAT_BURST)) {
-        session_end(sessions, session, SL__REASON__REASON_CHAT_RATE);
-        return;
-    }
-    Sl__Command command = SL__COMMAND__INIT;
-    command.player_id = session->player_id;
-    command.body_case = SL__COMMAND__BODY_INTENT;
-    command.intent = message->intent;
-    sessions_queue_command(sessions, &command);
-}
-
-static void on_watch(struct sessions *sessions, struct session *session, Sl__ClientMessage *message)
+static void on_watch(struct intent_reader *reader, Sl__ClientMessage *message)
 {
     const Sl__Watch *watch = message->watch;
-    if (!sync_watch(sessions->options.sync, session->sync_client, watch->scene_index,
-                    watch->focus_id))
-        session_end(sessions, session, SL__REASON__REASON_BAD_VALUE);
+    if (!sync_watch(reader->sessions->options.sync, reader->session->sync_client,
+                    watch->scene_index, watch->focus_id))
+        session_end(reader->sessions, reader->session, SL__REASON__REASON_BAD_VALUE);
 }
 
 #define IN(state) (1U << (state))
 
 static const struct {
     unsigned states; /* in which it may come */
-    void (*handle)(struct sessions *, struct session *, Sl__ClientMessage *);
+    void (*handle)(struct intent_reader *, Sl__ClientMessage *);
 } handlers[] = {
     [SL__CLIENT_MESSAGE__BODY_LOGIN] = {IN(SESSION_CONNECTED), on_login},
     [SL__CLIENT_MESSAGE__BODY_INTENT] = {IN(SESSION_PLAYING), on_intent},
@@ -54,23 +38,69 @@ static const struct {
     [SL__CLIENT_MESSAGE__BODY_WATCH] = {IN(SESSION_WATCHING), on_watch},
 };
 
-static void handle_frame(struct sessions *sessions, struct session *session, struct bytes body)
+static void count_message(struct sessions *sessions, struct session *session)
 {
     sessions->message_count++;
     session->message_count++;
     session->last_heard_tick = sessions->tick;
+}
+
+static void handle_frame(struct intent_reader *reader, struct bytes body)
+{
+    struct sessions *sessions = reader->sessions;
+    struct session *session = reader->session;
+    count_message(sessions, session);
 
     Sl__Reason reason;
     Sl__ClientMessage *message = decode_client_message(&sessions->arena, body, &reason);
-    uint64_t per_s = MESSAGES_PER_S + (uint64_t)MESSAGES_PER_TICK * sessions->options.tick_hz;
     if (!message)
         session_end(sessions, session, reason);
     else if (!(handlers[message->body_case].states & IN(session->state)))
         session_end(sessions, session, SL__REASON__REASON_OUT_OF_TURN);
-    else if (!spend(sessions, &session->messages, per_s, MESSAGE_BURST))
+    else if (!session_within_rate(sessions, session, RATE_MESSAGES))
         session_end(sessions, session, SL__REASON__REASON_MESSAGE_RATE);
     else if (handlers[message->body_case].handle)
-        handlers[message->body_case].handle(sessions, session, message);
+        handlers[message->body_case].handle(reader, message);
+}
+
+/* Throws away what has come of an oversized message, and refuses it once it is all there. */
+static void skip_oversized(struct sessions *sessions, struct session *session, struct bytes *stream)
+{
+    size_t size = session->skip_bytes < stream->size ? session->skip_bytes : stream->size;
+    *stream = (struct bytes){stream->data + size, stream->size - size};
+    session->skip_bytes -= size;
+    if (session->skip_bytes)
+        return;
+    count_message(sessions, session);
+    Sl__Refusal refusal = SL__REFUSAL__INIT;
+    refusal.cause = SL__REFUSAL__CAUSE__TOO_LONG;
+    session_refuse(sessions, session, &refusal);
+}
+
+/* A player may paste a whole page into the chat, which is no reason to hang up. False while the
+ * message's length is incomplete. */
+static bool begin_oversized(struct sessions *sessions, struct session *session, struct bytes stream)
+{
+    session->skip_bytes = decode_frame_bytes(stream);
+    if (session->state != SESSION_PLAYING || session->skip_bytes > MAX_SKIPPED_BYTES)
+        session_end(sessions, session, SL__REASON__REASON_FRAME_TOO_LARGE);
+    return session->skip_bytes > 0;
+}
+
+/* False when the rest of the stream must wait for more. */
+static bool take_message(struct intent_reader *reader, struct bytes *stream)
+{
+    if (reader->session->skip_bytes) {
+        skip_oversized(reader->sessions, reader->session, stream);
+        return true;
+    }
+    struct bytes body;
+    enum frame_status status = frame_take(stream, MAX_CLIENT_MESSAGE_BYTES, &body);
+    if (status == FRAME_TOO_LARGE)
+        return begin_oversized(reader->sessions, reader->session, *stream);
+    if (status == FRAME_READY)
+        handle_frame(reader, body);
+    return status == FRAME_READY;
 }
 
 /* What follows a login waits until that is settled. */
@@ -80,22 +110,28 @@ static bool is_listening(const struct session *session)
            (IN(SESSION_CONNECTED) | IN(SESSION_PLAYING) | IN(SESSION_WATCHING));
 }
 
-void session_read_messages(struct sessions *sessions, struct session *session)
+static void take_messages(struct sessions *sessions, struct session *session, struct bytes stream)
 {
-    struct bytes stream, body;
-    stream.data = connection_input(session->connection, &stream.size);
+    pings_answer(sessions, session);
     size_t input_bytes = stream.size;
-
-    enum frame_status status = FRAME_INCOMPLETE;
-    while (is_listening(session) &&
-           (status = frame_take(&stream, MAX_CLIENT_MESSAGE_BYTES, &body)) == FRAME_READY)
-        handle_frame(sessions, session, body);
+    struct intent_reader reader = {.sessions = sessions, .session = session};
+    while (stream.size && is_listening(session) && take_message(&reader, &stream))
+        continue;
     if (session->state == SESSION_ENDED)
         return;
-
+    intents_flush(&reader);
     connection_take_input(session->connection, input_bytes - stream.size);
-    if (status == FRAME_TOO_LARGE)
-        session_end(sessions, session, SL__REASON__REASON_FRAME_TOO_LARGE);
-    else if (connection_has_ended(session->connection))
+    session->scanned_bytes = 0;
+}
+
+void messages_read(struct sessions *sessions, struct session *session)
+{
+    if (session->awaits_proxy_header && !peer_read_proxy_header(sessions, session))
+        return;
+    struct bytes stream;
+    stream.data = connection_input(session->connection, &stream.size);
+    if (stream.size)
+        take_messages(sessions, session, stream);
+    if (session->state != SESSION_ENDED && connection_has_ended(session->connection))
         session_end(sessions, session, SL__REASON__REASON_CLOSED);
 }

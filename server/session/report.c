@@ -1,7 +1,8 @@
 /* The sessions' figures. */
 #include <common/clock.h>
+#include <session/sessions.h>
 
-#include "session.h"
+#include "state.h"
 
 static void report_gauges(const struct sessions *sessions, struct counter **counters)
 {
@@ -10,7 +11,8 @@ static void report_gauges(const struct sessions *sessions, struct counter **coun
                 counts[SESSION_PLAYING] + counts[SESSION_WATCHING]);
     counter_add(counters, "spectators", "Clients that only watch.", counts[SESSION_WATCHING]);
     counter_add(counters, "logins_waiting", "Connections that are not logged in yet.",
-                counts[SESSION_CONNECTED] + counts[SESSION_QUEUED] + counts[SESSION_LOADING]);
+                counts[SESSION_CONNECTED] + counts[SESSION_VERIFYING] + counts[SESSION_QUEUED] +
+                    counts[SESSION_LOADING]);
     counter_add(counters, "backlog_bytes", "Written to clients and not yet taken by the kernel.",
                 (double)sessions->pool.backlog_bytes);
 }
@@ -21,6 +23,11 @@ void sessions_report(const struct sessions *sessions, struct counter **counters)
     counter_add(counters, "logins_total", "Players admitted.", (double)sessions->login_count);
     counter_add(counters, "received_messages_total", "Messages from clients.",
                 (double)sessions->message_count);
+    counter_add(counters, "refused_intents_total",
+                "Intents refused before the world saw them: too fast, too long, bad or muted.",
+                (double)sessions->refused_count);
+    counter_add(counters, "merged_intents_total", "Surplus movement that was merged or skipped.",
+                (double)sessions->merged_count);
     counter_add(counters, "received_bytes_total", "Payload from clients.",
                 (double)sessions->pool.received_bytes);
     counter_add(counters, "sent_bytes_total", "Payload to clients.",

@@ -1,55 +1,16 @@
-/* The list of sessions: how one starts and ends, and what each tick does to them all. */
-#include <common/address.h>
-#include <common/array.h>
-#include <net/websocket.h>
-#include <proto/sync.pb-c.h>
+/* What each tick does to all the sessions. */
+#include <session/sessions.h>
 
+#include <common/array.h>
+#include <common/clock.h>
+
+#include "login.h"
+#include "messages.h"
 #include "session.h"
 
-void session_set_state(struct sessions *sessions, struct session *session, enum session_state state)
-{
-    sessions->state_counts[session->state]--;
-    sessions->state_counts[state]++;
-    session->state = state;
-    session->state_since_tick = session->last_heard_tick = sessions->tick;
-}
-
-void sessions_queue_command(struct sessions *sessions, const Sl__Command *command)
-{
-    frame_append(sessions->options.commands, &command->base);
-}
-
-/* ---- Ending ---- */
-
-static void hang_up(struct sessions *sessions, struct connection *connection, const char *name,
-                    Sl__Reason reason)
-{
-    sessions->disconnect_counts[reason]++;
-    if (!reason_is_routine(reason))
-        log_limited_warning(&sessions->drop_warning, "dropped a client: %s%s%s",
-                            reason_detail(reason), name ? "; its name: " : "", name ? name : "");
-    if (reason != SL__REASON__REASON_CLOSED) {
-        Sl__Bye bye = SL__BYE__INIT;
-        bye.reason = reason;
-        bye.detail = (char *)reason_detail(reason);
-        Sl__Frame frame = SL__FRAME__INIT;
-        frame.bye = &bye;
-        uint8_t *bytes = NULL;
-        frame_append(&bytes, &frame.base);
-        connection_write(connection, bytes, arrlenu(bytes));
-        arrfree(bytes);
-    }
-    connection_close(connection);
-}
-
-void session_end(struct sessions *sessions, struct session *session, Sl__Reason reason)
-{
-    hang_up(sessions, session->connection, session->name, reason);
-    login_forget(sessions, session, reason == SL__REASON__REASON_REPLACED);
-    if (sessions->by_port[session->port] == session)
-        sessions->by_port[session->port] = NULL;
-    session_set_state(sessions, session, SESSION_ENDED);
-}
+enum {
+    ADDRESS_SWEEP_INTERVAL_S = 60
+};
 
 static void sweep_ended(struct sessions *sessions)
 {
@@ -66,56 +27,19 @@ static void sweep_ended(struct sessions *sessions)
     sessions->state_counts[SESSION_ENDED] = 0;
 }
 
-void sessions_end_all(struct sessions *sessions)
+/* ---- Before the world's step ---- */
+
+static void advance_clock(struct sessions *sessions)
 {
-    sessions->stopping = true;
-    sessions->pool.extra_lingering = arrlenu(sessions->all);
-    for (size_t i = 0; i < arrlenu(sessions->all); i++)
-        if (sessions->all[i]->state != SESSION_ENDED)
-            session_end(sessions, sessions->all[i], SL__REASON__REASON_SHUTDOWN);
-    sweep_ended(sessions);
+    const struct sessions_options *options = &sessions->options;
+    sessions->tick++;
+    if (options->clock_ns)
+        rate_clock_advance(&sessions->clock, options->clock_ns(), NS_PER_S / options->tick_hz);
+    else
+        sessions->clock.now_ns = sessions->tick * NS_PER_S / options->tick_hz;
+    if (sessions->tick % ((uint64_t)ADDRESS_SWEEP_INTERVAL_S * options->tick_hz) == 0)
+        address_limits_sweep(&sessions->address_limits, sessions->clock);
 }
-
-/* ---- Starting ---- */
-
-static void start_session(struct sessions *sessions, struct connection *connection, uint16_t port)
-{
-    if (sessions->stopping) {
-        hang_up(sessions, connection, NULL, SL__REASON__REASON_SHUTDOWN);
-        return;
-    }
-    if (arrlenu(sessions->all) >= (size_t)sessions->options.max_clients + SPARE_CONNECTIONS) {
-        hang_up(sessions, connection, NULL, SL__REASON__REASON_SERVER_FULL);
-        return;
-    }
-    struct session *session = allocate_zeroed(1, sizeof *session);
-    *session = (struct session){.state = SESSION_CONNECTED,
-                                .state_since_tick = sessions->tick,
-                                .last_unblocked_tick = sessions->tick,
-                                .connection = connection,
-                                .port = port};
-    sessions->state_counts[SESSION_CONNECTED]++;
-    if (port)
-        sessions->by_port[port] = session;
-    arrput(sessions->all, session);
-}
-
-void sessions_accept_socket(struct sessions *sessions, int socket)
-{
-    struct address peer = address_of_peer(socket);
-    start_session(sessions, connection_open(&sessions->pool, socket),
-                  address_is_loopback(&peer) ? address_port(&peer) : 0);
-}
-
-bool sessions_accept_websocket(struct sessions *sessions, struct evhttp_request *request)
-{
-    struct connection *connection = websocket_accept(&sessions->pool, request);
-    if (connection)
-        start_session(sessions, connection, 0);
-    return connection;
-}
-
-/* ---- The tick ---- */
 
 static bool has_passed(const struct sessions *sessions, uint64_t since_tick, uint64_t seconds)
 {
@@ -133,13 +57,15 @@ static Sl__Reason overdue_reason(const struct sessions *sessions, const struct s
         if (has_passed(sessions, session->state_since_tick, LOGIN_TIMEOUT_S))
             return SL__REASON__REASON_LOGIN_TIMEOUT;
     } else if (has_passed(sessions, session->state_since_tick, LOAD_TIMEOUT_S)) {
-        return SL__REASON__REASON_STORAGE_UNAVAILABLE;
+        return session->state == SESSION_VERIFYING ? SL__REASON__REASON_LOGIN_TIMEOUT
+                                                   : SL__REASON__REASON_STORAGE_UNAVAILABLE;
     }
     return SL__REASON__REASON_UNSPECIFIED;
 }
 
-static void check_on(struct sessions *sessions, struct session *session)
+static void check_connection(struct sessions *sessions, struct session *session)
 {
+    connection_flush(session->connection);
     bool blocked = connection_is_backed_up(session->connection);
     sessions->backed_up_count += blocked;
     if (!blocked)
@@ -159,22 +85,43 @@ static void queue_finished_saves(struct sessions *sessions)
     Sl__Command command = SL__COMMAND__INIT;
     command.body_case = SL__COMMAND__BODY_SAVED_THROUGH_ID;
     command.saved_through_id = sessions->saved_through_id = save_id;
-    sessions_queue_command(sessions, &command);
+    session_queue_command(sessions, &command);
 }
 
 void sessions_gather_commands(struct sessions *sessions)
 {
-    sessions->tick++;
+    advance_clock(sessions);
     queue_finished_saves(sessions);
     for (size_t i = 0; i < arrlenu(sessions->all); i++) {
         struct session *session = sessions->all[i];
         if (session->state != SESSION_ENDED)
-            session_read_messages(sessions, session);
+            messages_read(sessions, session);
         if (session->state != SESSION_ENDED)
-            check_on(sessions, session);
+            check_connection(sessions, session);
     }
+    login_queue_verified(sessions);
     login_admit_loaded(sessions);
     sweep_ended(sessions);
+}
+
+/* ---- After the world's step ---- */
+
+void sessions_note_departure(struct sessions *sessions, const char *name)
+{
+    arrput(sessions->departed_names, name_fold(bytes_of_text(name)));
+}
+
+void sessions_begin_logins(struct sessions *sessions, bool overloaded)
+{
+    login_mark_stale_loads(sessions);
+    uint32_t per_s = overloaded ? LOGINS_PER_S_OVERLOADED : LOGINS_PER_S;
+    uint32_t allowed = (per_s + sessions->options.tick_hz - 1) / sessions->options.tick_hz;
+    for (size_t i = 0; i < arrlenu(sessions->all); i++) {
+        if (allowed == 0 || sessions->state_counts[SESSION_QUEUED] == 0)
+            return;
+        if (sessions->all[i]->state == SESSION_QUEUED)
+            allowed = login_begin_load(sessions, sessions->all[i]) ? allowed - 1 : 0;
+    }
 }
 
 /* Apart from the writes, because in a tight loop the cache misses overlap. */
@@ -213,6 +160,28 @@ void sessions_write_frames(struct sessions *sessions)
 
 /* ---- The whole ---- */
 
+static void set_rates(struct rate rates[RATE_KIND_COUNT], uint64_t tick_hz)
+{
+    static const struct {
+        uint64_t per_s, per_tick, burst;
+    } limits[RATE_KIND_COUNT] = {
+        [RATE_MESSAGES] = {MESSAGES_PER_S, 0, MESSAGE_BURST},
+        [RATE_CHAT_FLOOD] = {CHAT_FLOOD_PER_S, 0, CHAT_BURST},
+        [RATE_ACTIONS] = {ACTIONS_PER_S, INTENTS_PER_TICK, ACTION_BURST},
+        [RATE_CHAT] = {CHATS_PER_S, 0, CHAT_BURST},
+        [RATE_SOCIAL] = {SOCIALS_PER_S, 0, SOCIAL_BURST},
+        [RATE_REQUESTS] = {REQUESTS_PER_S, 0, REQUEST_BURST},
+        [RATE_STEERING] = {0, INTENTS_PER_TICK, STEERING_BURST},
+        [RATE_MOVES] = {0, INTENTS_PER_TICK, MOVE_BURST},
+        [RATE_PONGS] = {PONGS_PER_S, 0, PONG_BURST},
+        [RATE_REFUSALS] = {REFUSALS_PER_S, 0, REFUSAL_BURST},
+    };
+    for (size_t kind = 0; kind < RATE_KIND_COUNT; kind++) {
+        uint64_t per_s = limits[kind].per_s + limits[kind].per_tick * tick_hz;
+        rates[kind] = (struct rate){NS_PER_S / per_s, limits[kind].burst};
+    }
+}
+
 struct sessions *sessions_create(const struct sessions_options *options)
 {
     struct sessions *sessions = allocate_zeroed(1, sizeof *sessions);
@@ -221,14 +190,30 @@ struct sessions *sessions_create(const struct sessions_options *options)
     sessions->pool.max_input_bytes = MAX_INPUT_BYTES;
     if (options->write_thread)
         connection_pool_start_write_thread(&sessions->pool);
+    if (options->token_key)
+        sessions->token_checker = token_checker_create(options->token_key);
     sessions->arena.max_bytes = MAX_DECODED_BYTES;
+    sessions->address_limits.quota = options->address_quota;
     sessions->by_port = allocate_zeroed(UINT16_MAX + 1, sizeof *sessions->by_port);
+    sessions->clock.now_ns = options->clock_ns ? options->clock_ns() : 0;
+    set_rates(sessions->rates, options->tick_hz);
+    login_reserve_names(sessions);
 
     Sl__Command guilds = SL__COMMAND__INIT;
     guilds.body_case = SL__COMMAND__BODY_GUILDS;
     guilds.guilds = (Sl__Guilds *)store_guilds(options->store);
-    sessions_queue_command(sessions, &guilds);
+    session_queue_command(sessions, &guilds);
     return sessions;
+}
+
+void sessions_end_all(struct sessions *sessions)
+{
+    sessions->stopping = true;
+    sessions->pool.extra_lingering = arrlenu(sessions->all);
+    for (size_t i = 0; i < arrlenu(sessions->all); i++)
+        if (sessions->all[i]->state != SESSION_ENDED)
+            session_end(sessions, sessions->all[i], SL__REASON__REASON_SHUTDOWN);
+    sweep_ended(sessions);
 }
 
 void sessions_destroy(struct sessions *sessions)
@@ -236,6 +221,11 @@ void sessions_destroy(struct sessions *sessions)
     if (!sessions)
         return;
     connection_pool_drain(&sessions->pool, LINGER_S * 1000);
+    sweep_ended(sessions); /* those that were turned away meanwhile */
+    if (sessions->token_checker)
+        token_checker_destroy(sessions->token_checker);
+    address_limits_free(&sessions->address_limits);
+    hash_map_clear(&sessions->reserved_names, NULL);
     for (size_t i = 0; i < arrlenu(sessions->departed_names); i++)
         free(sessions->departed_names[i]);
     arrfree(sessions->departed_names);

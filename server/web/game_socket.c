@@ -33,8 +33,21 @@ static bool is_our_own(const struct web_options *options, struct evhttp_request 
     const char *scheme_end = strstr(origin, "://");
     if (!host || !scheme_end || strcasecmp(scheme_end + strlen("://"), host) != 0)
         return false;
-    return !address_is_loopback(&options->address) ||
-           needs_no_lookup(evhttp_request_get_host(request));
+    /* A public server shows nobody more than it shows everybody. */
+    bool is_public = options->behind_proxy || !address_is_loopback(&options->address);
+    return is_public || needs_no_lookup(evhttp_request_get_host(request));
+}
+
+/* A browser tells its page nothing of the cause, so the log is where an operator finds it. */
+static void refuse_origin(struct web *web, struct evhttp_request *request, const char *origin)
+{
+    const char *host = http_header(request, "Host");
+    log_limited_warning(&web->origin_warning,
+                        "refused a WebSocket for a page from %.100s, which asked for the host "
+                        "%.100s: see %s--allow-origin",
+                        origin, host ? host : "(none)",
+                        web->options.behind_proxy ? "" : "--behind-proxy and ");
+    web_reply_text(request, STATUS_FORBIDDEN, "this origin is not allowed: see --allow-origin");
 }
 
 void serve_game_socket(struct web *web, struct evhttp_request *request)
@@ -45,7 +58,7 @@ void serve_game_socket(struct web *web, struct evhttp_request *request)
     const char *origin = http_header(request, "Origin");
     if (origin && !is_our_own(options, request, origin) &&
         !is_listed(origin, options->allowed_origins))
-        web_reply_text(request, STATUS_FORBIDDEN, "this origin is not allowed: see --allow-origin");
+        refuse_origin(web, request, origin);
     else if (sessions_accept_websocket(options->sessions, request))
         http_server_disown(web->http, connection);
     else

@@ -1,21 +1,18 @@
-/* What the web module's files share. */
+/* The web port's state, and the routes whose answers change. */
 #pragma once
 
-#include <event2/buffer.h>
+#include <common/log.h>
+#include <web/options.h>
 
-#include <net/http_server.h>
-#include <web/web.h>
+#include "replies.h"
 
 struct web {
     struct web_options options;
     struct http_server *http;
     struct document *documents;
     bool stopped;
+    struct log_limit origin_warning;
 };
-
-/* web.c: sends what is in the request's output buffer. */
-void web_reply(struct evhttp_request *request, enum http_status status, const char *content_type);
-void web_reply_text(struct evhttp_request *request, enum http_status status, const char *line);
 
 /* metrics.c */
 void serve_metrics(struct web *web, struct evhttp_request *request);

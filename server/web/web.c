@@ -1,15 +1,11 @@
-/* The web port's routes, and the headers of every reply. */
+/* Finds the document or the route for each request. */
+#include <web/web.h>
+
 #include <common/array.h>
 #include <common/paths.h>
 
 #include "documents.h"
 #include "routes.h"
-
-/* The page may use its own files and talk to this server, and may never turn text into markup. */
-static const char security_policy[] =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'";
 
 static void explain_missing_page(struct web *web, struct evhttp_request *request)
 {
@@ -23,29 +19,12 @@ static void explain_missing_page(struct web *web, struct evhttp_request *request
 static const struct {
     const char *path;
     void (*serve)(struct web *, struct evhttp_request *);
+    bool is_private; /* not for a proxy's clients */
 } routes[] = {
-    {"/metrics", serve_metrics}, {"/metrics.json", serve_metrics_json}, {"/healthz", serve_health},
-    {"/ws", serve_game_socket},  {"/", explain_missing_page},
+    {"/metrics", serve_metrics, true},  {"/metrics.json", serve_metrics_json, true},
+    {"/healthz", serve_health, true},   {"/ws", serve_game_socket, false},
+    {"/", explain_missing_page, false},
 };
-
-void web_reply(struct evhttp_request *request, enum http_status status, const char *content_type)
-{
-    struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
-    evhttp_add_header(headers, "Content-Type", content_type);
-    evhttp_add_header(headers, "Content-Security-Policy", security_policy);
-    evhttp_add_header(headers, "X-Content-Type-Options", "nosniff");
-    evhttp_add_header(headers, "Cache-Control", "no-cache");
-    /* evhttp would send the body of a HEAD reply too. */
-    if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD)
-        evbuffer_drain(evhttp_request_get_output_buffer(request), EV_SIZE_MAX);
-    evhttp_send_reply(request, (int)status, NULL, NULL);
-}
-
-void web_reply_text(struct evhttp_request *request, enum http_status status, const char *line)
-{
-    evbuffer_add_printf(evhttp_request_get_output_buffer(request), "%s\n", line);
-    web_reply(request, status, "text/plain; charset=utf-8");
-}
 
 static bool serve_document(const struct web *web, struct evhttp_request *request, const char *path)
 {
@@ -63,8 +42,9 @@ static bool serve_document(const struct web *web, struct evhttp_request *request
 
 static bool serve_route(struct web *web, struct evhttp_request *request, const char *path)
 {
+    bool is_proxied = web->options.behind_proxy && http_header(request, "X-Forwarded-For");
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
-        if (strcmp(path, routes[i].path) == 0) {
+        if (strcmp(path, routes[i].path) == 0 && !(is_proxied && routes[i].is_private)) {
             routes[i].serve(web, request);
             return true;
         }

@@ -3,4 +3,6 @@
 
 int check_crashes(int argc, char **argv);
 int check_hostile_clients(int argc, char **argv);
+int check_pause(int argc, char **argv);
 int check_soak(int argc, char **argv);
+int check_token_storm(int argc, char **argv);

@@ -10,6 +10,8 @@ int main(int argc, char **argv)
         {"crash", "Kill a loaded server again and again, and see what it kept", check_crashes},
         {"hostile", "Put good bots among clients that never read or send garbage",
          check_hostile_clients},
+        {"pause", "Stop the server for a while under clients that keep sending", check_pause},
+        {"tokens", "Time the tick in a storm of logins with tokens", check_token_storm},
         {"soak", "Watch memory and descriptors while players come and go", check_soak},
     };
     process_raise_descriptor_limit();

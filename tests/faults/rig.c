@@ -101,7 +101,7 @@ size_t rig_descriptor_count(const struct rig *rig)
 
 void send_garbage(struct client *client, struct rng *rng)
 {
-    uint8_t bytes[2 * MAX_CLIENT_MESSAGE_BYTES];
+    uint8_t bytes[2048];
     size_t size = 1 + rng_below(rng, sizeof bytes);
     for (size_t i = 0; i < size; i++)
         bytes[i] = (uint8_t)rng_next(rng);

@@ -23,6 +23,19 @@ static void check_text(ProtobufCBinaryData text)
     free(terminated);
 }
 
+static void check_request(const Sl__RequestIntent *request)
+{
+    check_text(request->name);
+    assert(request->n_arguments <= MAX_REQUEST_ARGUMENTS);
+    for (size_t i = 0; i < request->n_arguments; i++) {
+        const Sl__Value *value = request->arguments[i];
+        assert(value->type_case != SL__VALUE__TYPE__NOT_SET && !value->base.n_unknown_fields);
+        assert(value->type_case != SL__VALUE__TYPE_NUMBER || isfinite(value->number));
+        if (value->type_case == SL__VALUE__TYPE_TEXT)
+            check_text(value->text);
+    }
+}
+
 static void check_intent(const Sl__Intent *intent)
 {
     switch (intent->action_case) {
@@ -46,6 +59,12 @@ static void check_intent(const Sl__Intent *intent)
         assert((unsigned)intent->social->group <= SL__SCOPE__SCOPE_WHISPER);
         check_text(intent->social->name);
         break;
+    case SL__INTENT__ACTION_REQUEST:
+        check_request(intent->request);
+        break;
+    case SL__INTENT__ACTION_MOVE:
+        assert(intent->move->direction <= UINT16_MAX && intent->move->facing <= UINT16_MAX);
+        break;
     default:
         assert(intent->action_case != SL__INTENT__ACTION__NOT_SET);
     }
@@ -68,12 +87,14 @@ static void check_survives_packing(const Sl__Intent *intent)
 static void check_message(const Sl__ClientMessage *message)
 {
     if (message->body_case == SL__CLIENT_MESSAGE__BODY_INTENT) {
+        if (decode_tidy_intent(message->intent) != SL__REFUSAL__CAUSE__UNSPECIFIED)
+            return;
         check_intent(message->intent);
         check_survives_packing(message->intent);
     } else if (message->body_case == SL__CLIENT_MESSAGE__BODY_LOGIN && !message->login->spectator) {
-        assert(message->login->name.len <= MAX_NAME_BYTES);
         assert(message->login->key.len <= MAX_KEY_BYTES);
-        check_text(message->login->name);
+        if (name_is_valid(bytes_of_field(message->login->name)))
+            check_text(message->login->name);
     }
 }
 
@@ -88,6 +109,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (message)
             check_message(message);
     }
+    size_t frame_bytes = decode_frame_bytes(stream);
+    assert(frame_bytes == 0 || frame_bytes > stream.size || frame_bytes > MAX_CLIENT_MESSAGE_BYTES);
     arena_free(&arena);
     return 0;
 }

@@ -173,17 +173,25 @@ const char *server_log(void)
     return log = server_process_log(&stage.server);
 }
 
-const char *http_get(const char *path)
+const char *http_exchange(const struct address *port, const char *request)
 {
     static char reply[1 << 16];
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    assert_int_equal(connect(fd, address_raw(&stage.server.http), stage.server.http.size), 0);
-    dprintf(fd, "GET %s HTTP/1.0\r\nHost: %s\r\n\r\n", path, stage.server.http.text);
+    assert_int_equal(connect(fd, address_raw(port), port->size), 0);
+    dprintf(fd, "%s", request);
     ssize_t size = recv(fd, reply, sizeof reply - 1, MSG_WAITALL);
     close(fd);
     assert_true(size > 0);
     reply[size] = '\0';
     return reply;
+}
+
+const char *http_get(const char *path)
+{
+    char request[1024];
+    snprintf(request, sizeof request, "GET %s HTTP/1.0\r\nHost: %s\r\n\r\n", path,
+             stage.server.http.text);
+    return http_exchange(&stage.server.http, request);
 }
 
 struct run run_server(const char *format, ...)
@@ -212,9 +220,18 @@ struct run run_server(const char *format, ...)
 static void count_message(void *context, const Sl__Message *message)
 {
     struct player *player = context;
-    player->chat_count += message->body_case == SL__MESSAGE__BODY_CHAT;
-    player->joined_notice_count += message->body_case == SL__MESSAGE__BODY_SOCIAL &&
-                                   message->social->event == SL__SOCIAL_NOTICE__EVENT__JOINED;
+    if (message->body_case == SL__MESSAGE__BODY_CHAT) {
+        player->chat_count++;
+        snprintf(player->last_chat, sizeof player->last_chat, "%s", message->chat->text);
+    } else if (message->body_case == SL__MESSAGE__BODY_SOCIAL) {
+        player->joined_notice_count += message->social->event == SL__SOCIAL_NOTICE__EVENT__JOINED;
+        player->invitation_count += message->social->event == SL__SOCIAL_NOTICE__EVENT__INVITED;
+    } else if (message->body_case == SL__MESSAGE__BODY_REFUSAL) {
+        player->refusal_count++;
+        player->last_refusal = message->refusal->cause;
+        snprintf(player->last_refused_name, sizeof player->last_refused_name, "%s",
+                 message->refusal->name);
+    }
 }
 
 static void await_player(const struct player *player, uint64_t message_count, bool closed)
@@ -248,24 +265,46 @@ struct player *connect_player(void)
     return player;
 }
 
+static void drive(struct player *player)
+{
+    lock_step_add(stage.driver, player->client);
+    player->is_driven = true;
+    require(lock_step_await(stage.driver, player->client, &failure));
+}
+
 struct player *begin_login(const char *name, const char *key_secret)
 {
     struct player *player = connect_player();
     client_log_in(player->client, name, key_secret);
-    lock_step_add(stage.driver, player->client);
-    player->is_driven = true;
-    require(lock_step_await(stage.driver, player->client, &failure));
+    drive(player);
+    return player;
+}
+
+struct player *send_login(const char *preamble, Sl__Login *login)
+{
+    Sl__ClientMessage message = SL__CLIENT_MESSAGE__INIT;
+    message.body_case = SL__CLIENT_MESSAGE__BODY_LOGIN;
+    message.login = login;
+    struct player *player = connect_player();
+    client_send_raw(player->client, bytes_of_text(preamble));
+    client_send(player->client, &message);
+    return player;
+}
+
+struct player *finish_login(struct player *player)
+{
+    if (!player->is_driven)
+        drive(player);
+    run_ticks(1);
+    if (client_state(player->client) != CLIENT_OPEN)
+        fail_msg("a player could not join: %s", client_end_cause(player->client));
+    assert_non_null(mirror_welcome(client_mirror(player->client)));
     return player;
 }
 
 struct player *join(const char *name)
 {
-    struct player *player = begin_login(name, "");
-    run_ticks(1);
-    if (client_state(player->client) != CLIENT_OPEN)
-        fail_msg("%s could not join: %s", name, client_end_cause(player->client));
-    assert_non_null(mirror_welcome(client_mirror(player->client)));
-    return player;
+    return finish_login(begin_login(name, ""));
 }
 
 void leave(struct player *player)
@@ -292,6 +331,24 @@ void assert_playing(struct player *player)
     assert_int_equal(client_state(player->client), CLIENT_OPEN);
     assert_true(player->chat_count > chat_count);
     assert_int_equal(mirror_violation_count(client_mirror(player->client)), 0);
+}
+
+void assert_refused(struct player *player, Sl__Refusal__Cause cause)
+{
+    size_t refusal_count = player->refusal_count;
+    run_ticks(1);
+    assert_int_equal(player->refusal_count, refusal_count + 1);
+    assert_int_equal(player->last_refusal, cause);
+}
+
+void assert_nobody_dropped(void)
+{
+    assert_near(counter("disconnects_total", NULL), 0, 0);
+}
+
+const char *bye_detail(const struct player *player)
+{
+    return mirror_bye(client_mirror(player->client))->detail;
 }
 
 void assert_told(struct player *player, Sl__Reason reason)

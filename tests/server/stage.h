@@ -14,6 +14,7 @@
 
 #define DATABASE "players.db"
 #define REASON(name) SL__REASON__REASON_##name
+#define CAUSE(name) SL__REFUSAL__CAUSE__##name
 #define FLAGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 enum {
@@ -24,7 +25,11 @@ enum {
 struct player {
     struct client *client;
     bool is_driven; /* each tick waits for its messages, pings for it and reads its frames */
-    size_t chat_count, joined_notice_count;
+    size_t chat_count, joined_notice_count, invitation_count;
+    size_t refusal_count;
+    Sl__Refusal__Cause last_refusal;
+    char last_refused_name[MAX_REQUEST_NAME_BYTES + 1];
+    char last_chat[MAX_CHAT_BYTES + 1];
 };
 
 /* The first two leave starting to the test. A server that still runs at the end must stop well. */
@@ -58,6 +63,7 @@ struct vec2 true_position(const char *name);
 /* Each lasts until its next call. */
 const char *server_log(void);
 const char *http_get(const char *path);
+const char *http_exchange(const struct address *port, const char *request);
 
 struct run {
     int status;
@@ -78,6 +84,12 @@ void await_messages(const struct player *player, uint64_t count);
 /* Sends the login. Its join is in the next tick. */
 struct player *begin_login(const char *name, const char *key_secret);
 
+/* Connects, and sends a login of the test's own making, after `preamble`, which may be "". */
+struct player *send_login(const char *preamble, Sl__Login *login);
+
+/* For a player whose login is sent: runs the tick of its join, and drives it from then on. */
+struct player *finish_login(struct player *player);
+
 /* Logs in, and runs that tick. */
 struct player *join(const char *name);
 
@@ -88,6 +100,14 @@ void stall(struct player *player, bool stalled);
 
 /* Runs a tick, in which the player must hear its own words, with no violation so far. */
 void assert_playing(struct player *player);
+
+/* Runs a tick, in which the player must get one refusal, with this cause. */
+void assert_refused(struct player *player, Sl__Refusal__Cause cause);
+
+void assert_nobody_dropped(void);
+
+/* The words of a dropped player's Bye. */
+const char *bye_detail(const struct player *player);
 
 /* The player must be told this reason, and the reason's counter must have gone up by one. */
 void assert_dropped(struct player *player, Sl__Reason reason);

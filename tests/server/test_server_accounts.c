@@ -28,6 +28,26 @@ static void wrong_key_is_refused_and_disturbs_nobody(void **state)
     assert_playing(join("Ada"));
 }
 
+static void names_of_the_server_and_of_npcs_cannot_be_claimed(void **state)
+{
+    (void)state;
+    start_server(NULL);
+    join("Smith");
+    stop_server();
+    static const char npcs[] = "name,greeting\nmayor,Hello\nsmith,Hello\n";
+    write_file("world/npcs.csv", npcs, strlen(npcs));
+    start_server(NULL);
+
+    const char *const names[] = {"mayor", "MAYOR", "ｍayor", "Server"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct player *impostor = begin_login(names[i], "");
+        assert_dropped(impostor, REASON(BAD_NAME));
+        assert_contains(bye_detail(impostor), "belongs to the server or to an NPC");
+    }
+    assert_near(run_sql(DATABASE, "SELECT count(*) FROM players"), 1, 0);
+    assert_playing(join("Smith")); /* who had the name first */
+}
+
 static void second_login_takes_the_player_over(void **state)
 {
     (void)state;
@@ -148,6 +168,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         stage_test(wrong_key_is_refused_and_disturbs_nobody),
+        folder_test(names_of_the_server_and_of_npcs_cannot_be_claimed),
         stage_test(second_login_takes_the_player_over),
         stage_test(last_of_several_logins_in_one_tick_stays),
         stage_test(relogin_in_the_tick_of_the_logout_keeps_the_state),

@@ -16,17 +16,14 @@ static const struct bad_bytes BAD_AT_ANY_TIME[] = {
     {RAW("\x02\x12\x05"), REASON(MALFORMED)},               /* a field longer than its message */
     {RAW("\x02\x78\x01"), REASON(MALFORMED)},               /* only an unknown field */
     {RAW("\x02\x12\x00"), REASON(MALFORMED)},               /* an intent with no action */
-    {RAW("\x81\x08"), REASON(FRAME_TOO_LARGE)},             /* 1,025 bytes, which never come */
+    {RAW("\x80\x80\x04"), REASON(FRAME_TOO_LARGE)},         /* 64 KiB, which never come */
     {RAW("\x80\x80\x80\x80\x80"), REASON(FRAME_TOO_LARGE)}, /* a length without end */
     {RAW("\x09\x12\x07\x0a\x05\x0d\x00\x00\xc0\x7f"), REASON(BAD_VALUE)}, /* walk to x = NaN */
     {RAW("\x07\x12\x05\x15\x00\x00\x80\x7f"), REASON(BAD_VALUE)}, /* walk at infinite degrees */
     {RAW("\x07\x12\x05\x25\x00\x00\xc0\x7f"), REASON(BAD_VALUE)}, /* face NaN */
     {RAW("\x0b\x12\x09\x2a\x07\x1a\x05\x15\x00\x00\xc0\x7f"), REASON(BAD_VALUE)}, /* aim at NaN */
-    {RAW("\x06\x12\x04\x32\x02\x08\x63"), REASON(BAD_VALUE)},     /* say in scope 99 */
-    {RAW("\x07\x12\x05\x32\x03\x12\x01\xff"), REASON(BAD_VALUE)}, /* say what is not UTF-8 */
-    {RAW("\x07\x12\x05\x32\x03\x12\x01\x00"), REASON(BAD_VALUE)}, /* say a NUL */
-    {RAW("\x07\x12\x05\x32\x03\x12\x01\n"), REASON(BAD_VALUE)},   /* say a line break */
-    {RAW("\x02\x22\x00"), REASON(OUT_OF_TURN)},                   /* watch, as no spectator */
+    {RAW("\x06\x12\x04\x32\x02\x08\x63"), REASON(BAD_VALUE)}, /* say in scope 99 */
+    {RAW("\x02\x22\x00"), REASON(OUT_OF_TURN)},               /* watch, as no spectator */
 };
 
 static void assert_bytes_end(struct player *player, const struct bad_bytes *bad)
@@ -62,18 +59,13 @@ static void messages_out_of_turn_are_refused(void **state)
     assert_dropped(ada, REASON(OUT_OF_TURN));
 }
 
-static struct player *send_login(uint32_t version, const char *name, const char *key)
+static struct player *try_login(uint32_t version, const char *name, const char *key)
 {
     Sl__Login login = SL__LOGIN__INIT;
     login.protocol_version = version;
     login.name = field_of_text(name);
     login.key = field_of_text(key);
-    Sl__ClientMessage message = SL__CLIENT_MESSAGE__INIT;
-    message.body_case = SL__CLIENT_MESSAGE__BODY_LOGIN;
-    message.login = &login;
-    struct player *player = connect_player();
-    client_send(player->client, &message);
-    return player;
+    return send_login("", &login);
 }
 
 static void bad_logins_claim_no_name(void **state)
@@ -81,13 +73,12 @@ static void bad_logins_claim_no_name(void **state)
     (void)state;
     const char *const names[] = {"", " Ada", "Ada ", "A\nda", "\xff", "\u200d"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        assert_dropped(send_login(PROTOCOL_VERSION, names[i], KEY_16), REASON(BAD_NAME));
-    assert_dropped(send_login(PROTOCOL_VERSION, KEY_16 KEY_16 KEY_16 "x", KEY_16),
-                   REASON(BAD_NAME));
-    assert_dropped(send_login(0, "Ada", KEY_16), REASON(BAD_VERSION));
-    assert_dropped(send_login(PROTOCOL_VERSION + 1, "Ada", KEY_16), REASON(BAD_VERSION));
-    assert_dropped(send_login(PROTOCOL_VERSION, "Ada", &KEY_16[1]), REASON(BAD_VALUE));
-    assert_dropped(send_login(PROTOCOL_VERSION, "Ada", KEY_16 KEY_16 KEY_16 KEY_16 "x"),
+        assert_dropped(try_login(PROTOCOL_VERSION, names[i], KEY_16), REASON(BAD_NAME));
+    assert_dropped(try_login(PROTOCOL_VERSION, KEY_16 KEY_16 KEY_16 "x", KEY_16), REASON(BAD_NAME));
+    assert_dropped(try_login(0, "Ada", KEY_16), REASON(BAD_VERSION));
+    assert_dropped(try_login(PROTOCOL_VERSION + 1, "Ada", KEY_16), REASON(BAD_VERSION));
+    assert_dropped(try_login(PROTOCOL_VERSION, "Ada", &KEY_16[1]), REASON(BAD_VALUE));
+    assert_dropped(try_login(PROTOCOL_VERSION, "Ada", KEY_16 KEY_16 KEY_16 KEY_16 "x"),
                    REASON(BAD_VALUE));
     assert_near(run_sql(DATABASE, "SELECT count(*) FROM players"), 0, 0);
     assert_playing(join(KEY_16 KEY_16 KEY_16));
@@ -114,13 +105,16 @@ static void huge_but_finite_values_are_survived(void **state)
 static void message_of_the_largest_size_with_unknown_fields_is_taken(void **state)
 {
     (void)state;
-    /* A length of 1,024, a ping, and 1,019 bytes in field 15. */
-    const uint8_t frame[2 + MAX_CLIENT_MESSAGE_BYTES] = {0x80, 0x08, 0x1a, 0x00, 0x7a, 0xfb, 0x07};
+    /* A length of 8,000, a ping, and 7,995 bytes in field 15. */
+    const uint8_t frame[2 + MAX_CLIENT_MESSAGE_BYTES] = {0xc0, 0x3e, 0x1a, 0x00, 0x7a, 0xbb, 0x3e};
     struct player *ada = join("Ada");
     client_send_raw(ada->client, (struct bytes){frame, sizeof frame});
     await_messages(ada, 2);
     assert_near(counter("received_messages_total", NULL), 2, 0);
-    assert_near(counter("disconnects_total", NULL), 0, 0);
+    assert_near(counter("refused_intents_total", NULL), 0, 0);
+    assert_nobody_dropped();
+    assert_bytes_end(connect_player(),
+                     &(struct bad_bytes){RAW("\xc1\x3e"), REASON(FRAME_TOO_LARGE)});
 }
 
 static void dribbled_login_works_and_delays_nobody(void **state)

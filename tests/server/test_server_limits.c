@@ -1,12 +1,7 @@
-/* Each limit lets through all that it promises, and drops a client that goes one further. */
+/* Each limit that ends a connection lets through all that it promises, and no more. */
 #include <common/process.h>
 
 #include "stage.h"
-
-static void assert_nobody_dropped(void)
-{
-    assert_near(counter("disconnects_total", NULL), 0, 0);
-}
 
 static void send_pings(struct player *player, uint32_t count)
 {
@@ -37,39 +32,16 @@ static void assert_rate_limit(void (*send)(struct player *, uint32_t), uint32_t 
     assert_playing(witness);
 }
 
-static void message_rate_is_limited(void **state)
+static void flood_of_messages_is_dropped(void **state)
 {
     (void)state;
-    assert_rate_limit(send_pings, MESSAGE_BURST, MESSAGES_PER_S + MESSAGES_PER_TICK * TICK_HZ,
-                      REASON(MESSAGE_RATE));
+    assert_rate_limit(send_pings, MESSAGE_BURST, MESSAGES_PER_S, REASON(MESSAGE_RATE));
 }
 
-static void chat_rate_is_limited(void **state)
+static void flood_of_chat_is_dropped(void **state)
 {
     (void)state;
-    assert_rate_limit(send_chats, CHAT_BURST, CHATS_PER_S, REASON(CHAT_RATE));
-}
-
-static void invitations_count_as_chat(void **state)
-{
-    (void)state;
-    struct player *ada = join("Ada");
-    for (int i = 0; i <= CHAT_BURST; i++)
-        socialise(ada->client, SL__SOCIAL_INTENT__ACTION__INVITE, SL__SCOPE__SCOPE_PARTY, "Bo");
-    assert_dropped(ada, REASON(CHAT_RATE));
-}
-
-static void chat_length_is_limited(void **state)
-{
-    (void)state;
-    char text[MAX_CHAT_BYTES + 2] = "";
-    memset(text, 'a', MAX_CHAT_BYTES + 1);
-    struct player *ada = join("Ada");
-    say(ada->client, SL__SCOPE__SCOPE_NEAR, "", text + 1);
-    run_ticks(1);
-    assert_int_equal(ada->chat_count, 1);
-    say(ada->client, SL__SCOPE__SCOPE_NEAR, "", text);
-    assert_dropped(ada, REASON(CHAT_TOO_LONG));
+    assert_rate_limit(send_chats, CHAT_BURST, CHAT_FLOOD_PER_S, REASON(CHAT_RATE));
 }
 
 static void assert_dropped_after(struct player *player, uint32_t seconds, Sl__Reason reason)
@@ -191,18 +163,30 @@ static void full_server_says_so_until_someone_leaves(void **state)
     assert_playing(join("Cy"));
 }
 
-static void connections_without_a_login_are_limited(void **state)
+static void connections_without_a_login_make_way_for_a_player(void **state)
 {
     (void)state;
     if (process_raise_descriptor_limit() < (uint64_t)2 * SPARE_CONNECTIONS)
         skip();
-    start_server(FLAGS("--max-clients", "1"));
-    struct player *ada = join("Ada");
-    for (int i = 0; i < SPARE_CONNECTIONS; i++)
+    start_server(FLAGS("--max-clients", "100"));
+    double descriptor_count = counter("process_open_descriptors", NULL);
+
+    /* Its login is still unread when the room runs out, since no tick has passed. */
+    struct player *ada = connect_player();
+    client_log_in(ada->client, "Ada", "");
+    client_finish_sending(ada->client);
+    struct player *first_silent = connect_player();
+    for (int i = 2; i < 100 + SPARE_CONNECTIONS; i++)
         await_messages(connect_player(), 0);
     assert_nobody_dropped();
-    assert_dropped(connect_player(), REASON(SERVER_FULL));
-    assert_playing(ada);
+
+    struct player *bo = join("Bo");
+    assert_dropped(first_silent, REASON(LOGIN_TIMEOUT));
+    client_close(first_silent->client);
+    assert_playing(finish_login(ada));
+    assert_playing(bo);
+    assert_true(counter("process_open_descriptors", NULL) <=
+                descriptor_count + 100 + SPARE_CONNECTIONS + 1);
 }
 
 static struct player *spectate(void)
@@ -261,17 +245,15 @@ static void logins_are_paced(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        stage_test(message_rate_is_limited),
-        stage_test(chat_rate_is_limited),
-        stage_test(invitations_count_as_chat),
-        stage_test(chat_length_is_limited),
+        stage_test(flood_of_messages_is_dropped),
+        stage_test(flood_of_chat_is_dropped),
         stage_test(time_to_log_in_is_limited),
         stage_test(idle_time_is_limited_and_a_ping_resets_it),
         stage_test(time_without_reading_is_limited),
         stage_test(client_that_reads_again_converges),
         stage_test(client_that_never_reads_costs_bounded_memory),
         folder_test(full_server_says_so_until_someone_leaves),
-        folder_test(connections_without_a_login_are_limited),
+        folder_test(connections_without_a_login_make_way_for_a_player),
         stage_test(spectators_are_limited_and_cannot_act),
         folder_test(spectators_can_be_kept_out_on_loopback),
         stage_test(logins_are_paced),

@@ -37,6 +37,7 @@ static int set_up(void **state)
     bench.options = (struct sessions_options){.events = event_base_new(),
                                               .store = open_store(DATABASE),
                                               .sync = sync_create(bench.world, &sync),
+                                              .content = bench.content,
                                               .commands = &bench.commands,
                                               .tick_hz = 1,
                                               .max_clients = 2};

@@ -21,7 +21,8 @@ struct server_launch {
 struct server_process {
     pid_t pid; /* 0 when it is not running */
     struct address game, http, control;
-    int exit_status; /* once it has ended by itself or been stopped; -1 for a signal */
+    struct address admin; /* if the flags open it */
+    int exit_status;      /* once it has ended by itself or been stopped; -1 for a signal */
     int output_fd, log_fd;
     FILE *failure_stream;
 };

@@ -8,13 +8,8 @@
 
 #include <event2/event.h>
 
-enum {
-    SEND_BUFFER_BYTES = 32 << 10, /* asked of the kernel, which doubles it */
-    LINGER_S = 2,                 /* for a closed connection's last bytes to be read */
-    MAX_LINGERING = 1024,
-    MIN_WRITES_FOR_THREAD = 500, /* fewer are not worth waking it for */
-    MAX_POSTED_BYTES = 8 << 20,  /* in one batch; the rest is written directly */
-};
+#include <common/address.h>
+#include <net/limits.h>
 
 struct connection;
 
@@ -67,6 +62,12 @@ bool connection_is_backed_up(const struct connection *connection);
 
 /* The same for one of many writes, which may wait for connection_pool_dispatch(). Order is kept. */
 void connection_post(struct connection *connection, const uint8_t *bytes, size_t size);
+
+/* Sends what the transport itself owes the peer, such as a WebSocket's pongs. They wait for this
+ * call or the next write, so that a peer cannot make us write faster than the tick. */
+void connection_flush(struct connection *connection);
+
+struct address connection_peer(const struct connection *connection);
 
 /* For tests: seem backed up, whatever the kernel says. */
 void connection_set_stalled(struct connection *connection, bool stalled);

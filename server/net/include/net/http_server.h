@@ -4,7 +4,7 @@
 
 #include <event2/http.h>
 
-#include <common/address.h>
+#include <net/host.h>
 
 enum {
     MAX_HTTP_CONNECTIONS = 256, /* a WebSocket counts as a client instead */
@@ -44,9 +44,11 @@ void http_server_free(struct http_server *server);
 /* With the port that it really got. */
 struct address http_server_address(const struct http_server *server);
 
-/* The connection has become a WebSocket, so it is no longer counted or closed. It may be freed
- * already. */
+/* The connection is not counted or closed until its next request, as when it has become a
+ * WebSocket. It may be freed already. */
 void http_server_disown(struct http_server *server, const struct evhttp_connection *connection);
+
+struct host http_peer(struct evhttp_request *request);
 
 /* NULL when the request has no such header. */
 const char *http_header(struct evhttp_request *request, const char *name);

@@ -5,22 +5,9 @@
 #include <event2/http.h>
 
 #include <net/connection.h>
-#include <store/store.h>
-#include <sync/sync.h>
+#include <session/options.h>
 
 struct sessions;
-
-/* Every pointer outlives the sessions. */
-struct sessions_options {
-    struct event_base *events;
-    struct store *store;
-    struct sync *sync;
-    uint8_t **commands; /* a growable array of framed Commands, for the next tick */
-    uint32_t tick_hz;
-    uint32_t max_clients;
-    bool allow_spectators;
-    bool write_thread; /* a large tick's frames are written beside the next tick */
-};
 
 struct sessions *sessions_create(const struct sessions_options *options);
 
@@ -39,6 +26,9 @@ void sessions_end_all(struct sessions *sessions);
 
 /* Queues what the store finished and what the clients sent, and enforces the time limits. */
 void sessions_gather_commands(struct sessions *sessions);
+
+/* For each player who outstayed its connection and has now left the world. */
+void sessions_note_departure(struct sessions *sessions, const char *name);
 
 /* Only once the tick's save is with the store, so that a load queues behind it. */
 void sessions_begin_logins(struct sessions *sessions, bool overloaded);

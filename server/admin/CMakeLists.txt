@@ -1,0 +1,1 @@
+sightline_module(admin PUBLIC session world PRIVATE PkgConfig::sodium)

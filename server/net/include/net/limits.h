@@ -1,0 +1,10 @@
+/* What one connection, and one batch of writes, may cost. */
+#pragma once
+
+enum {
+    SEND_BUFFER_BYTES = 32 << 10, /* asked of the kernel, which doubles it */
+    LINGER_S = 2,                 /* for a closed connection's last bytes to be read */
+    MAX_LINGERING = 1024,
+    MIN_WRITES_FOR_THREAD = 500, /* fewer are not worth waking it for */
+    MAX_POSTED_BYTES = 8 << 20,  /* in one batch; the rest is written directly */
+};

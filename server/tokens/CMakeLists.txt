@@ -1,0 +1,1 @@
+sightline_module(tokens PUBLIC common PRIVATE PkgConfig::jwt PkgConfig::crypto PkgConfig::sodium)

@@ -1,0 +1,10 @@
+/* Replies with the headers that every answer of the web port has. */
+#pragma once
+
+#include <event2/buffer.h>
+
+#include <net/http_server.h>
+
+/* Sends what is in the request's output buffer. */
+void web_reply(struct evhttp_request *request, enum http_status status, const char *content_type);
+void web_reply_text(struct evhttp_request *request, enum http_status status, const char *line);
