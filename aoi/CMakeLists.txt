@@ -23,7 +23,10 @@ set_target_properties(aoi PROPERTIES
 
 # A fused multiply-add rounds differently, and every path must agree on a view's edge. Fast math,
 # which a game may set for all that it builds, would also remove the checks for NaN.
-target_compile_options(aoi PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+# The last two let loops be vectorised, and must follow the first, which turns them off. SHELL keeps
+# CMake from dropping them as repeats of a parent project's.
+target_compile_options(aoi PRIVATE
+    "SHELL:-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math")
 
 if(AOI_THREADS)
     find_package(Threads REQUIRED)

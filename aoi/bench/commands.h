@@ -3,3 +3,4 @@
 
 int run_command(int argc, char **argv);
 int trace_command(int argc, char **argv);
+int shapes_command(int argc, char **argv);

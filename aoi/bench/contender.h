@@ -70,6 +70,7 @@ struct contender_calls {
     struct tally (*play)(void *world, const struct step *step);
     size_t (*destroy)(void *world); /* returns the bytes that it held */
     const char *(*instruction_set)(const void *world);
+    size_t (*held_bytes)(const void *world); /* NULL if only destroying it can tell */
 };
 
 struct contender {

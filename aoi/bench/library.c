@@ -160,7 +160,12 @@ static const char *instruction_set(const void *opaque)
     return aoi_instruction_set(world->aoi);
 }
 
-const struct contender_calls library_calls = {create, play, destroy, instruction_set};
+static size_t bytes_held(const void *opaque)
+{
+    return ((const struct library_world *)opaque)->held_bytes;
+}
+
+const struct contender_calls library_calls = {create, play, destroy, instruction_set, bytes_held};
 
 struct contender library_contender(const char *index)
 {

@@ -1,6 +1,7 @@
 #include "race.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@
 
 enum {
     ROUNDS = 5,
+    WARM_UP_TIMEOUTS = 4, /* a warm-up may take so many times as long as a step may */
     PROGRESS_INTERVAL_S = 2
 };
 
@@ -29,6 +31,7 @@ struct lap {
 /* Written by a contender's process, in memory that it shares with the referee. */
 struct scorecard {
     struct result result;
+    size_t timed_count; /* the referee writes this one, after the warm-up */
     size_t lap_count;
     struct lap laps[];
 };
@@ -81,23 +84,40 @@ static void run_lap(struct runner *runner)
         runner->world = contender->calls->create(contender, &runner->script->arena);
     struct tally tally = contender->calls->play(runner->world, &step);
     double ms = ns_to_ms(monotonic_ns() - start_ns);
+    double cpu_ms = ns_to_ms(process_cpu_ns() - start_cpu_ns);
     alarm(0);
 
     if (card->lap_count >= runner->script->warm_up_count) {
         card->result.total_ms += ms;
-        card->result.cpu_ms += ns_to_ms(process_cpu_ns() - start_cpu_ns);
+        card->result.cpu_ms += cpu_ms;
     }
-    card->laps[card->lap_count++] = (struct lap){ms, tally};
+    card->laps[card->lap_count++] = (struct lap){runner->rules->uses_cpu_time ? cpu_ms : ms, tally};
 }
 
-/* Round 0 is the warm-up. Each later one adds its share of the steps and of the budget. */
+static void warm_up(struct runner *runner)
+{
+    struct result *result = &runner->card->result;
+    const struct contender_calls *calls = result->contender.calls;
+    double left_ms = (double)runner->rules->timeout_s * 1000 * WARM_UP_TIMEOUTS;
+    runner->world = calls->create(&result->contender, &runner->script->arena);
+    while (runner->card->lap_count < runner->script->warm_up_count) {
+        run_lap(runner);
+        left_ms -= runner->card->laps[runner->card->lap_count - 1].ms;
+        if (left_ms < 0)
+            raise(SIGALRM);
+    }
+    result->warm_bytes = calls->held_bytes ? calls->held_bytes(runner->world) : 0;
+}
+
+/* Each round adds its share of the steps. */
 static void run_round(struct runner *runner, size_t round)
 {
-    const struct script *script = runner->script;
-    size_t timed_count = script->step_count - script->warm_up_count;
-    size_t last_lap = script->warm_up_count + timed_count * round / ROUNDS;
-    double budget_ms = runner->rules->budget_s * 1000 * (double)round / ROUNDS;
-    while (runner->card->lap_count < last_lap && runner->card->result.total_ms <= budget_ms)
+    const struct race_rules *rules = runner->rules;
+    struct scorecard *card = runner->card;
+    size_t last_lap = runner->script->warm_up_count + card->timed_count * round / ROUNDS;
+    double budget_ms =
+        rules->stops_each_alone ? rules->budget_s * 1000 * (double)round / ROUNDS : INFINITY;
+    while (card->lap_count < last_lap && card->result.total_ms <= budget_ms)
         run_lap(runner);
 }
 
@@ -108,8 +128,9 @@ static _Noreturn void run_lane(struct runner *runner, int baton)
     signal(SIGALRM, SIG_DFL);
     for (size_t round = 0; await_baton(baton); round++) {
         if (round == 0)
-            runner->world = calls->create(&result->contender, &runner->script->arena);
-        run_round(runner, round);
+            warm_up(runner);
+        else
+            run_round(runner, round);
         if (round == ROUNDS) {
             snprintf(result->instruction_set, sizeof result->instruction_set, "%s",
                      calls->instruction_set(runner->world));
@@ -175,8 +196,29 @@ static void give_turn(struct lane *lane)
     lane->process = 0;
 }
 
-static void run_rounds(struct lane *lanes, size_t count, const char *label)
+/* Judges by the last step of the warm-up. */
+static size_t steps_within_budget(const struct lane *lanes, size_t count,
+                                  const struct script *script, const struct race_rules *rules)
 {
+    size_t most = script->step_count - script->warm_up_count;
+    double step_ms = 0, budget_ms = 0;
+    if (rules->stops_each_alone || script->needs_every_step)
+        return most;
+    for (const struct lane *lane = lanes; lane < lanes + count; lane++) {
+        if (lane->process) {
+            step_ms += lane->card->laps[script->warm_up_count - 1].ms;
+            budget_ms += rules->budget_s * 1000;
+        }
+    }
+    if (step_ms * (double)most <= budget_ms)
+        return most;
+    return (size_t)fmin(fmax(budget_ms / step_ms, ROUNDS), (double)most);
+}
+
+static void run_rounds(struct lane *lanes, size_t count, const struct script *script,
+                       const struct race_rules *rules)
+{
+    const char *label = rules->label;
     uint64_t shown_ns = monotonic_ns();
     for (int round = 0; round <= ROUNDS; round++) {
         for (struct lane *lane = lanes; lane < lanes + count; lane++) {
@@ -189,6 +231,8 @@ static void run_rounds(struct lane *lanes, size_t count, const char *label)
             }
             give_turn(lane);
         }
+        for (size_t i = 0; round == 0 && i < count; i++)
+            lanes[i].card->timed_count = steps_within_budget(lanes, count, script, rules);
     }
 }
 
@@ -235,7 +279,7 @@ void race(struct script *script, const struct race_rules *rules, struct result *
     struct lane *lanes = allocate_zeroed(count, sizeof *lanes);
     for (size_t i = 0; i < count; i++)
         lanes[i] = open_lane(script, rules, &results[i]);
-    run_rounds(lanes, count, rules->label);
+    run_rounds(lanes, count, script, rules);
     for (size_t lap = 0; lap < script->step_count; lap++)
         compare_lap(lanes, count, lap);
     for (size_t i = 0; i < count; i++) {

@@ -15,7 +15,11 @@ enum outcome {
 };
 
 struct race_rules {
-    double budget_s;    /* a contender that has been timed for this long gets no more steps */
+    double budget_s; /* for each contender; see `stops_each_alone` */
+    /* Without this, all time the same steps: as many as fit the budget on average. With it, each
+     * goes on until it has spent its own. */
+    bool stops_each_alone;
+    bool uses_cpu_time; /* for the median and p99, in place of the time on the clock */
     uint32_t timeout_s; /* one that spends this long on a single step is stopped */
     const char *label;  /* of the progress lines; NULL for none */
 };
@@ -28,7 +32,8 @@ struct result {
     double median_ms, p99_ms, total_ms;
     double cpu_ms; /* of the same steps, on every thread */
     double mean_events;
-    size_t bytes; /* held after the last step */
+    size_t bytes;      /* held after the last step */
+    size_t warm_bytes; /* held before the first; 0 for a peer */
     char instruction_set[16];
 };
 

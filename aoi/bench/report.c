@@ -36,15 +36,29 @@ bool machine_was_busy(const struct result *results, size_t count)
     return waited_ms > total_ms * MOST_WAITING_SHARE;
 }
 
+/* NULL if no peer finished. */
+static const struct result *faster_peer(const struct heat *heat)
+{
+    const struct result *faster = NULL;
+    for (const struct result *peer = heat->results; peer < heat->results + heat->count; peer++)
+        if (peer->contender.peer && peer->outcome == OUTCOME_OK &&
+            (!faster || peer->median_ms < faster->median_ms))
+            faster = peer;
+    return faster;
+}
+
 /* The faster peer's time over this one's, or 0 where either is missing. */
 static double ratio_to_peers(const struct heat *heat, const struct result *result)
 {
-    double peer_ms = 0;
-    for (const struct result *peer = heat->results; peer < heat->results + heat->count; peer++)
-        if (peer->contender.peer && peer->outcome == OUTCOME_OK &&
-            (peer_ms == 0 || peer->median_ms < peer_ms))
-            peer_ms = peer->median_ms;
-    return result->median_ms > 0 ? peer_ms / result->median_ms : 0;
+    const struct result *peer = faster_peer(heat);
+    return peer && result->median_ms > 0 ? peer->median_ms / result->median_ms : 0;
+}
+
+/* This one's memory over the faster peer's, or 0. */
+static double memory_to_peer(const struct heat *heat, const struct result *result)
+{
+    const struct result *peer = faster_peer(heat);
+    return peer && peer->bytes > 0 ? (double)result->bytes / (double)peer->bytes : 0;
 }
 
 /* The targets are set for one thread. */
@@ -92,11 +106,15 @@ void append_heat_json(const struct heat *heat, json_t *results, json_t *targets)
         const struct result *result = &heat->results[i];
         json_array_append_new(results, result_json(result, workload->name));
         double ratio = ratio_to_peers(heat, result);
-        if (has_target(heat, result))
-            json_array_append_new(targets,
-                                  json_pack("{s:s, s:f, s:f, s:b}", "workload", workload->name,
-                                            "ratio", ratio, "target", workload->target_ratio, "met",
-                                            ratio >= workload->target_ratio));
+        if (!has_target(heat, result))
+            continue;
+        json_t *target =
+            json_pack("{s:s, s:f, s:f, s:b, s:f}", "workload", workload->name, "ratio", ratio,
+                      "target", workload->target_ratio, "met", ratio >= workload->target_ratio,
+                      "memory_ratio", memory_to_peer(heat, result));
+        if (workload->most_memory_ratio > 0)
+            json_object_set_new(target, "memory_limit", json_real(workload->most_memory_ratio));
+        json_array_append_new(targets, target);
     }
 }
 
@@ -140,6 +158,10 @@ void print_heat(FILE *stream, const struct heat *heat)
         if (has_target(heat, result))
             fprintf(stream, "  target %gx %s", workload->target_ratio,
                     ratio >= workload->target_ratio ? "met" : "MISSED");
+        if (has_target(heat, result) && workload->most_memory_ratio > 0)
+            fprintf(stream, "; %.2fx its memory, target at most %gx %s",
+                    memory_to_peer(heat, result), workload->most_memory_ratio,
+                    memory_to_peer(heat, result) <= workload->most_memory_ratio ? "met" : "MISSED");
         fputc('\n', stream);
     }
     if (machine_was_busy(heat->results, heat->count))
@@ -147,8 +169,8 @@ void print_heat(FILE *stream, const struct heat *heat)
     fflush(stream);
 }
 
-static const struct result *judged_result(const struct heat *heats, size_t count,
-                                          const char *workload_name)
+const struct result *judged_result(const struct heat *heats, size_t count,
+                                   const char *workload_name)
 {
     for (const struct heat *heat = heats; heat < heats + count; heat++)
         for (size_t i = 0; i < heat->count; i++)

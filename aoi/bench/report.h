@@ -37,6 +37,10 @@ void print_heat(FILE *stream, const struct heat *heat);
 /* Appends to two arrays: each result, and how the default index did against its target. */
 void append_heat_json(const struct heat *heat, json_t *results, json_t *targets);
 
+/* The default index's result on one thread, or NULL if it didn't finish that workload. */
+const struct result *judged_result(const struct heat *heats, size_t count,
+                                   const char *workload_name);
+
 /* How the default index's cost grew from `tick` to `tick-100k`, which has ten times the entities.
  */
 struct scaling {

@@ -5,6 +5,7 @@
 #include <common/log.h>
 
 #include "chart.h"
+#include "cliffs.h"
 #include "commands.h"
 #include "library.h"
 #include "trials.h"
@@ -34,7 +35,9 @@ static struct settings parse_settings(int argc, char **argv)
         .usage = "aoi_bench run [options]",
         .summary = "Times indexes on the standard workloads, after checking each against brute "
                    "force.\nWorkloads: tick, tick-100k, scene, sparse, crowd, snapshot, churn, "
-                   "query,\nview-change, tick-3d, listing, huge-map.",
+                   "query,\nview-change, tick-3d, listing, huge-map. `--workload cliffs` is "
+                   "none-parked, parked,\n"
+                   "giants-all-move, giants, mass-jump and gathering.",
         .options = options,
         .option_count = COUNT_OF(options),
     };
@@ -44,12 +47,19 @@ static struct settings parse_settings(int argc, char **argv)
     return settings;
 }
 
+/* "all" is the standard workloads, and "cliffs" the others, which are too large for every index. */
 static size_t *parse_workloads(const char *list)
 {
     const char **names = NULL;
     for (size_t i = 0; i < workload_count; i++)
         arrput(names, workloads[i].name);
-    size_t *chosen = parse_names("workload", list, names, workload_count);
+    bool is_all = strcmp(list, "all") == 0, is_cliffs = strcmp(list, "cliffs") == 0;
+    size_t *chosen = NULL;
+    if (!is_all && !is_cliffs)
+        chosen = parse_names("workload", list, names, workload_count);
+    for (size_t i = 0; i < workload_count; i++)
+        if (workloads[i].is_cliff ? is_cliffs : is_all)
+            arrput(chosen, i);
     arrfree(names);
     return chosen;
 }
@@ -94,11 +104,11 @@ static json_t *figures_of(const struct heat *heats, const struct settings *setti
     json_t *results = json_array(), *targets = json_array();
     for (size_t i = 0; i < arrlenu(heats); i++)
         append_heat_json(&heats[i], results, targets);
-    return json_pack("{s:i, s:f, s:i, s:o, s:o, s:o}", "threads",
+    return json_pack("{s:i, s:f, s:i, s:o, s:o, s:o, s:o}", "threads",
                      (int)settings->trials.thread_count, "seconds", settings->trials.rules.budget_s,
                      "timeout_s", (int)settings->trials.rules.timeout_s, "results", results,
-                     "targets", targets, "scaling",
-                     scaling_json(scaling_of(heats, arrlenu(heats))));
+                     "targets", targets, "scaling", scaling_json(scaling_of(heats, arrlenu(heats))),
+                     "cliffs", cliffs_json(heats, arrlenu(heats)));
 }
 
 int run_command(int argc, char **argv)
@@ -111,7 +121,7 @@ int run_command(int argc, char **argv)
 
     FILE *table = figures_table_stream(settings.trials.json_path);
     fprintf(table,
-            "Threads: %u. A slow contender gets fewer steps (%g s of them), and times out if one "
+            "Threads: %u. All time the same steps, about %g s of them each, and time out if one "
             "takes %u s.\n",
             settings.trials.thread_count, settings.trials.rules.budget_s,
             settings.trials.rules.timeout_s);
@@ -126,6 +136,7 @@ int run_command(int argc, char **argv)
         arrput(heats, heat);
     }
     print_scaling(table, scaling_of(heats, arrlenu(heats)));
+    print_cliffs(table, heats, arrlenu(heats));
     sound &= figures_write_json(settings.trials.json_path, figures_of(heats, &settings));
     sound &= !settings.svg_path || write_chart(settings.svg_path, heats, arrlenu(heats));
 

@@ -27,7 +27,11 @@ static struct settings parse_settings(int argc, char **argv)
     struct settings settings = {
         .radius_m = -1,
         .log = MOVEMENT_LOG_DEFAULTS,
-        .trials = {.thread_count = 1, .rules = {.budget_s = 20, .timeout_s = 20, .label = "trace"}},
+        .trials = {.thread_count = 1,
+                   .rules = {.budget_s = 20,
+                             .stops_each_alone = true,
+                             .timeout_s = 20,
+                             .label = "trace"}},
     };
     const struct cli_option options[] = {
         {"radius", "R", "The view's radius in metres, for rows that give none",

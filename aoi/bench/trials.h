@@ -23,7 +23,9 @@ struct trials {
     {"threads", "N", "Threads that share an index's update",                                       \
      .count = &(trials).thread_count, .least = 1, .most = AOI_MAX_THREADS},                        \
     {"portable", NULL, "Use no SIMD in the indexes", .flag = &(trials).portable},                  \
-    {"seconds", "S", "A contender gets no more steps once it has had this long",                   \
+    {"cpu-time", NULL, "Time steps by processor time, which a busy machine disturbs less",         \
+     .flag = &(trials).rules.uses_cpu_time},                                                       \
+    {"seconds", "S", "About how long to time each contender for",                                  \
      .number = &(trials).rules.budget_s, .least = 0.001, .most = MAX_TRIAL_S},                     \
     {"timeout", "S", "Stop a contender that spends this long on one step",                         \
      .count = &(trials).rules.timeout_s, .least = 1, .most = MAX_TRIAL_S},                         \

@@ -4,10 +4,13 @@
 
 #include "workloads.h"
 
-static const float STRIDE = 0.5F;
+static const float USUAL_STRIDE = 0.5F, GATHERING_SIDE = 40;
+static const struct aoi_vec PARKING_SPOT = {-1e5F, -1e5F, 0};
 
 enum {
-    WARM_UP_TICKS = 2
+    WARM_UP_TICKS = 20,
+    /* Margins start empty, and events come at their steady rate only once those have filled. */
+    MARGIN_WARM_UP_TICKS = 60
 };
 
 struct walker {
@@ -23,6 +26,7 @@ struct generator {
     struct workload workload;
     struct rng rng;
     bool populated;
+    uint32_t tick;
     struct aoi_vec room; /* what a walker bounces about in */
     uint32_t watcher_count;
     struct walker *walkers; /* by id: the watchers, then the blind */
@@ -37,14 +41,14 @@ static struct aoi_vec random_point(struct rng *rng, struct aoi_vec size)
     return (struct aoi_vec){x, y, rng_between(rng, 0, size.z)};
 }
 
-static struct aoi_vec random_velocity(struct rng *rng, uint32_t dimensions)
+static struct aoi_vec random_velocity(struct rng *rng, uint32_t dimensions, float stride)
 {
     for (;;) {
         float x = rng_between(rng, -1, 1), y = rng_between(rng, -1, 1);
         float z = dimensions == 3 ? rng_between(rng, -1, 1) : 0;
         float length = sqrtf(x * x + y * y + z * z);
         if (length > 0.1F && length <= 1)
-            return (struct aoi_vec){x * STRIDE / length, y * STRIDE / length, z * STRIDE / length};
+            return (struct aoi_vec){x * stride / length, y * stride / length, z * stride / length};
     }
 }
 
@@ -69,14 +73,20 @@ static void draw_view(struct generator *generator, uint32_t id)
     *view = workload->view;
     if (workload->most_radius > 0)
         view->radii[0] = rng_between(&generator->rng, view->radii[0], workload->most_radius);
+    if (id < workload->giant_count)
+        *view = aoi_circle_view(workload->giant_radius, workload->view.margin);
 }
 
 static void place(struct generator *generator, enum change_kind kind, uint32_t id)
 {
     struct walker *walker = &generator->walkers[id];
     walker->offset = random_point(&generator->rng, generator->room);
-    walker->velocity = random_velocity(&generator->rng, generator->script.arena.dimensions);
-    draw_view(generator, id);
+    walker->velocity = random_velocity(&generator->rng, generator->script.arena.dimensions,
+                                       generator->workload.stride);
+    if (id >= generator->script.arena.id_count - generator->workload.parked_count)
+        *walker = (struct walker){.origin = PARKING_SPOT};
+    if (kind == CHANGE_ADD)
+        draw_view(generator, id);
     emit(generator, kind, id);
 }
 
@@ -90,6 +100,11 @@ static void advance(float *offset, float *velocity, float limit)
 static void walk(struct generator *generator, uint32_t id)
 {
     struct walker *walker = &generator->walkers[id];
+    float jumping_share = generator->workload.jumping_share;
+    if (jumping_share > 0 && rng_between(&generator->rng, 0, 1) < jumping_share) {
+        place(generator, CHANGE_MOVE, id);
+        return;
+    }
     advance(&walker->offset.x, &walker->velocity.x, generator->room.x);
     advance(&walker->offset.y, &walker->velocity.y, generator->room.y);
     advance(&walker->offset.z, &walker->velocity.z, generator->room.z);
@@ -133,6 +148,30 @@ static void make_tick(struct generator *generator)
     }
 }
 
+static void gather(struct generator *generator, uint32_t id)
+{
+    generator->walkers[id].offset =
+        random_point(&generator->rng, (struct aoi_vec){GATHERING_SIDE, GATHERING_SIDE, 0});
+    emit(generator, CHANGE_MOVE, id);
+}
+
+/* False if this tick is an ordinary one. */
+static bool make_upheaval(struct generator *generator)
+{
+    const struct workload *workload = &generator->workload;
+    size_t warm_up_count = generator->script.warm_up_count;
+    if (workload->upheaval == UPHEAVAL_NONE || generator->tick < warm_up_count)
+        return false;
+    size_t phase = (generator->tick - warm_up_count) % TICKS_TO_AN_UPHEAVAL;
+    bool gathers = workload->upheaval == UPHEAVAL_GATHERING;
+    uint32_t count = share_of(workload->entity_count, gathers ? workload->gathering_share : 1);
+    for (uint32_t id = 0; gathers && phase == 0 && id < count; id++)
+        gather(generator, id);
+    for (uint32_t id = 0; phase == 1 && id < count; id++)
+        place(generator, CHANGE_MOVE, id);
+    return arrlenu(generator->changes) > 0;
+}
+
 /* With two ids in three present, enters, exits and jumps are equally likely, and the population
  * holds steady. */
 static void make_churn(struct generator *generator)
@@ -168,12 +207,14 @@ static struct step next(struct script *script)
         step.from_empty = generator->populated;
         generator->populated = true;
     } else if (step.kind == STEP_BATCH) {
-        make_tick(generator);
+        if (!make_upheaval(generator))
+            make_tick(generator);
     } else if (step.kind == STEP_SINGLES) {
         make_churn(generator);
     } else if (step.kind == STEP_QUERIES) {
         make_queries(generator);
     }
+    generator->tick++;
     step.count = step.kind == STEP_BATCH ? arrlenu(generator->changes) : workload->operation_count;
     step.changes = generator->changes;
     step.centres = generator->centres;
@@ -209,18 +250,29 @@ static struct arena arena_of(const struct workload *workload)
         .id_count = churns ? workload->entity_count * 3 / 2 : workload->entity_count,
         .dimensions = workload->size.z > 0 ? 3 : 2,
         .upper = workload->size,
-        .mutual = workload->blind_count == 0 && workload->most_radius == 0,
+        .mutual =
+            workload->blind_count == 0 && workload->most_radius == 0 && workload->giant_count == 0,
         .few_changes = churns || (workload->moving_share > 0 && workload->moving_share < 1),
     };
+}
+
+/* Filling the world comes first. */
+static size_t warm_up_count_of(const struct workload *workload)
+{
+    if (workload->moving_share == 0)
+        return 2;
+    size_t tick_count = workload->view.margin > 0 ? MARGIN_WARM_UP_TICKS : WARM_UP_TICKS;
+    return 1 + (tick_count < workload->step_count ? tick_count : workload->step_count);
 }
 
 struct script *workload_script(const struct workload *workload, uint64_t seed)
 {
     struct arena arena = arena_of(workload);
-    size_t warm_up_count = 1 + (workload->moving_share > 0 ? WARM_UP_TICKS : 0);
+    size_t warm_up_count = warm_up_count_of(workload);
     struct generator *generator = allocate_zeroed(1, sizeof *generator);
     *generator = (struct generator){
-        .script = {arena, warm_up_count + workload->step_count, warm_up_count, next, destroy},
+        .script = {arena, warm_up_count + workload->step_count, warm_up_count,
+                   workload->upheaval != UPHEAVAL_NONE, next, destroy},
         .workload = *workload,
         .rng = rng_seeded(seed, 0),
         .room = workload->size,
@@ -228,6 +280,8 @@ struct script *workload_script(const struct workload *workload, uint64_t seed)
         .walkers = allocate_zeroed(arena.id_count, sizeof *generator->walkers),
         .draw_order = allocate_zeroed(arena.id_count, sizeof *generator->draw_order),
     };
+    if (workload->stride == 0)
+        generator->workload.stride = USUAL_STRIDE;
     for (uint32_t id = 0; id < generator->watcher_count; id++)
         generator->draw_order[id] = id;
     if (workload->town_count)

@@ -1,7 +1,5 @@
 /* Adding, changing and removing entities. Each change reaches the index at once, and is noted for
  * the next update. */
-#include <string.h>
-
 #include "world.h"
 
 #define FIRST_CATEGORY 1
@@ -14,69 +12,22 @@ static void note_change(struct aoi_space *space, uint32_t slot, uint8_t marks)
     space->marks[slot] |= marks | AOI_CHANGED;
 }
 
-static inline bool reserve_slots(struct aoi_space *space, size_t count)
-{
-    return AOI_RESERVE(&space->allocator, space->entities, count) &&
-           AOI_RESERVE(&space->allocator, space->labels, count) &&
-           AOI_RESERVE(&space->allocator, space->marks, count) &&
-           AOI_RESERVE(&space->allocator, space->changed, count);
-}
-
-bool aoi_expect_entities(struct aoi_world *world, uint32_t count)
-{
-    struct aoi_space *space = &world->space;
-    if (!reserve_slots(space, (size_t)count + 1) ||
-        !aoi_link_pool_expect(&world->link_pool, &space->allocator, count))
-        return false;
-    aoi_touch_pages(space->entities + 1, count * sizeof *space->entities);
-    aoi_touch_pages(space->labels + 1, count * sizeof *space->labels);
-    return true;
-}
-
-/* All that a slot will ever need is reserved here, so that noting a change cannot fail. */
-static enum aoi_status make_free_slot(struct aoi_world *world)
-{
-    struct aoi_space *space = &world->space;
-    uint32_t slot = space->slot_count;
-    if (slot == AOI_MAX_SLOTS)
-        return AOI_LIMIT_REACHED;
-    if (!reserve_slots(space, slot + 1))
-        return AOI_NO_MEMORY;
-
-    space->entities[slot] = (struct aoi_entity){.generation = 1};
-    space->marks[slot] = 0;
-    if (!aoi_links_init(&space->entities[slot].links, &world->link_pool, &space->allocator))
-        return AOI_NO_MEMORY;
-    world->first_free_slot = space->slot_count++;
-    return AOI_OK;
-}
-
-void aoi_free_slot(struct aoi_world *world, uint32_t slot)
-{
-    struct aoi_entity *entity = &world->space.entities[slot];
-    /* A slot that has used up its generations retires, so that no handle ever comes back. */
-    if (++entity->generation == 0)
-        return;
-    entity->next_free = world->first_free_slot;
-    world->first_free_slot = slot;
-}
-
 /* Gives the sight that it had. */
 static uint32_t swap_sight(struct aoi_space *space, uint32_t slot, uint32_t sight)
 {
     uint32_t old_sight = space->entities[slot].sight;
-    aoi_census_remove(&space->views, slot, old_sight);
+    aoi_view_stats_remove(&space->views, slot, old_sight);
     space->entities[slot].sight = sight;
     space->marks[slot] &= (uint8_t)~AOI_WATCHES;
     space->marks[slot] |= sight == AOI_BLIND ? 0 : AOI_WATCHES;
-    aoi_census_add(space, slot);
+    aoi_view_stats_add(space, slot);
     return old_sight;
 }
 
 static enum aoi_status add_with_sight(struct aoi_world *world, struct aoi_vec position,
                                       uint32_t sight, uint64_t user, aoi_handle *handle)
 {
-    enum aoi_status status = world->first_free_slot ? AOI_OK : make_free_slot(world);
+    enum aoi_status status = world->first_free_slot ? AOI_OK : aoi_make_free_slot(world);
     if (status != AOI_OK)
         return status;
 
@@ -108,7 +59,7 @@ enum aoi_status aoi_add(struct aoi_world *world, struct aoi_vec position,
     if (!handle || !aoi_vec_is_finite(position))
         return AOI_BAD_ARGUMENT;
     uint32_t sight;
-    enum aoi_status status = aoi_views_hold(&world->space, view, &sight);
+    enum aoi_status status = aoi_views_hold(&world->space.views, view, &sight);
     if (status == AOI_OK)
         status = add_with_sight(world, position, sight, user, handle);
     if (status != AOI_OK)
@@ -153,7 +104,7 @@ enum aoi_status aoi_move(struct aoi_world *world, aoi_handle entity, struct aoi_
     if (!aoi_vec_is_finite(position))
         return AOI_BAD_ARGUMENT;
 
-    __builtin_prefetch(&space->entities[aoi_likely_change(space, MOVE_LOOKAHEAD)]);
+    AOI_PREFETCH(&space->entities[aoi_likely_change(space, MOVE_LOOKAHEAD)]);
     struct aoi_vec from = space->entities[slot].position;
     space->entities[slot].position = position;
     if (world->index->type->move && !world->index->type->move(world->index, slot, from)) {
@@ -171,7 +122,7 @@ enum aoi_status aoi_set_view(struct aoi_world *world, aoi_handle entity,
     uint32_t slot = aoi_slot_of(world, entity), sight;
     if (!slot)
         return AOI_STALE_HANDLE;
-    enum aoi_status status = aoi_views_hold(space, view, &sight);
+    enum aoi_status status = aoi_views_hold(&space->views, view, &sight);
     if (status != AOI_OK)
         return status;
 

@@ -6,8 +6,9 @@
 
 #include <aoi/aoi.h>
 
-/* For the few helpers whose call would cost as much as their work. */
-#define AOI_INLINE __attribute__((always_inline)) inline
+#include "compiler.h"
+
+#define AOI_GOLDEN_RATIO 0x9E3779B1u /* 2^32 over it: multiplying by this spreads bits well */
 
 /* Its edges are inside. */
 struct aoi_box {

@@ -21,10 +21,17 @@ static AOI_INLINE uint32_t aoi_levels_now(const struct aoi_space *space, const s
     const struct aoi_shared_sight *sights = space->views.sights;
     struct aoi_vec offset = aoi_vec_subtract(b->position, a->position);
     uint32_t a_old = old_levels & AOI_INTEREST_MASK, b_old = old_levels >> AOI_LEVEL_BITS;
-    uint32_t a_level = aoi_sight_level(&sights[a->sight].sight, offset, a_old);
-    bool are_alike = a->sight == b->sight && a_old == b_old;
-    uint32_t b_level =
-        are_alike ? a_level : aoi_sight_level(&sights[b->sight].sight, offset, b_old);
+    const struct aoi_sight *a_sight = &sights[a->sight].sight, *b_sight = &sights[b->sight].sight;
+    uint32_t a_level, b_level;
+    if ((a_sight->shape | b_sight->shape) == AOI_CIRCLE) {
+        float distance_squared = aoi_length_squared(offset);
+        a_level = aoi_circle_level(a_sight, distance_squared, a_old);
+        b_level = aoi_circle_level(b_sight, distance_squared, b_old);
+    } else {
+        a_level = aoi_sight_level(a_sight, offset, a_old);
+        bool are_alike = a_sight == b_sight && a_old == b_old;
+        b_level = are_alike ? a_level : aoi_sight_level(b_sight, offset, b_old);
+    }
 
     uint32_t levels = (a->sees & b->categories ? a_level : 0) |
                       (b->sees & a->categories ? b_level : 0) << AOI_LEVEL_BITS;

@@ -1,60 +1,58 @@
 /* Who sees whom. Two entities are linked while either sees the other, and each keeps the link in a
  * hash set of its own, so one set holds both its interests and its observers. A lookup nearly
- * always reads one cache line, in a crowd as in a desert. */
+ * always reads one cache line, in a crowd as in a desert.
+ *
+ * A link is 32 bits:  | the other's slot: 28 | it sees the owner at: 2 | the owner sees it at: 2 |
+ * Its two levels are never both 0. */
 #pragma once
 
 #include <aoi/aoi.h>
 
 #include "bucket.h"
+#include "geometry.h"
 
-/* A link has two levels: the one at which its owner sees the other and, above that, the one at
- * which the other sees its owner. They are never both 0. */
 #define AOI_LEVEL_BITS 2
 #define AOI_INTEREST_MASK 3u
 #define AOI_OBSERVER_MASK (AOI_INTEREST_MASK << AOI_LEVEL_BITS)
 #define AOI_LEVELS_MASK (AOI_INTEREST_MASK | AOI_OBSERVER_MASK)
+#define AOI_SLOT_SHIFT (2 * AOI_LEVEL_BITS)
+#define AOI_SLOT_BITS (32 - AOI_SLOT_SHIFT)
 
-#define AOI_SLOT_BITS 28
-#define AOI_GOLDEN_RATIO 0x9E3779B1u /* 2^32 over it: multiplying by this spreads bits well */
-#define AOI_BUCKET_LOAD 10           /* links for each bucket, at which a set grows */
+#define AOI_BUCKET_LOAD 12 /* links for each bucket, at which a set grows */
 
 struct aoi_links {
     struct aoi_bucket *buckets;
-    uint32_t bucket_count; /* a power of two */
+    uint32_t bucket_count; /* 0 in a set that has taken no memory; see aoi_links_none() */
     uint32_t room;         /* for links, before it must grow */
     uint64_t tally;        /* of interests in the low half, and of observers in the high */
 };
 
-/* Hands out runs of buckets, and keeps those given back. Memory returns only at release. */
-struct aoi_link_pool {
-    struct aoi_bucket *free_runs[AOI_SLOT_BITS]; /* by the logarithm of their length */
-    struct aoi_bucket **slabs;
-    size_t slab_count, total_buckets;
-    struct aoi_bucket *unused; /* the rest of the newest slab */
-    size_t unused_count;
+/* An empty set with no room. All such share one bucket, which lookups read and nothing writes. */
+struct aoi_links aoi_links_none(void);
+
+/* The same links, in other buckets that can hold them. */
+struct aoi_links aoi_links_copy(const struct aoi_links *links, struct aoi_bucket *buckets,
+                                uint32_t bucket_count);
+
+/* What a link's two levels come to, in the set of its owner and in that of the other entity. */
+struct aoi_link_effect {
+    uint32_t mask;     /* of the link's bits: none if it has no levels, as a free lane has none */
+    uint32_t mirrored; /* the same levels, as the other keeps them */
+    uint64_t tally, mirrored_tally;
 };
 
-/* Makes ready the first bucket of each of so many sets. */
-bool aoi_link_pool_expect(struct aoi_link_pool *pool, const struct aoi_allocator *allocator,
-                          uint32_t set_count);
-void aoi_link_pool_release(struct aoi_link_pool *pool, const struct aoi_allocator *allocator);
+#define AOI_EFFECT(sees, seen)                                                                     \
+    {                                                                                              \
+        (sees) || (seen) ? UINT32_MAX : 0, (sees) << AOI_LEVEL_BITS | (seen),                      \
+            (uint64_t)((seen) > 0) << 32 | ((sees) > 0),                                           \
+            (uint64_t)((sees) > 0) << 32 | ((seen) > 0)                                            \
+    }
+#define AOI_EFFECTS(seen)                                                                          \
+    AOI_EFFECT(0, seen), AOI_EFFECT(1, seen), AOI_EFFECT(2, seen), AOI_EFFECT(3, seen)
 
-bool aoi_links_init(struct aoi_links *links, struct aoi_link_pool *pool,
-                    const struct aoi_allocator *allocator);
-
-/* Doubles the set if it has no room. */
-bool aoi_links_make_room(struct aoi_links *links, struct aoi_link_pool *pool,
-                         const struct aoi_allocator *allocator);
-
-/* Moves a set that is mostly empty to a shorter run, if the pool has one to spare. */
-void aoi_links_trim(struct aoi_links *links, struct aoi_link_pool *pool);
-
-/* The same two levels, as the other entity keeps them. */
-static inline uint32_t aoi_levels_mirrored(uint32_t levels)
-{
-    static const uint8_t mirrored[] = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
-    return mirrored[levels];
-}
+/* By levels. */
+static const struct aoi_link_effect aoi_link_effects[] = {AOI_EFFECTS(0), AOI_EFFECTS(1),
+                                                          AOI_EFFECTS(2), AOI_EFFECTS(3)};
 
 static inline struct aoi_bucket *aoi_links_home(const struct aoi_links *links, uint32_t slot)
 {
@@ -77,71 +75,84 @@ static inline uint32_t aoi_links_observer_count(const struct aoi_links *links)
     return (uint32_t)(links->tally >> 32);
 }
 
-/* What a link adds to the tally. */
-static inline uint64_t aoi_levels_tally(uint32_t levels)
-{
-#define ROW(observer) (observer), (observer) + 1, (observer) + 1, (observer) + 1
-    static const uint64_t tallies[] = {ROW(0), ROW(1ull << 32), ROW(1ull << 32), ROW(1ull << 32)};
-#undef ROW
-    return tallies[levels];
-}
-
 /* The rare halves of the two functions below, for when the home bucket has spilled. */
 uint32_t aoi_links_levels_spilled(const struct aoi_links *links, uint32_t slot);
-void aoi_links_replace_spilled(struct aoi_links *links, uint32_t slot, bool was_linked,
-                               uint32_t levels);
+void aoi_links_replace_spilled(struct aoi_links *links, struct aoi_bucket *home, uint32_t old_link,
+                               uint32_t link);
 
-/* 0 if there is no link. Whether there is one is a coin toss, so nothing here branches on it. */
-static inline uint32_t aoi_links_levels(const struct aoi_links *links, uint32_t slot)
-{
-    const struct aoi_bucket *home = aoi_links_home(links, slot);
-    uint32_t lanes = aoi_bucket_with_slot(home, slot);
-    if (__builtin_expect((home->spill_count != 0) > lanes, false))
-        return aoi_links_levels_spilled(links, slot);
-    return home->levels[(uint32_t)__builtin_ctz(lanes | 1u << AOI_BUCKET_LINKS)];
-}
-
-/* Where a link is in its home bucket, or where a new one would go. */
+/* Where a link is, or where a new one would go. */
 struct aoi_link_spot {
     struct aoi_bucket *home;
-    uint32_t slot;
-    uint32_t lanes; /* none if it spills */
+    uint32_t lanes;  /* none if it spills */
+    uint32_t levels; /* 0 if there is no link */
 };
 
-static inline struct aoi_link_spot aoi_links_spot(const struct aoi_links *links, uint32_t slot,
-                                                  uint32_t old_levels)
+/* Whether there is a link is a coin toss, so nothing here branches on it. */
+static AOI_INLINE struct aoi_link_spot aoi_links_find(const struct aoi_links *links, uint32_t slot)
 {
     struct aoi_bucket *home = aoi_links_home(links, slot);
-    /* A new link takes the place of slot 0, which is what a free lane holds. */
-    uint32_t was_linked = -(uint32_t)(old_levels != 0);
-    return (struct aoi_link_spot){home, slot, aoi_bucket_with_slot(home, slot & was_linked)};
+    uint32_t lanes = aoi_bucket_find(home, ~AOI_LEVELS_MASK, slot << AOI_SLOT_SHIFT);
+    if (AOI_UNLIKELY(home->spill_count != 0) && lanes == 0)
+        return (struct aoi_link_spot){home, 0, aoi_links_levels_spilled(links, slot)};
+    uint32_t free_lanes = aoi_bucket_find(home, ~AOI_LEVELS_MASK, 0);
+    lanes |= free_lanes & (0 - (uint32_t)(lanes == 0));
+    /* With no lane at all, this reads the spill count, which is 0 here. */
+    uint32_t link = home->words[aoi_lowest_bit(lanes | 1u << AOI_BUCKET_LINKS)];
+    return (struct aoi_link_spot){home, lanes, link & AOI_LEVELS_MASK};
 }
 
-/* Adds, changes or removes a link. The levels differ, and a new link has room. */
-static inline void aoi_links_put_at(struct aoi_links *links, struct aoi_link_spot spot,
-                                    uint32_t old_levels, uint32_t levels)
+static AOI_INLINE uint32_t aoi_links_levels(const struct aoi_links *links, uint32_t slot)
 {
-    uint32_t was_linked = -(uint32_t)(old_levels != 0), is_linked = -(uint32_t)(levels != 0);
-    links->room += is_linked - was_linked;
-    links->tally += aoi_levels_tally(levels) - aoi_levels_tally(old_levels);
-    if (__builtin_expect(spot.lanes == 0, false)) {
-        aoi_links_replace_spilled(links, spot.slot, was_linked, levels);
-        return;
-    }
-    uint32_t lane = (uint32_t)__builtin_ctz(spot.lanes);
-    spot.home->slots[lane] = spot.slot & is_linked;
-    spot.home->levels[lane] = (uint8_t)levels;
+    const struct aoi_bucket *home = aoi_links_home(links, slot);
+    uint32_t lanes = aoi_bucket_find(home, ~AOI_LEVELS_MASK, slot << AOI_SLOT_SHIFT);
+    if (AOI_UNLIKELY(home->spill_count != 0) && lanes == 0)
+        return aoi_links_levels_spilled(links, slot);
+    return home->words[aoi_lowest_bit(lanes | 1u << AOI_BUCKET_LINKS)] & AOI_LEVELS_MASK;
 }
 
-static inline void aoi_links_put(struct aoi_links *links, uint32_t slot, uint32_t old_levels,
-                                 uint32_t levels)
+/* Puts one link in place of another, either of which may be 0. A new link must have room. */
+static AOI_INLINE void aoi_links_replace(struct aoi_links *links, struct aoi_bucket *home,
+                                         uint32_t lanes, uint32_t old_link, uint32_t link)
 {
-    aoi_links_put_at(links, aoi_links_spot(links, slot, old_levels), old_levels, levels);
+    if (AOI_UNLIKELY(lanes == 0))
+        aoi_links_replace_spilled(links, home, old_link, link);
+    else
+        home->links[aoi_lowest_bit(lanes)] = link;
+}
+
+/* Adds, changes or removes the link between two entities, in both their sets. The spot is in the
+ * set of `a`, and the new levels are as `a` keeps them. Gives how many links each set gains. */
+static AOI_INLINE int32_t aoi_links_put(struct aoi_links *of_a, uint32_t a, struct aoi_links *of_b,
+                                        uint32_t b, struct aoi_link_spot spot, uint32_t levels)
+{
+    const struct aoi_link_effect *old = &aoi_link_effects[spot.levels],
+                                 *new = &aoi_link_effects[levels];
+    uint32_t to_a = a << AOI_SLOT_SHIFT, to_b = b << AOI_SLOT_SHIFT;
+    aoi_links_replace(of_a, spot.home, spot.lanes, (to_b | spot.levels) & old->mask,
+                      (to_b | levels) & new->mask);
+
+    struct aoi_bucket *home = aoi_links_home(of_b, a);
+    uint32_t old_link = (to_a | old->mirrored) & old->mask;
+    aoi_links_replace(of_b, home, aoi_bucket_find(home, UINT32_MAX, old_link), old_link,
+                      (to_a | new->mirrored) & new->mask);
+
+    uint32_t lost = new->mask - old->mask;
+    of_a->room += lost;
+    of_b->room += lost;
+    of_a->tally += new->tally - old->tally;
+    of_b->tally += new->mirrored_tally - old->mirrored_tally;
+    return -(int32_t)lost;
+}
+
+static AOI_INLINE uint32_t aoi_bucket_with_level(const struct aoi_bucket *bucket,
+                                                 uint32_t levels_mask)
+{
+    return aoi_bucket_find(bucket, levels_mask, 0) ^ AOI_BUCKET_LANES;
 }
 
 /* Walks the links that have a level among `levels_mask`. */
 struct aoi_link_walk {
-    const struct aoi_bucket *bucket, *last;
+    const struct aoi_bucket *bucket, *end;
     uint32_t lanes, levels_mask;
     uint32_t levels; /* of the link that it is at */
 };
@@ -150,7 +161,7 @@ static inline struct aoi_link_walk aoi_links_walk(const struct aoi_links *links,
                                                   uint32_t levels_mask)
 {
     return (struct aoi_link_walk){.bucket = links->buckets,
-                                  .last = links->buckets + links->bucket_count - 1,
+                                  .end = links->buckets + links->bucket_count,
                                   .lanes = aoi_bucket_with_level(links->buckets, levels_mask),
                                   .levels_mask = levels_mask};
 }
@@ -159,12 +170,12 @@ static inline struct aoi_link_walk aoi_links_walk(const struct aoi_links *links,
 static inline uint32_t aoi_links_next(struct aoi_link_walk *walk)
 {
     while (!walk->lanes) {
-        if (walk->bucket == walk->last)
+        if (walk->bucket + 1 >= walk->end)
             return 0;
         walk->lanes = aoi_bucket_with_level(++walk->bucket, walk->levels_mask);
     }
-    uint32_t lane = (uint32_t)__builtin_ctz(walk->lanes);
+    uint32_t link = walk->bucket->links[aoi_lowest_bit(walk->lanes)];
     walk->lanes &= walk->lanes - 1;
-    walk->levels = walk->bucket->levels[lane];
-    return walk->bucket->slots[lane];
+    walk->levels = link & AOI_LEVELS_MASK;
+    return link >> AOI_SLOT_SHIFT;
 }

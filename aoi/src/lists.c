@@ -22,17 +22,21 @@ static AOI_INLINE enum aoi_status list(const struct aoi_world *world, aoi_handle
     if (wanted == 0)
         return AOI_OK;
 
-    for (uint32_t i = 1; i < owner->links.bucket_count && i < BUCKETS_TO_PREFETCH; i++)
-        __builtin_prefetch(&owner->links.buckets[i]);
-
     const struct aoi_label *labels = space->labels;
-    int level_shift = __builtin_ctz(level_mask);
-    struct aoi_link_walk walk = aoi_links_walk(&owner->links, level_mask);
-    for (struct aoi_neighbour *item = items; item < items + wanted; item++) {
-        uint32_t other = aoi_links_next(&walk);
-        item->handle = aoi_handle_from(labels[other].generation, other);
-        item->user = labels[other].user;
-        item->level = (uint8_t)((walk.levels & level_mask) >> level_shift);
+    const struct aoi_bucket *bucket = owner->links.buckets;
+    for (uint32_t i = 1; i < owner->links.bucket_count && i < BUCKETS_TO_PREFETCH; i++)
+        AOI_PREFETCH(&bucket[i]);
+
+    /* It ends by the count, so it need not watch for the last bucket. */
+    uint32_t lanes = aoi_bucket_with_level(bucket, level_mask);
+    for (struct aoi_neighbour *item = items; item < items + wanted; item++, lanes &= lanes - 1) {
+        while (lanes == 0)
+            lanes = aoi_bucket_with_level(++bucket, level_mask);
+        uint32_t link = bucket->links[aoi_lowest_bit(lanes)], other = link >> AOI_SLOT_SHIFT;
+        struct aoi_label label = labels[other];
+        item->handle = aoi_handle_from(label.generation, other);
+        item->user = label.user;
+        item->level = (uint8_t)((link & level_mask) >> aoi_lowest_bit(level_mask));
     }
     return AOI_OK;
 }

@@ -94,21 +94,36 @@ void aoi_free(const struct aoi_allocator *allocator, void *memory)
                       with_overhead(old.bytes), 0);
 }
 
+static void *shrink(const struct aoi_allocator *allocator, void *memory, size_t bytes)
+{
+    void *smaller = enlarge(allocator, NULL, bytes);
+    if (smaller) {
+        memcpy(smaller, memory, bytes);
+        aoi_free(allocator, memory);
+    }
+    return smaller;
+}
+
+bool aoi_resize(const struct aoi_allocator *allocator, void *array_address, size_t count,
+                size_t item_bytes)
+{
+    if (count > SIZE_MAX / 2 / item_bytes)
+        return false;
+    void *array;
+    memcpy(&array, array_address, sizeof array);
+    size_t bytes = count * item_bytes;
+    array = bytes < aoi_allocated_bytes(array) ? shrink(allocator, array, bytes)
+                                               : enlarge(allocator, array, bytes);
+    if (array)
+        memcpy(array_address, &array, sizeof array);
+    return array != NULL;
+}
+
 bool aoi_grow(const struct aoi_allocator *allocator, void *array_address, size_t count,
               size_t item_bytes)
 {
-    if (count > SIZE_MAX / 4 / item_bytes)
-        return false;
-
     /* The spare half keeps a count that wavers from allocating again. */
-    size_t capacity = count < MIN_ITEMS ? MIN_ITEMS : count + count / 2;
-    void *array;
-    memcpy(&array, array_address, sizeof array);
-    size_t doubled = 2 * (aoi_allocated_bytes(array) / item_bytes);
-    capacity = doubled > capacity ? doubled : capacity;
-    array = enlarge(allocator, array, capacity * item_bytes);
-    if (!array)
-        return false;
-    memcpy(array_address, &array, sizeof array);
-    return true;
+    return count <= SIZE_MAX / 2 &&
+           aoi_resize(allocator, array_address, count < MIN_ITEMS ? MIN_ITEMS : count + count / 2,
+                      item_bytes);
 }

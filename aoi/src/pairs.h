@@ -6,6 +6,7 @@
 struct aoi_pairs {
     uint64_t *keys; /* the lower slot, above the higher */
     size_t count;
+    size_t most_room;   /* the most keys that room was asked for, since this was last zeroed */
     bool out_of_memory; /* some were lost, so the update must fail */
     const struct aoi_allocator *allocator;
 };
@@ -27,7 +28,9 @@ static inline uint32_t aoi_pair_higher(uint64_t key)
 
 static inline bool aoi_pairs_make_room(struct aoi_pairs *pairs, size_t extra)
 {
-    if (pairs->out_of_memory || !AOI_RESERVE(pairs->allocator, pairs->keys, pairs->count + extra))
+    size_t room = pairs->count + extra;
+    pairs->most_room = room > pairs->most_room ? room : pairs->most_room;
+    if (pairs->out_of_memory || !AOI_RESERVE(pairs->allocator, pairs->keys, room))
         pairs->out_of_memory = true;
     return !pairs->out_of_memory;
 }

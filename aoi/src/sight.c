@@ -36,14 +36,29 @@ static struct aoi_border border_at(uint32_t shape, struct aoi_vec extent)
     return (struct aoi_border){.half_extents = extent};
 }
 
-/* A target may have a level from an earlier view that this one lacks; that counts as the last. */
-static void number_levels(struct aoi_sight *sight)
+static void make_tables(struct aoi_sight *sight)
 {
-    for (uint32_t level = 1; level <= AOI_MAX_LEVELS; level++) {
-        uint32_t kept = level < sight->level_count ? level : sight->level_count;
-        uint32_t depth = sight->level_count + 1 - kept;
-        sight->depth_of_level[level] = (uint8_t)depth;
-        sight->level_of_depth[depth] = (uint8_t)kept;
+    for (uint32_t depth = 1; depth <= sight->level_count; depth++)
+        sight->level_of_depth[depth] = (uint8_t)(sight->level_count + 1 - depth);
+    for (uint32_t old_level = 0; old_level <= AOI_MAX_LEVELS; old_level++)
+        for (uint32_t ring = 0; ring < AOI_MAX_LEVELS; ring++)
+            sight->limits[old_level][ring] =
+                ring < sight->level_count ? aoi_border_for(sight, ring, old_level)->radius_squared
+                                          : -1;
+}
+
+static void find_halfways(const struct aoi_view *view, struct aoi_sight *sight)
+{
+    /* Beyond this, squares overflow and the borders are not where the radii say. */
+    const float largest_radius = 1e18f;
+    sight->halfway_clearance = sight->reach.x < largest_radius ? FLT_MAX : 0;
+    for (uint32_t i = 0; i + 1 < AOI_MAX_LEVELS; i++) {
+        sight->halfway_squared[i] = -1;
+        if (i + 1 >= view->level_count)
+            continue;
+        float half_gap = (view->radii[i + 1] - view->radii[i] - view->margin) / 2;
+        sight->halfway_squared[i] = aoi_radius_squared(view->radii[i + 1] - half_gap);
+        sight->halfway_clearance = aoi_min(sight->halfway_clearance, half_gap);
     }
 }
 
@@ -53,8 +68,9 @@ bool aoi_sight_from_view(const struct aoi_view *view, uint32_t dimensions, struc
         !aoi_is_length(view->margin))
         return false;
 
-    *sight = (struct aoi_sight){
-        .shape = view->shape, .level_count = view->level_count, .has_margin = view->margin > 0};
+    *sight = (struct aoi_sight){.shape = (uint8_t)view->shape,
+                                .level_count = (uint8_t)view->level_count,
+                                .has_margin = view->margin > 0};
     struct aoi_vec margin = aoi_flatten(aoi_vec_all(view->margin), dimensions);
     struct aoi_vec inner = {0}, outer = {0};
     for (uint32_t i = 0; i < view->level_count; i++) {
@@ -63,10 +79,12 @@ bool aoi_sight_from_view(const struct aoi_view *view, uint32_t dimensions, struc
             return false;
         inner = extent;
         outer = aoi_vec_min(aoi_vec_add(extent, margin), aoi_vec_all(FLT_MAX));
-        sight->enter[i] = border_at(view->shape, inner);
-        sight->leave[i] = border_at(view->shape, outer);
+        sight->borders[i][AOI_ENTER] = border_at(view->shape, inner);
+        sight->borders[i][AOI_LEAVE] = border_at(view->shape, outer);
     }
-    number_levels(sight);
+    make_tables(sight);
     sight->reach = aoi_flatten(aoi_vec_pad(outer), dimensions);
+    if (view->shape == AOI_CIRCLE)
+        find_halfways(view, sight);
     return true;
 }

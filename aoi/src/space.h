@@ -44,6 +44,7 @@ struct aoi_space {
     uint8_t *marks;              /* by slot */
     uint32_t slot_count;         /* every slot is below this */
     uint32_t alive_count;
+    size_t link_count; /* in all the sets, so two for each linked pair */
     uint32_t *changed; /* slots changed since the last update, once each; some may be dead */
     uint32_t changed_count;
     uint32_t

@@ -2,16 +2,13 @@
  * forgotten. Nothing is forgotten until nothing can fail. */
 #include "world.h"
 
-/* One link set is checked for trimming for each so many changes. */
-#define CHANGES_PER_TRIM 32
-
 /* Few have changed if it is at most one in so many. */
 #define FEW_CHANGED_RATIO 16
 
-/* Room for events is oversized when it is above both of these. */
-#define BURST_BYTES (1 << 20)
-#define BURST_RATIO 16
-#define PATIENCE_GROWTH 64
+/* A buffer is oversized if it is above this size, and so many times what the last updates used. */
+#define TOLERATED_BYTES 8192
+#define OVERSIZE_RATIO 3
+#define UPDATES_PER_REVIEW 8
 
 static bool have_few_changed(const struct aoi_space *space)
 {
@@ -24,21 +21,27 @@ static void forget_pairs(struct aoi_world *world)
     world->pairs.out_of_memory = false;
 }
 
-/* A burst, such as a first update, can need a hundred times the usual room. Each release makes the
- * next one wait longer, so that bursts which keep coming soon stop allocating. */
+static bool is_oversized(const void *buffer, size_t used_bytes)
+{
+    return aoi_allocated_bytes(buffer) > OVERSIZE_RATIO * used_bytes + TOLERATED_BYTES;
+}
+
+/* A burst, such as a first update, can need a hundred times the usual room. */
 static void release_burst_memory(struct aoi_world *world)
 {
-    size_t held_bytes = aoi_allocated_bytes(world->events);
-    size_t used_bytes = 2 * world->pairs.count * sizeof *world->events;
-    if (held_bytes < BURST_BYTES || held_bytes < BURST_RATIO * used_bytes) {
-        world->oversized_streak = 0;
-    } else if (++world->oversized_streak > world->oversized_patience) {
+    if (world->pairs.count > world->most_pairs)
+        world->most_pairs = world->pairs.count;
+    if (++world->updates_since_review < UPDATES_PER_REVIEW)
+        return;
+    if (is_oversized(world->events, 2 * world->most_pairs * sizeof *world->events)) {
         aoi_free(&world->space.allocator, world->events);
-        aoi_free(&world->space.allocator, world->pairs.keys);
         world->events = NULL;
-        world->pairs.keys = NULL;
-        world->oversized_patience = world->oversized_streak * PATIENCE_GROWTH;
     }
+    if (is_oversized(world->pairs.keys, world->pairs.most_room * sizeof *world->pairs.keys)) {
+        aoi_free(&world->space.allocator, world->pairs.keys);
+        world->pairs.keys = NULL;
+    }
+    world->most_pairs = world->pairs.most_room = world->updates_since_review = 0;
 }
 
 static bool begin(struct aoi_world *world)
@@ -46,7 +49,7 @@ static bool begin(struct aoi_world *world)
     release_burst_memory(world);
     world->event_count = 0;
     forget_pairs(world);
-    aoi_census_review(&world->space);
+    aoi_view_stats_review(&world->space);
     return !world->index->type->prepare || world->index->type->prepare(world->index);
 }
 
@@ -69,12 +72,12 @@ static void pair_removed(struct aoi_world *world)
     }
 }
 
-/* Those at the head of the queue missed some changes, so each is searched around whole. */
+/* Those at the head of the queue missed some changes, so each has its whole view searched. */
 static void pair_waiting(struct aoi_world *world, size_t count)
 {
     for (uint32_t slot = 0; count-- > 0;) {
         slot = world->turns[slot].next;
-        aoi_search_around(world->index, slot, &world->pairs);
+        aoi_search_view(world->index, slot, &world->pairs);
     }
 }
 
@@ -84,17 +87,6 @@ static bool order_pairs(struct aoi_world *world)
     return !world->pairs.out_of_memory;
 }
 
-/* A few at a time, so that a crowd that has gone doesn't slow lists for ever. */
-static void trim_some_links(struct aoi_world *world)
-{
-    struct aoi_space *space = &world->space;
-    for (uint32_t done = 0; done < space->changed_count; done += CHANGES_PER_TRIM) {
-        if (++world->last_trimmed_slot == space->slot_count)
-            world->last_trimmed_slot = 1;
-        aoi_links_trim(&space->entities[world->last_trimmed_slot].links, &world->link_pool);
-    }
-}
-
 static void finish(struct aoi_world *world, size_t served_count)
 {
     struct aoi_space *space = &world->space;
@@ -102,7 +94,7 @@ static void finish(struct aoi_world *world, size_t served_count)
         world->index->type->settle(world->index);
     while (served_count-- > 0)
         aoi_queue_leave(world, world->turns[0].next);
-    trim_some_links(world);
+    aoi_link_pool_tidy(&world->link_pool, space);
 
     uint8_t *marks = space->marks;
     const uint32_t *changed = space->changed;
@@ -115,6 +107,8 @@ static void finish(struct aoi_world *world, size_t served_count)
     space->last_changed_count = have_few_changed(space) ? 0 : space->changed_count;
     space->changed_count = 0;
     world->removed_count = 0;
+    if (world->shrinks_to_fit)
+        aoi_shrink_slots(world);
 }
 
 enum aoi_status aoi_update(struct aoi_world *world)

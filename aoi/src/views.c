@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-#include "space.h"
-
 #define FIRST_CHAIN_COUNT 8
 
-bool aoi_views_init(struct aoi_views *views, const struct aoi_allocator *allocator)
+bool aoi_views_init(struct aoi_views *views, uint32_t dimensions,
+                    const struct aoi_allocator *allocator)
 {
+    views->allocator = allocator;
+    views->dimensions = dimensions;
     views->sight_count = AOI_BLIND + 1;
     views->sights = aoi_allocate(allocator, views->sight_count * sizeof *views->sights);
     views->chain_count = FIRST_CHAIN_COUNT;
@@ -15,10 +16,10 @@ bool aoi_views_init(struct aoi_views *views, const struct aoi_allocator *allocat
     return views->sights && views->chains;
 }
 
-void aoi_views_release(struct aoi_views *views, const struct aoi_allocator *allocator)
+void aoi_views_release(struct aoi_views *views)
 {
-    aoi_free(allocator, views->sights);
-    aoi_free(allocator, views->chains);
+    aoi_free(views->allocator, views->sights);
+    aoi_free(views->allocator, views->chains);
 }
 
 static uint32_t *chain_of(const struct aoi_views *views, const struct aoi_sight *sight)
@@ -65,16 +66,15 @@ static bool make_free_sight(struct aoi_views *views, const struct aoi_allocator 
     return true;
 }
 
-static enum aoi_status remember(struct aoi_space *space, const struct aoi_view *view)
+static enum aoi_status remember(struct aoi_views *views, const struct aoi_view *view)
 {
     struct aoi_sight wanted;
-    if (!aoi_sight_from_view(view, space->dimensions, &wanted))
+    if (!aoi_sight_from_view(view, views->dimensions, &wanted))
         return AOI_BAD_ARGUMENT;
 
-    struct aoi_views *views = &space->views;
     uint32_t id = find(views, &wanted);
     if (!id) {
-        if (!views->first_free && !make_free_sight(views, &space->allocator))
+        if (!views->first_free && !make_free_sight(views, views->allocator))
             return AOI_NO_MEMORY;
         id = views->first_free;
         views->first_free = views->sights[id].next;
@@ -86,15 +86,14 @@ static enum aoi_status remember(struct aoi_space *space, const struct aoi_view *
     return AOI_OK;
 }
 
-enum aoi_status aoi_views_hold(struct aoi_space *space, const struct aoi_view *view,
+enum aoi_status aoi_views_hold(struct aoi_views *views, const struct aoi_view *view,
                                uint32_t *sight)
 {
-    struct aoi_views *views = &space->views;
     *sight = AOI_BLIND;
     if (!view)
         return AOI_OK;
     if (views->last_sight == AOI_BLIND || !aoi_view_equals(&views->last_view, view)) {
-        enum aoi_status status = remember(space, view);
+        enum aoi_status status = remember(views, view);
         if (status != AOI_OK)
             return status;
     }
@@ -117,6 +116,6 @@ void aoi_views_drop(struct aoi_views *views, uint32_t sight)
     views->first_free = sight;
     if (views->last_sight == sight)
         views->last_sight = AOI_BLIND;
-    if (views->census.common_sight == sight)
-        views->census.common_sight = AOI_BLIND;
+    if (views->stats.common_sight == sight)
+        views->stats.common_sight = AOI_BLIND;
 }

@@ -72,7 +72,8 @@ static bool init_space(struct aoi_space *space, const struct aoi_options *option
                                 .allocator = options->allocator};
     space->entities = aoi_allocate(&space->allocator, sizeof *space->entities);
     space->marks = aoi_allocate(&space->allocator, sizeof *space->marks);
-    return space->entities && space->marks && aoi_views_init(&space->views, &space->allocator);
+    return aoi_views_init(&space->views, space->dimensions, &space->allocator) && space->entities &&
+           space->marks;
 }
 
 static bool init_index(struct aoi_world *world, const struct aoi_index_type *type)
@@ -96,7 +97,9 @@ enum aoi_status aoi_create(const struct aoi_options *options, struct aoi_world *
     struct aoi_world *made = aoi_allocate(&chosen.allocator, sizeof *made);
     if (!made)
         return AOI_NO_MEMORY;
-    made->pairs.allocator = &made->space.allocator;
+    made->pairs.allocator = made->link_pool.allocator = &made->space.allocator;
+    made->first_generation = 1;
+    made->shrinks_to_fit = chosen.shrinks_to_fit;
     if (!init_space(&made->space, &chosen) || !init_index(made, type) ||
         (chosen.expected_entities > 0 && !aoi_expect_entities(made, chosen.expected_entities))) {
         aoi_destroy(made);
@@ -113,8 +116,8 @@ void aoi_destroy(struct aoi_world *world)
     struct aoi_allocator allocator = world->space.allocator;
     if (world->index && world->index->type->release)
         world->index->type->release(world->index);
-    aoi_views_release(&world->space.views, &allocator);
-    aoi_link_pool_release(&world->link_pool, &allocator);
+    aoi_views_release(&world->space.views);
+    aoi_link_pool_release(&world->link_pool);
 
     void *owned[] = {world->index,       world->space.entities, world->space.labels,
                      world->space.marks, world->pairs.keys,     world->space.changed,

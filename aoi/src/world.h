@@ -2,6 +2,8 @@
 #pragma once
 
 #include "index/index.h"
+#include "link_pool.h"
+#include "view_stats.h"
 
 /* A place in the queue of waiting watchers: a ring through slot 0. */
 struct aoi_turn {
@@ -12,14 +14,17 @@ struct aoi_world {
     struct aoi_space space;
     struct aoi_index *index;
     uint32_t first_free_slot;
+    uint32_t first_generation; /* of a new slot: above every handle to a slot that was given up */
+    bool shrinks_to_fit;
+    uint32_t freed_count;   /* of slots, since they were last reviewed */
     uint32_t removed_count; /* since the last update */
     struct aoi_link_pool link_pool;
-    uint32_t last_trimmed_slot;
 
     struct aoi_pairs pairs;
     struct aoi_event *events;
     size_t event_count;
-    uint64_t oversized_streak, oversized_patience; /* in updates; see release_burst_memory() */
+    size_t most_pairs; /* in any update since the buffers were reviewed */
+    uint32_t updates_since_review;
 
     struct aoi_turn *turns; /* by slot; NULL until an update has had a budget */
     size_t waiting_count;
@@ -35,10 +40,14 @@ static inline uint32_t aoi_slot_of(const struct aoi_world *world, aoi_handle han
     return is_valid ? slot : 0;
 }
 
-/* changes.c */
+/* slots.c */
 bool aoi_expect_entities(struct aoi_world *world, uint32_t count);
+/* Only while none is free. */
+enum aoi_status aoi_make_free_slot(struct aoi_world *world);
 /* The entity must have no links left. */
 void aoi_free_slot(struct aoi_world *world, uint32_t slot);
+/* Only when no change is listed. */
+void aoi_shrink_slots(struct aoi_world *world);
 
 /* events.c. Brings the links of the ordered pairs up to date, and writes the events. With
  * `spare_waiting`, marked watchers keep their levels. On failure the links are as they were. */

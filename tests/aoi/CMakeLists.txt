@@ -11,6 +11,6 @@ endif()
 
 # This one reaches inside the library.
 sightline_test(test_aoi_links
-    SOURCES ${PROJECT_SOURCE_DIR}/aoi/src/links.c ${PROJECT_SOURCE_DIR}/aoi/src/memory.c)
+    SOURCES ${PROJECT_SOURCE_DIR}/aoi/src/links.c)
 target_include_directories(test_aoi_links PRIVATE
     ${PROJECT_SOURCE_DIR}/aoi/include ${PROJECT_SOURCE_DIR}/aoi/src)

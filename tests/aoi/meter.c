@@ -43,6 +43,8 @@ bool meter_explains(struct meter *meter, enum aoi_status status)
 {
     bool has_refused = meter->has_refused;
     meter->has_refused = false;
-    assert_int_equal(status, has_refused ? AOI_NO_MEMORY : AOI_OK);
-    return has_refused;
+    /* Memory that is only wanted for a tidier layout can be done without. */
+    if (status != AOI_OK)
+        assert_int_equal(status, has_refused ? AOI_NO_MEMORY : AOI_OK);
+    return status != AOI_OK;
 }

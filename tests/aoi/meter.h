@@ -11,5 +11,5 @@ struct meter {
 
 struct aoi_allocator meter_allocator(struct meter *meter);
 
-/* Asserts that a call reported a refusal if, and only if, there was one. True if so. */
+/* Asserts that a call failed only for a refusal. True if it failed. */
 bool meter_explains(struct meter *meter, enum aoi_status status);

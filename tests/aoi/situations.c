@@ -42,6 +42,11 @@ static struct aoi_vec on_one_spot(struct rng *rng)
     return (struct aoi_vec){-16, 32, 0};
 }
 
+static struct aoi_vec on_a_field_or_parked(struct rng *rng)
+{
+    return rng_below(rng, 2) ? on_a_field(rng) : (struct aoi_vec){-1e5f, -1e5f, 0};
+}
+
 static struct aoi_vec along_x(struct rng *rng)
 {
     return (struct aoi_vec){random_whole(rng, -150, 150), 8, 0};
@@ -102,6 +107,7 @@ const struct terrain terrains[TERRAIN_COUNT] = {
     {"spreading from one spot", on_one_spot, run},
     {"a line along x", along_x, step_along_x},
     {"a line along y", along_y, step_along_y},
+    {"a field and a parked pool", on_a_field_or_parked, creep},
     {"far-off towns", in_far_towns, run},
 };
 
@@ -160,8 +166,17 @@ static bool all_unlike(struct rng *rng, size_t id, const struct aoi_view *usual,
     return rng_below(rng, 10) != 0;
 }
 
+/* Any number of them, in several of grid's layers. */
+static bool many_giants(struct rng *rng, size_t id, const struct aoi_view *usual,
+                        struct aoi_view *view)
+{
+    static const float radii[] = {70, 70, 90, 400, 3000};
+    *view = id % 5 == 0 ? aoi_circle_view(radii[rng_below(rng, COUNT_OF(radii))], 2) : *usual;
+    return id % 3 != 1;
+}
+
 const struct view_mix view_mixes[VIEW_MIX_COUNT] = {
     {"views all alike", all_alike},   {"most with no view", most_blind},
     {"one giant view", one_giant},    {"some unlike views", some_unlike},
-    {"views all unlike", all_unlike},
+    {"views all unlike", all_unlike}, {"many giant views", many_giants},
 };

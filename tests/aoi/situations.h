@@ -16,8 +16,8 @@ struct view_mix {
     bool (*choose)(struct rng *rng, size_t id, const struct aoi_view *usual, struct aoi_view *view);
 };
 
-#define TERRAIN_COUNT 9
-#define VIEW_MIX_COUNT 5
+#define TERRAIN_COUNT 10
+#define VIEW_MIX_COUNT 6
 
 extern const struct terrain terrains[TERRAIN_COUNT];
 extern const struct view_mix view_mixes[VIEW_MIX_COUNT];

@@ -225,6 +225,7 @@ static void add_world(struct trial *trial, const char *index, bool portable)
     options.filter_context = &trial->oracle;
     options.allocator = meter_allocator(&added->meter);
     options.expected_entities = trial->plan->seed % 2 ? 0 : 20;
+    options.shrinks_to_fit = trial->plan->seed % 5 < 3;
     if (trial->plan->seed % 4 == 0)
         options.upper = (struct aoi_vec){40, 25, 5}; /* a hint that many entities lie outside of */
     while (meter_explains(&added->meter, aoi_create(&options, &added->world)))

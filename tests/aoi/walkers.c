@@ -44,6 +44,7 @@ void walkers_begin(struct walkers *walkers, struct walkers_plan plan)
     options.thread_count = plan.thread_count;
     options.expected_entities = plan.expected_count;
     options.portable = plan.portable;
+    options.shrinks_to_fit = plan.shrinks_to_fit;
     options.allocator = meter_allocator(&walkers->meter);
     UNTIL_DONE(walkers, aoi_create(&options, &walkers->world))
     for (size_t id = 0; id < plan.count; id++)

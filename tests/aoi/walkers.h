@@ -9,6 +9,7 @@
 struct walkers_plan {
     const char *index;
     uint32_t thread_count;
+    bool shrinks_to_fit;
     bool portable, has_unlike_views, is_crowded;
     size_t count;
     uint32_t expected_count;

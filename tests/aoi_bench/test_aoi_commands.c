@@ -159,6 +159,20 @@ static void run_writes_the_promised_figures(void **state)
     json_decref(figures);
 }
 
+static void shapes_races_grid_against_another_index(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        run("shapes --count 12 --entities 300 --index grid,brute --timeout 600 --json -" NO_ERRORS,
+            ""),
+        0);
+    json_t *figures = parse_output();
+    assert_int_equal(json_array_size(json_object_get(figures, "shapes")), 12);
+    assert_true(json_real_value(json_object_get(figures, "worst_ratio")) > 0);
+    json_decref(figures);
+    assert_int_equal(run("shapes --index hex,brute" NO_ERRORS, ""), 2);
+}
+
 static void the_chart_names_each_index_and_workload(void **state)
 {
     (void)state;
@@ -184,6 +198,7 @@ int main(void)
         cmocka_unit_test(bad_input_is_named),
         cmocka_unit_test(trace_ranks_every_index_by_total_time),
         cmocka_unit_test(run_writes_the_promised_figures),
+        cmocka_unit_test(shapes_races_grid_against_another_index),
         cmocka_unit_test(the_chart_names_each_index_and_workload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,7 @@
 #include <common/array.h>
 #include <testing.h>
 
+#include "cliffs.h"
 #include "library.h"
 #include "report.h"
 #include "trials.h"
@@ -29,8 +30,10 @@ static void all_contenders_agree_on_every_workload(void **state)
 #endif
     struct result *results = trials_entries(&trials);
     for (size_t i = 0; i < workload_count; i++) {
-        race_in_miniature(&workloads[i], &patient, results, arrlenu(results));
-        for (size_t j = 0; j < arrlenu(results); j++) {
+        /* The cliffs are grid's, which comes after brute. */
+        size_t count = workloads[i].is_cliff ? 2 : arrlenu(results);
+        race_in_miniature(&workloads[i], &patient, results, count);
+        for (size_t j = 0; j < count; j++) {
             assert_string_equal(outcome_text(results[j].outcome), "ok");
             assert_true(results[j].mean_events > 0);
         }
@@ -107,11 +110,54 @@ static void creating_a_world_is_timed_where_steps_start_from_empty(void **state)
     }
 }
 
+static struct tally play_slowly(void *world, const struct step *step)
+{
+    for (volatile int i = 0; i < 1000000; i++) {
+    }
+    return library_calls.play(world, step);
+}
+
+static void the_quick_and_the_slow_time_the_same_steps(void **state)
+{
+    (void)state;
+    struct contender_calls slow_calls = library_calls;
+    slow_calls.play = play_slowly;
+    struct result results[] = {{.contender = library_contender("grid")},
+                               {.contender = library_contender("grid")}};
+    results[1].contender.calls = &slow_calls;
+    race_in_miniature(&workloads[0],
+                      &(struct race_rules){.budget_s = 0.001, .timeout_s = MAX_TRIAL_S}, results,
+                      COUNT_OF(results));
+    assert_true(results[0].step_count > 0);
+    assert_int_equal(results[0].step_count, results[1].step_count);
+    assert_near(results[0].mean_events, results[1].mean_events, 0);
+}
+
+static void cliffs_are_held_to_their_baseline_and_to_their_own_past(void **state)
+{
+    (void)state;
+    const struct workload kinds[] = {{.name = "flat"},
+                                     {.name = "slow", .cliff = {"flat", .time_ratio = 2}},
+                                     {.name = "large", .cliff = {.memory_ratio = 1.5}}};
+    struct result flat = {.contender = library_contender("grid"), .median_ms = 2};
+    struct result steep = {
+        .contender = flat.contender, .median_ms = 5, .bytes = 150, .warm_bytes = 100};
+    const struct heat heats[] = {
+        {&kinds[0], &flat, 1}, {&kinds[1], &steep, 1}, {&kinds[2], &steep, 1}};
+    json_t *cliffs = cliffs_json(heats, COUNT_OF(heats));
+    assert_int_equal(json_array_size(cliffs), 2);
+    assert_true(json_is_false(json_object_get(json_array_get(cliffs, 0), "met")));
+    assert_true(json_is_true(json_object_get(json_array_get(cliffs, 1), "met")));
+    json_decref(cliffs);
+}
+
 static void a_spent_budget_still_leaves_one_step(void **state)
 {
     (void)state;
     struct result result = {.contender = library_contender("grid")};
-    race_in_miniature(&workloads[0], &(struct race_rules){.timeout_s = MAX_TRIAL_S}, &result, 1);
+    race_in_miniature(&workloads[0],
+                      &(struct race_rules){.stops_each_alone = true, .timeout_s = MAX_TRIAL_S},
+                      &result, 1);
     assert_int_equal(result.step_count, 1);
     assert_true(result.bytes > 0);
 }
@@ -173,6 +219,8 @@ int main(void)
         cmocka_unit_test(all_contenders_agree_on_every_workload),
         cmocka_unit_test(a_contender_that_goes_astray_is_named_for_it),
         cmocka_unit_test(creating_a_world_is_timed_where_steps_start_from_empty),
+        cmocka_unit_test(the_quick_and_the_slow_time_the_same_steps),
+        cmocka_unit_test(cliffs_are_held_to_their_baseline_and_to_their_own_past),
         cmocka_unit_test(a_spent_budget_still_leaves_one_step),
         cmocka_unit_test(the_ratio_is_to_the_faster_peer_that_finished),
         cmocka_unit_test(ten_times_the_entities_are_held_to_both_limits),

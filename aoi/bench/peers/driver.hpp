@@ -316,6 +316,7 @@ template <template <int> class Tree> constexpr contender_calls calls_for()
             return before - heap_bytes();
         },
         [](const void *) { return "native"; },
+        nullptr,
     };
 }
 

@@ -90,6 +90,10 @@ struct aoi_options {
     aoi_filter filter;          /* NULL by default */
     void *filter_context;
     struct aoi_allocator allocator;
+    /* Since 1.1. A world keeps about 100 bytes for each entity that it had at its fullest. This
+     * lets it give those back too, but its handles and the order of its events then differ from
+     * those of a world without it. False by default. */
+    bool shrinks_to_fit;
 };
 
 /* The watcher's level for the target changed. An enter has old_level 0, a leave new_level 0. */

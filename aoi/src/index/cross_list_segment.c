@@ -143,17 +143,17 @@ static void place_afresh(struct segments *self, uint32_t slot)
         for (enum part part = POINT; part < part_count(space, slot); part++)
             put(&self->axes[axis], node_of(slot, part), key_of(space, slot, part, axis));
 
-    const struct aoi_census *census = &space->views.census;
-    struct aoi_vec reach = aoi_vec_max(census->reach, aoi_sight_of(space, slot)->reach);
+    const struct aoi_view_stats *stats = &space->views.stats;
+    struct aoi_vec reach = aoi_vec_max(stats->reach, aoi_sight_of(space, slot)->reach);
     struct arrival arrival = {
         .self = self,
         .box = aoi_box_around(aoi_position_of(space, slot), aoi_vec_add(reach, reach)),
         .slot = slot,
     };
-    if (census->watcher_count > 0)
+    if (stats->watcher_count > 0)
         aoi_search(&self->index, &arrival.box, &arrival.visitor, meet_neighbours);
-    for (uint32_t i = 0; i < census->unusual_count; i++)
-        meet(self, slot, census->unusual[i]);
+    for (uint32_t i = 0; i < stats->unusual_count; i++)
+        meet(self, slot, stats->unusual[i]);
 }
 
 /* Every change begins with this, so that any damage that it finds afterwards is its own. */

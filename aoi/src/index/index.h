@@ -96,10 +96,10 @@ static inline void aoi_search(const struct aoi_index *index, const struct aoi_bo
 void aoi_pairs_add_if_outdated(struct aoi_pairs *pairs, const struct aoi_space *space, uint32_t a,
                                uint32_t b);
 
-/* Adds every outdated pair that has this entity in it. */
-void aoi_search_around(const struct aoi_index *index, uint32_t slot, struct aoi_pairs *pairs);
+/* Adds every pair in which this entity's own level for the other is outdated. */
+void aoi_search_view(const struct aoi_index *index, uint32_t slot, struct aoi_pairs *pairs);
 
-/* The same for each changed entity. */
+/* Adds every outdated pair that has a changed entity in it. */
 void aoi_search_around_changed(const struct aoi_index *index, struct aoi_pairs *pairs);
 
 /* ---- For indexes with cells ---- */
@@ -109,7 +109,7 @@ void aoi_search_around_changed(const struct aoi_index *index, struct aoi_pairs *
  * prepare(). */
 static inline float aoi_typical_reach(const struct aoi_space *space)
 {
-    return space->views.census.typical_reach;
+    return space->views.stats.typical_reach;
 }
 
 #define AOI_MAX_CELL (1 << 29)

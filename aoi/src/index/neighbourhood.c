@@ -58,34 +58,35 @@ static void add_left_behind(const struct neighbourhood *around)
     }
 }
 
-static void search_around(const struct aoi_index *index, uint32_t slot, uint8_t searched_mark,
-                          struct aoi_pairs *pairs)
+static void search_within(const struct aoi_index *index, uint32_t slot, struct aoi_vec reach,
+                          uint8_t searched_mark, struct aoi_pairs *pairs)
 {
-    const struct aoi_space *space = index->space;
-    const struct aoi_census *census = &space->views.census;
     struct neighbourhood around; /* no initialiser, which would clear the whole batch */
-    around.space = space;
+    around.space = index->space;
     around.pairs = pairs;
-    around.box = aoi_box_around(aoi_position_of(space, slot),
-                                aoi_vec_max(census->reach, aoi_sight_of(space, slot)->reach));
+    around.box = aoi_box_around(aoi_position_of(index->space, slot), reach);
     around.slot = slot;
     around.searched_mark = searched_mark;
-
     aoi_search(index, &around.box, &around.visitor, take_neighbours);
     add_left_behind(&around);
-    for (uint32_t i = 0; i < census->unusual_count; i++)
-        aoi_pairs_add_if_outdated(pairs, space, slot, census->unusual[i]);
 }
 
-void aoi_search_around(const struct aoi_index *index, uint32_t slot, struct aoi_pairs *pairs)
+void aoi_search_view(const struct aoi_index *index, uint32_t slot, struct aoi_pairs *pairs)
 {
-    search_around(index, slot, 0, pairs);
+    search_within(index, slot, aoi_sight_of(index->space, slot)->reach, 0, pairs);
 }
 
 void aoi_search_around_changed(const struct aoi_index *index, struct aoi_pairs *pairs)
 {
     const struct aoi_space *space = index->space;
-    for (uint32_t i = 0; i < space->changed_count; i++)
-        if (aoi_is_alive(space, space->changed[i]))
-            search_around(index, space->changed[i], AOI_CHANGED, pairs);
+    const struct aoi_view_stats *stats = &space->views.stats;
+    for (uint32_t i = 0; i < space->changed_count; i++) {
+        uint32_t slot = space->changed[i];
+        if (!aoi_is_alive(space, slot))
+            continue;
+        search_within(index, slot, aoi_vec_max(stats->reach, aoi_sight_of(space, slot)->reach),
+                      AOI_CHANGED, pairs);
+        for (uint32_t j = 0; j < stats->unusual_count; j++)
+            aoi_pairs_add_if_outdated(pairs, space, slot, stats->unusual[j]);
+    }
 }

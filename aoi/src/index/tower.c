@@ -16,7 +16,7 @@ struct towers {
 
 static float widest_usual_reach(const struct aoi_space *space)
 {
-    return aoi_max(space->views.census.reach.x, space->views.census.reach.y);
+    return aoi_max(space->views.stats.reach.x, space->views.stats.reach.y);
 }
 
 static bool lay_out(struct aoi_index *index, const struct aoi_survey *survey)

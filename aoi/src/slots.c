@@ -1,0 +1,105 @@
+/* The slots that entities live in: making them, reusing them, and giving up those at the end when
+ * a world has shrunk. Which slot an entity gets depends on the calls alone, and never on the index
+ * or the allocator, because the order of events follows the slots. Recordings rely on that
+ * order, so the rule must never change: a newcomer gets the slot that was freed last. */
+#include "world.h"
+
+/* Slots are reviewed once this share of them has been freed, if under this share is in use. */
+#define SHRINK_RATIO 4
+#define FEWEST_TO_SHRINK 64
+
+/* A slot this old is never given up, or all that came after it would start nearly worn out. */
+#define OLD_GENERATION (UINT32_MAX / 2)
+
+static bool resize_slots(struct aoi_space *space, size_t count)
+{
+    return AOI_RESIZE(&space->allocator, space->entities, count) &&
+           AOI_RESIZE(&space->allocator, space->labels, count) &&
+           AOI_RESIZE(&space->allocator, space->marks, count) &&
+           AOI_RESIZE(&space->allocator, space->changed, count);
+}
+
+bool aoi_expect_entities(struct aoi_world *world, uint32_t count)
+{
+    struct aoi_space *space = &world->space;
+    if (!resize_slots(space, (size_t)count + 1) || !aoi_link_pool_expect(&world->link_pool, count))
+        return false;
+    aoi_touch_pages(space->entities + 1, count * sizeof *space->entities);
+    aoi_touch_pages(space->labels + 1, count * sizeof *space->labels);
+    return true;
+}
+
+/* All that a slot will ever need is reserved here, so that noting a change cannot fail. */
+enum aoi_status aoi_make_free_slot(struct aoi_world *world)
+{
+    struct aoi_space *space = &world->space;
+    uint32_t slot = space->slot_count;
+    if (slot == AOI_MAX_SLOTS)
+        return AOI_LIMIT_REACHED;
+    if (!AOI_RESERVE(&space->allocator, space->entities, slot + 1) ||
+        !AOI_RESERVE(&space->allocator, space->labels, slot + 1) ||
+        !AOI_RESERVE(&space->allocator, space->marks, slot + 1) ||
+        !AOI_RESERVE(&space->allocator, space->changed, slot + 1))
+        return AOI_NO_MEMORY;
+
+    space->entities[slot] =
+        (struct aoi_entity){.generation = world->first_generation, .links = aoi_links_none()};
+    space->marks[slot] = 0;
+    world->first_free_slot = space->slot_count++;
+    return AOI_OK;
+}
+
+/* A slot that has used up its generations retires, so that no handle ever comes back. */
+static void list_as_free(struct aoi_world *world, uint32_t slot)
+{
+    struct aoi_entity *entity = &world->space.entities[slot];
+    if (entity->generation == 0)
+        return;
+    entity->next_free = world->first_free_slot;
+    world->first_free_slot = slot;
+}
+
+void aoi_free_slot(struct aoi_world *world, uint32_t slot)
+{
+    world->space.entities[slot].generation++;
+    list_as_free(world, slot);
+    world->freed_count++;
+}
+
+static bool can_give_up(const struct aoi_space *space, uint32_t slot)
+{
+    uint32_t generation = space->entities[slot].generation;
+    return slot > space->expected_count && !aoi_is_alive(space, slot) && generation > 0 &&
+           generation < OLD_GENERATION;
+}
+
+void aoi_shrink_slots(struct aoi_world *world)
+{
+    struct aoi_space *space = &world->space;
+    uint32_t share = space->slot_count / SHRINK_RATIO;
+    bool has_emptied = space->alive_count == 0 && world->freed_count > 0;
+    if (space->alive_count >= share || space->slot_count < FEWEST_TO_SHRINK ||
+        space->slot_count <= space->expected_count + 1 ||
+        (world->freed_count < share && !has_emptied))
+        return;
+
+    world->freed_count = 0;
+    while (can_give_up(space, space->slot_count - 1)) {
+        struct aoi_entity *entity = &space->entities[--space->slot_count];
+        aoi_links_free(&entity->links, &world->link_pool);
+        if (entity->generation > world->first_generation)
+            world->first_generation = entity->generation;
+    }
+    /* Newcomers take the lowest slots, so that the highest fall free in time. */
+    world->first_free_slot = 0;
+    for (uint32_t slot = space->slot_count - 1; slot > 0; slot--)
+        if (!aoi_is_alive(space, slot))
+            list_as_free(world, slot);
+
+    space->last_changed_count = 0;
+    if (space->slot_count < AOI_CAPACITY(space->entities) / 2) {
+        resize_slots(space, space->slot_count);
+        if (world->turns)
+            AOI_RESIZE(&space->allocator, world->turns, space->slot_count);
+    }
+}
