@@ -1,4 +1,5 @@
 /** Wires the page: one connection at a time, feeding the stage, the panels and the open view. */
+import { HOME } from './cluster.js';
 import { Stage } from './draw/stage.js';
 import { keepName, ownLogin, takeTokenFromAddress } from './identity.js';
 import { showCard, showTarget } from './panels/card.js';
@@ -28,11 +29,10 @@ let isFreshView = false;
 
 /** @param {Login} login */
 function connect(login) {
-    const address = new URL('ws', location.href);
-    address.protocol = address.protocol.replace('http', 'ws');
-    const connection = new Connection(address.href, login);
+    const connection = new Connection(HOME, login);
     return connection.onAny((event, client) => {
-        if (connection === candidate) settleCandidate(connection, login, event);
+        if (connection === candidate && event.type !== 'redirect')
+            settleCandidate(connection, login, event);
         if (connection === visit.connection) onEvent(event, client);
     });
 }
@@ -112,11 +112,11 @@ function onEvent(event, client) {
     if (event.type === 'scene' || (event.type === 'view' && event.view.entity_id !== viewerId)) {
         viewerId = client.view.entity_id;
         isFreshView = true;
-        showSceneName(client.scene);
         clearCrossings();
     }
     if (event.type === 'frame') {
         isFreshView = false;
+        showSceneName(client.scene);
         showCounts(client, figures.sceneEntityCount(client));
         element('behind', HTMLElement).hidden = !client.behind;
     }

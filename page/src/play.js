@@ -61,7 +61,7 @@ export class PlayView {
             showSkills(client, (skillId) => this.#cast(skillId));
         if (event.type === 'welcome' && (this.#keysDeg ?? this.#stickDeg) !== undefined)
             this.#steer();
-        if (event.type === 'scene' || event.type === 'end') closeOffer();
+        if (['scene', 'redirect', 'end'].includes(event.type)) closeOffer();
         if (event.type === 'view') this.#stage.frameRings(client, RINGS_SHARE, LEAST_PIXELS_PER_M);
         if (event.type === 'message') this.#onMessage(client, event.message);
     }
@@ -118,11 +118,7 @@ export class PlayView {
         const directionDeg = this.#keysDeg ?? this.#stickDeg;
         this.#facingDeg = directionDeg ?? this.#facingDeg;
         this.#greetsId = 0;
-        const { client } = this.#connection;
-        if (!client || client.steer(directionDeg, this.#facingDeg, performance.now())) return;
-        // This server offers no prediction.
-        if (directionDeg === undefined) client.stop();
-        else client.walk(directionDeg);
+        this.#connection.client?.steer(directionDeg, this.#facingDeg, performance.now());
     }
 
     /**
@@ -134,7 +130,6 @@ export class PlayView {
         noteOwnFate(client, message);
         if (refusal) showRefusal(client, refusal);
         if (call) openOffer(client, call);
-        if (message.displace && this.#keysDeg !== undefined) this.#steer();
         if (death?.subject_id === this.#stage.targetId) this.#stage.targetId = 0;
     }
 

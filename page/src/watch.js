@@ -1,5 +1,6 @@
 /** The Watch view: a spectator of a whole scene, who picks a player and pans about. */
 import { distance } from './aim.js';
+import { addressOfScene, withNode } from './cluster.js';
 import { element, setText } from './panels/dom.js';
 import { EntityKind } from './sightline/index.js';
 
@@ -21,6 +22,7 @@ export class WatchView {
     #connection;
     #scenes = element('scenes', HTMLSelectElement);
     #askedAtMs = -Infinity;
+    #movedAtMs = -Infinity;
     /** Whether to zoom to the rings when they next come. */
     #awaitsRings = true;
     /** @type {Point | undefined} the ground that is being dragged */
@@ -49,7 +51,11 @@ export class WatchView {
      * @param {Client} client
      */
     onEvent(event, client) {
-        if (event.type === 'welcome') this.#listScenes(client.welcome.scene_names);
+        if (event.type === 'welcome') {
+            this.#listScenes(client.welcome.scene_names);
+            // Each connection starts in the first scene.
+            this.#ask(0);
+        }
         if (event.type === 'scene') {
             this.#showWholeScene();
             this.#awaitsRings = true;
@@ -57,8 +63,12 @@ export class WatchView {
         if (event.type === 'frame') this.#onFrame(client);
     }
 
-    /** @param {Client} client */
-    draw({ entities, behind, scene }) {
+    /**
+     * @param {Client} client
+     * @param {number} nowMs
+     */
+    draw({ entities, behind, scene }, nowMs) {
+        this.#followCluster(nowMs);
         element('empty', HTMLElement).hidden = behind || entities.some(isPlayer);
         const name = this.#scenes.value;
         setText(
@@ -92,13 +102,27 @@ export class WatchView {
 
     /** @param {Client} client */
     #onFrame(client) {
-        // The list leads, and the server follows: each connection starts in the first scene.
+        // The list leads, and the server follows.
         if (client.scene.name && client.scene.index !== this.#scenes.selectedIndex)
             return this.#ask(0);
         const hasViewer = client.find(client.view.entity_id);
         if (hasViewer && this.#awaitsRings) this.#follow();
         if (!hasViewer && performance.now() - this.#askedAtMs > PATIENCE_MS)
             this.#pickSomeone(client);
+    }
+
+    /**
+     * Spectators are never redirected, so the page goes to the chosen scene's node by itself.
+     * @param {number} nowMs
+     */
+    #followCluster(nowMs) {
+        for (const option of this.#scenes.options)
+            if (option.label !== withNode(option.value)) option.label = withNode(option.value);
+        const address = addressOfScene(this.#scenes.value);
+        if (!address || address === this.#connection.address) return;
+        if (nowMs - this.#movedAtMs < PATIENCE_MS) return;
+        this.#movedAtMs = nowMs;
+        this.#connection.moveTo(address);
     }
 
     /** @param {string[]} names */

@@ -158,3 +158,10 @@ export function spyOnCanvas() {
 
 /** With spyOnCanvas. */
 export const drawnOn = (page) => page.evaluate(() => globalThis.drawn);
+
+/** Until the floor is drawn under the player. */
+export function waitForMap(page) {
+    const alphaOf = (canvas) =>
+        canvas.getContext('2d').getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data[3];
+    return until(() => page.locator('#ground').evaluate(alphaOf));
+}

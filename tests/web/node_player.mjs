@@ -3,13 +3,14 @@ import { Connection } from '../../clients/js/src/index.js';
 import { tcpTransport } from '../../clients/js/src/node.js';
 import { until } from './rig.mjs';
 
-export async function join(later, server, name) {
+/** `wait` is the server's stepUntil when it is in lock-step. */
+export async function join(later, server, name, wait = until) {
     const login = { name, key: new Uint8Array(16) };
     const connection = new Connection(server.listening, login, { transport: tcpTransport });
     later(() => connection.close());
     const events = [];
     connection.onAny((event) => events.push(event));
-    await until(() => connection.client?.own);
+    await wait(() => connection.client?.own);
     const waitForMessage = (isWanted) =>
         until(() => events.some(({ message }) => message && isWanted(message)));
     return { connection, client: connection.client, events, waitForMessage };

@@ -26,7 +26,7 @@ const PING_MS = 10_000;
 const replicaOf = (entity) => /** @type {Replica} */ (entity);
 
 /**
- * @param {Login} login
+ * @param {Login & { ticket?: Uint8Array }} login
  * @returns {wire.Login}
  */
 function toWireLogin(login) {
@@ -34,6 +34,7 @@ function toWireLogin(login) {
     return {
         protocol_version: PROTOCOL_VERSION,
         spectator,
+        ticket: login.ticket,
         features: spectator ? 0 : Feature.FEATURE_SKILLS | Feature.FEATURE_PREDICTION,
         ...('name' in login && { name: utf8(login.name), key: login.key }),
         ...('token' in login && { token: utf8(login.token) }),
@@ -68,7 +69,7 @@ export class Client {
 
     /**
      * The login is the first output.
-     * @param {Login} login
+     * @param {Login & { ticket?: Uint8Array }} login with the ticket of any redirect that led here
      * @param {() => void} [onOutput] is called whenever there is more for takeOutput()
      */
     constructor(login, onOutput) {

@@ -2,7 +2,7 @@
 import { Client } from './client.js';
 import { Reason } from './generated/protocol.js';
 
-/** @import { Bye } from './generated/protocol.js' */
+/** @import { Bye, Redirect } from './generated/protocol.js' */
 /** @import { ClientEvent, Login } from './types.js' */
 
 /**
@@ -14,8 +14,9 @@ import { Reason } from './generated/protocol.js';
  */
 
 /**
- * `end` stands in for a client's `bye`, and also comes when the connection is lost without one.
+ * A client's `bye` becomes a `redirect` or an `end`. So does a loss of the connection without one.
  * @typedef {Exclude<ClientEvent, { type: 'bye' }>
+ *     | { type: 'redirect', address: string }
  *     | { type: 'end', bye: Bye, willRetry: boolean }} ConnectionEvent
  */
 
@@ -23,6 +24,7 @@ const UPDATE_MS = 10;
 const SILENCE_LIMIT_MS = 15_000; // heartbeats come every 4 s
 const FIRST_RETRY_MS = 500;
 const SLOWEST_RETRY_MS = 5000;
+const MAX_REDIRECTS = 8; // in a row, with no welcome
 
 /** After any other reason, trying again would be refused again, or would oust another login. */
 const PASSING_REASONS = [
@@ -31,7 +33,20 @@ const PASSING_REASONS = [
     Reason.REASON_LOGIN_TIMEOUT,
     Reason.REASON_IDLE,
     Reason.REASON_TOO_SLOW,
+    Reason.REASON_STORAGE_UNAVAILABLE,
+    Reason.REASON_REDIRECT,
+    Reason.REASON_BAD_TICKET,
 ];
+
+/**
+ * The other node's address, of the same kind as the one that we were given.
+ * @param {string} home
+ * @param {Redirect} redirect
+ */
+function addressIn(home, { game_address, web_address }) {
+    const scheme = /^wss?:/i.exec(home);
+    return scheme ? `${scheme[0]}//${web_address}/ws` : game_address;
+}
 
 /**
  * To a `ws:` or `wss:` URL, in a browser or in Node 22 and later.
@@ -47,7 +62,10 @@ export const webSocketTransport = (address, { onOpen, onBytes, onClose }) => {
 };
 
 export class Connection {
-    #address;
+    /** Where it was told to connect, and goes back to after any failure. */
+    #home;
+    #address = '';
+    #redirectCount = 0;
     #login;
     #transport;
     #reconnects;
@@ -65,11 +83,16 @@ export class Connection {
      * @param {{ transport?: Transport, reconnect?: boolean }} [options]
      */
     constructor(address, login, { transport = webSocketTransport, reconnect = true } = {}) {
-        this.#address = address;
+        this.#home = address;
         this.#login = login;
         this.#transport = transport;
         this.#reconnects = reconnect;
-        this.#open();
+        this.#open(address);
+    }
+
+    /** Of the node that it is connected to, or is trying. */
+    get address() {
+        return this.#address;
     }
 
     /** There is one from each `welcome` to its `end`, and a new one each time. */
@@ -94,6 +117,15 @@ export class Connection {
         return this;
     }
 
+    /**
+     * Logs in at another node. A player is sent there by the server, so this is for a spectator.
+     * @param {string} address
+     */
+    moveTo(address) {
+        this.close();
+        this.#open(address);
+    }
+
     /** Logs out. No event follows. */
     close() {
         this.#stop();
@@ -101,16 +133,21 @@ export class Connection {
         this.#client = undefined;
     }
 
-    #open() {
+    /**
+     * @param {string} address
+     * @param {Uint8Array} [ticket]
+     */
+    #open(address, ticket) {
+        this.#address = address;
         let isLive = true;
         let heardAtMs = performance.now();
         const flush = () => isLive && socket.send(client.takeOutput());
         const login = typeof this.#login === 'function' ? this.#login() : this.#login;
-        const client = new Client(login, flush);
+        const client = new Client({ ...login, ticket }, flush);
         /** @type {(reason: number, detail: string) => void} */
         const fail = (reason, detail) => void (isLive && this.#end({ reason, detail }, client));
 
-        const socket = this.#transport(this.#address, {
+        const socket = this.#transport(address, {
             onOpen: flush,
             onClose: (why) => fail(Reason.REASON_CLOSED, why),
             onBytes: (bytes) => {
@@ -145,6 +182,7 @@ export class Connection {
         if (event.type === 'welcome') {
             this.#client = client;
             this.#retryMs = FIRST_RETRY_MS;
+            this.#redirectCount = 0;
         }
         this.#emit(event, client);
     }
@@ -154,10 +192,19 @@ export class Connection {
      * @param {Client} client
      */
     #end(bye, client) {
+        const isPassing = PASSING_REASONS.includes(bye.reason);
+        const wasUnderWay =
+            !this.#client && (this.#redirectCount > 0 || this.#address !== this.#home);
         this.close();
-        const willRetry = this.#reconnects && PASSING_REASONS.includes(bye.reason);
+        if ((bye.redirect || (isPassing && wasUnderWay)) && this.#redirectCount++ < MAX_REDIRECTS) {
+            const address = bye.redirect ? addressIn(this.#home, bye.redirect) : this.#home;
+            this.#open(address, bye.redirect?.ticket);
+            return this.#emit({ type: 'redirect', address }, client);
+        }
+        this.#redirectCount = 0;
+        const willRetry = this.#reconnects && isPassing;
         if (willRetry) {
-            const timer = setTimeout(() => this.#open(), this.#retryMs);
+            const timer = setTimeout(() => this.#open(this.#home), this.#retryMs);
             this.#stop = () => clearTimeout(timer);
             this.#retryMs = Math.min(2 * this.#retryMs, SLOWEST_RETRY_MS);
         }

@@ -1,4 +1,5 @@
 /** The live figures: what a player is sent, what plainer modes would send, and the server's load. */
+import { homeNode, pollCluster } from '../cluster.js';
 import { fetchJson } from '../fetch.js';
 import { element, setText } from './dom.js';
 import { meanRates, ratesOf, sum } from './rates.js';
@@ -26,10 +27,11 @@ function formatRate(bytesS) {
  * @param {number} ticksPerS
  */
 function showBars(rates, ticksPerS = 0) {
-    const most = Math.max(1, ...Object.values(rates ?? {}));
+    const most = Math.max(1, ...Object.values(rates ?? {}).filter(Number.isFinite));
     for (const name of RATE_NAMES) {
-        setText(`rate-${name}`, rates ? formatRate(rates[name] * ticksPerS) : UNKNOWN);
-        element(`bar-${name}`, HTMLElement).style.width = `${(100 * (rates?.[name] ?? 0)) / most}%`;
+        const bytes = rates?.[name] ?? NaN;
+        setText(`rate-${name}`, Number.isFinite(bytes) ? formatRate(bytes * ticksPerS) : UNKNOWN);
+        element(`bar-${name}`, HTMLElement).style.width = `${(100 * (bytes || 0)) / most}%`;
     }
     const saving = rates?.sent ? Math.round(rates.broadcast / rates.sent) : 0;
     const text = `${saving.toLocaleString('en')}× fewer bytes than broadcast`;
@@ -63,6 +65,7 @@ export class Figures {
         if (!client || this.#isPolling) return;
         this.#isPolling = true;
         const counters = (await fetchJson('metrics.json'))?.counters;
+        if (counters?.cluster_nodes) await pollCluster();
         this.#isPolling = false;
         if (connection.client !== client) return;
         element('no-figures', HTMLElement).hidden = Boolean(counters);
@@ -86,7 +89,7 @@ export class Figures {
         const ticks = counters.ticks_total - first.counters.ticks_total;
         const ownBytes = last.receivedBytes - first.receivedBytes;
         const inView = client.entities.length;
-        const inScene = this.sceneEntityCount(client) ?? inView;
+        const inScene = this.sceneEntityCount(client) || NaN;
         const rates = client.scene.own_id
             ? ratesOf({ sent: ownBytes / ticks, inView, inScene }, counters)
             : meanRates(first.counters, counters);
@@ -100,6 +103,7 @@ export class Figures {
             'tick-time',
             `${tickMs.toFixed(1)} of ${Math.round(1000 / client.welcome.tick_hz)} ms`,
         );
+        setText('server-name', homeNode() ? `Node ${homeNode()}` : 'Server');
         setText('players', player);
         setText('others', monster + npc);
     }

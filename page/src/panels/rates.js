@@ -13,9 +13,10 @@
  * @property {number} sync_player_ticks_total
  * @property {number} visible_pairs_total
  * @property {number} scene_pairs_total
+ * @property {number} [cluster_nodes]
  */
 
-/** @typedef {{ broadcast: number, aoi: number, sent: number }} Rates in bytes a tick */
+/** @typedef {{ broadcast: number, aoi: number, sent: number }} Rates in bytes a tick, or NaN */
 
 /** Of a frame's length and tick. */
 const FRAME_BYTES = 5;
@@ -29,8 +30,8 @@ export const sum = (byLabel) => Object.values(byLabel).reduce((total, value) => 
  * @returns {Rates}
  */
 export const ratesOf = ({ sent, inView, inScene }, counters) => ({
-    broadcast: FRAME_BYTES + inScene * counters.sync_scene_state_bytes,
-    aoi: FRAME_BYTES + inView * counters.sync_full_state_bytes,
+    broadcast: FRAME_BYTES + inScene * (counters.sync_scene_state_bytes || NaN),
+    aoi: FRAME_BYTES + inView * (counters.sync_full_state_bytes || NaN),
     sent,
 });
 
@@ -43,7 +44,7 @@ export const ratesOf = ({ sent, inView, inScene }, counters) => ({
  */
 export function meanRates(first, last) {
     const playerTicks = last.sync_player_ticks_total - first.sync_player_ticks_total;
-    if (!playerTicks || !last.sync_full_state_bytes) return undefined;
+    if (!playerTicks) return undefined;
     /** @param {(counters: Counters) => number} read */
     const mean = (read) => (read(last) - read(first)) / playerTicks;
     const load = {

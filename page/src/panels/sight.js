@@ -1,4 +1,5 @@
 /** Sight in words: the legend's counts, and the latest enters and leaves. */
+import { withNode } from '../cluster.js';
 import { OUT_OF_VIEW } from '../sightline/index.js';
 import { element, make, quoted, setText } from './dom.js';
 import { crossesView, isInView, kindAndId } from './words.js';
@@ -10,7 +11,8 @@ const MAX_CROSSINGS = 5;
 
 /** @param {Scene} scene */
 export function showSceneName({ name, instance }) {
-    setText('scene-name', instance ? `${name}, copy ${instance}` : name || 'no scene');
+    const copy = instance ? `, copy ${instance}` : '';
+    setText('scene-name', name ? withNode(name) + copy : 'no scene');
 }
 
 /**
