@@ -60,14 +60,14 @@ bool log_columns_choose(struct log_columns *columns, const struct text_file *fil
     *columns = (struct log_columns){
         .all =
             {
-                [TICK] = {"tick", CELL_WHOLE_NUMBER, true, NULL, -MAX_TICK, MAX_TICK,
+                [TICK] = {"tick", CELL_WHOLE_NUMBER, true, .least = -MAX_TICK, MAX_TICK,
                           .aliases = tick_aliases},
                 [ID] = {"id", CELL_TEXT, true, .aliases = id_aliases},
-                [X] = {"x", CELL_NUMBER, true, "m", -most, most, .aliases = x_aliases},
-                [Y] = {"y", CELL_NUMBER, true, "m", -most, most, .aliases = y_aliases},
-                [Z] = {"z", CELL_NUMBER, false, "m", -most, most, .aliases = z_aliases},
-                [RADIUS] = {"radius", CELL_NUMBER, false, "m", 0, .most = most},
-                [MARGIN] = {"margin", CELL_NUMBER, false, "m", 0, most, .is_late = true},
+                [X] = {"x", CELL_NUMBER, true, .unit = "m", -most, most, .aliases = x_aliases},
+                [Y] = {"y", CELL_NUMBER, true, .unit = "m", -most, most, .aliases = y_aliases},
+                [Z] = {"z", CELL_NUMBER, false, .unit = "m", -most, most, .aliases = z_aliases},
+                [RADIUS] = {"radius", CELL_NUMBER, false, .unit = "m", 0, .most = most},
+                [MARGIN] = {"margin", CELL_NUMBER, false, .unit = "m", 0, most, .is_late = true},
             },
         .headings = copy_text(options.columns ? options.columns : ""),
     };

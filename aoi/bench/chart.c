@@ -1,11 +1,11 @@
 #include "chart.h"
 
-#include <errno.h>
 #include <math.h>
-#include <string.h>
 
 #include <common/log.h>
 #include <common/memory.h>
+#include <common/output_file.h>
+#include <formats/chart.h>
 
 enum {
     MARGIN = 16,
@@ -18,37 +18,28 @@ enum {
     LEAST_COLUMNS = 7 /* that the title and the legend need */
 };
 
-/* One hue from light to dark, which reads in grey and with any colour vision. */
-static const struct shade {
-    double most_slowdown;
-    const char *label, *fill, *ink;
-} shades[] = {
-    {1, "fastest", "#08306b", "white"},        {2, "to 2\u00d7", "#2171b5", "white"},
-    {5, "to 5\u00d7", "#6baed6", "black"},     {20, "to 20\u00d7", "#b0d2e8", "black"},
-    {100, "to 100\u00d7", "#deebf7", "black"}, {INFINITY, "slower", "#f4f4f4", "#555"},
-};
+/* For each shade, from light to dark: the most that its times are slower than the fastest. */
+static const double most_slowdowns[SHADE_COUNT] = {INFINITY, 100, 20, 5, 2, 1};
+static const char *const shade_labels[SHADE_COUNT] = {"slower",     "to 100\u00d7", "to 20\u00d7",
+                                                      "to 5\u00d7", "to 2\u00d7",   "fastest"};
 
-static const struct shade *shade_of(const struct heat *heat, const struct result *result)
+static size_t shade_of(const struct heat *heat, const struct result *result)
 {
     if (result->outcome != OUTCOME_OK)
-        return &shades[COUNT_OF(shades) - 1];
+        return 0;
     double least_ms = result->median_ms;
     for (size_t i = 0; i < heat->count; i++)
         if (heat->results[i].outcome == OUTCOME_OK)
             least_ms = fmin(least_ms, heat->results[i].median_ms);
-    const struct shade *shade = shades;
-    while (result->median_ms > least_ms * shade->most_slowdown)
-        shade++;
+    size_t shade = SHADE_COUNT - 1;
+    while (shade && result->median_ms > least_ms * most_slowdowns[shade])
+        shade--;
     return shade;
 }
 
-static void draw_cell(FILE *svg, size_t x, size_t y, const struct shade *shade, const char *text)
+static struct plot_box cell_at(size_t x, size_t y)
 {
-    fprintf(svg,
-            "<rect x='%zu' y='%zu' width='%d' height='%d' rx='3' fill='%s'/>"
-            "<text x='%zu' y='%zu' text-anchor='middle' fill='%s'>%s</text>\n",
-            x + 1, y + 1, CELL_WIDTH - 2, CELL_HEIGHT - 2, shade->fill, x + CELL_WIDTH / 2, y + 17,
-            shade->ink, text);
+    return (struct plot_box){(double)x + 1, (double)y + 1, CELL_WIDTH - 2, CELL_HEIGHT - 2};
 }
 
 static size_t column_x(size_t column)
@@ -61,72 +52,61 @@ static size_t row_y(const struct heat *heat, size_t row)
     return HEADER_HEIGHT + row * CELL_HEIGHT + (heat->results[row].contender.peer ? PEER_GAP : 0);
 }
 
-static void draw_column(FILE *svg, const struct heat *heat, size_t x)
+static void draw_column(const struct plot *plot, const struct heat *heat, size_t x)
 {
-    fprintf(svg, "<text x='%zu' y='%d' text-anchor='middle' font-size='11'>%s</text>\n",
-            x + CELL_WIDTH / 2, HEADER_HEIGHT - 7, heat->workload->name);
+    plot_text(plot, (double)x + CELL_WIDTH / 2.0, HEADER_HEIGHT - 10, "small middle",
+              heat->workload->name);
     for (size_t row = 0; row < heat->count; row++) {
         const struct result *result = &heat->results[row];
         char figure[32];
         double ms = result->median_ms;
         snprintf(figure, sizeof figure, "%.*f", (ms < 100) + (ms < 10) + (ms < 0.1), ms);
-        draw_cell(svg, x, row_y(heat, row), shade_of(heat, result),
+        plot_cell(plot, cell_at(x, row_y(heat, row)), shade_of(heat, result),
                   result->outcome == OUTCOME_OK ? figure : outcome_text(result->outcome));
     }
 }
 
-static void draw_row_name(FILE *svg, size_t y, const char *name, const char *note)
+static void draw_row_name(const struct plot *plot, size_t y, const char *name, const char *note)
 {
-    fprintf(svg, "<text x='%zu' y='%zu' text-anchor='end'>%s%s</text>\n", column_x(0) - 8, y + 17,
-            name, note);
-}
-
-static void draw_warning(FILE *svg, const struct heat *heats, size_t heat_count)
-{
-    bool was_busy = false;
-    for (size_t i = 0; i < heat_count; i++)
-        was_busy |= machine_was_busy(heats[i].results, heats[i].count);
-    if (was_busy)
-        fprintf(svg, "<text x='%d' y='48' fill='#b00'>%s</text>\n", MARGIN, BUSY_MACHINE_WARNING);
+    char text[96];
+    snprintf(text, sizeof text, "%s%s", name, note);
+    plot_text(plot, (double)column_x(0) - 8, (double)y + CELL_HEIGHT / 2.0, "end", text);
 }
 
 static void draw(FILE *svg, const struct heat *heats, size_t heat_count)
 {
     size_t width = column_x(heat_count > LEAST_COLUMNS ? heat_count : LEAST_COLUMNS) + MARGIN;
     size_t height = row_y(heats, heats->count - 1) + CELL_HEIGHT + LEGEND_HEIGHT + MARGIN;
-    fprintf(svg,
-            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %zu %zu' width='%zu' "
-            "height='%zu' font-family='Helvetica, Arial, sans-serif' font-size='13'>\n"
-            "<title>Time taken by each AOI index on each workload</title>\n"
-            "<rect width='100%%' height='100%%' fill='white'/>\n"
-            "<text x='%d' y='30' font-size='16' font-weight='bold'>Median milliseconds for one "
-            "step of each workload. Darker is faster.</text>\n",
-            width, height, width, height, MARGIN);
+    struct plot plot = {
+        svg,           "Median milliseconds for one step of each workload. Darker is faster.",
+        (double)width, (double)height,
+        MARGIN,        .stands_alone = true};
+    plot_open(&plot);
     for (size_t row = 0; row < heats->count; row++) {
         const struct contender *contender = &heats->results[row].contender;
-        draw_row_name(svg, row_y(heats, row), contender->name, contender->peer ? " (peer)" : "");
+        draw_row_name(&plot, row_y(heats, row), contender->name, contender->peer ? " (peer)" : "");
     }
-    for (size_t column = 0; column < heat_count; column++)
-        draw_column(svg, &heats[column], column_x(column));
-
+    bool was_busy = false;
+    for (size_t column = 0; column < heat_count; column++) {
+        draw_column(&plot, &heats[column], column_x(column));
+        was_busy |= machine_was_busy(heats[column].results, heats[column].count);
+    }
     size_t legend_y = height - MARGIN - CELL_HEIGHT;
-    draw_row_name(svg, legend_y, "Within a column", ":");
-    for (size_t i = 0; i < COUNT_OF(shades); i++)
-        draw_cell(svg, column_x(i), legend_y, &shades[i], shades[i].label);
-    draw_warning(svg, heats, heat_count);
-    fputs("</svg>\n", svg);
+    draw_row_name(&plot, legend_y, "Within a column", ":");
+    plot_legend(&plot, cell_at(column_x(0), legend_y), shade_labels);
+    if (was_busy)
+        plot_text(&plot, MARGIN, 44, "failed", BUSY_MACHINE_WARNING);
+    plot_close(&plot);
 }
 
 bool write_chart(const char *path, const struct heat *heats, size_t heat_count)
 {
-    FILE *svg = fopen(path, "w");
-    bool written = svg != NULL;
-    if (svg) {
+    struct failure failure;
+    FILE *svg = output_open(path, &failure);
+    if (svg)
         draw(svg, heats, heat_count);
-        written = !ferror(svg);
-        written &= fclose(svg) == 0;
-    }
+    bool written = svg && output_commit(svg, path, &failure);
     if (!written)
-        log_error("cannot write %s: %s", path, strerror(errno));
+        log_error("%s", failure.text);
     return written;
 }

@@ -29,7 +29,7 @@ static struct settings parse_settings(int argc, char **argv)
         {"peers", NULL, "Also time nanoflann and Boost's R-tree", .flag = &settings.trials.peers},
         {"seed", "N", "Seeds the input", .seed = &settings.seed},
         TRIALS_CLI_OPTIONS(settings.trials),
-        {"svg", "FILE", "Draw the times as a chart", .text = &settings.svg_path},
+        {"svg", "FILE", "Draw the times as a chart", .text = &settings.svg_path, .is_output = true},
     };
     const struct cli_command command = {
         .usage = "aoi_bench run [options]",

@@ -29,7 +29,7 @@ struct trials {
      .number = &(trials).rules.budget_s, .least = 0.001, .most = MAX_TRIAL_S},                     \
     {"timeout", "S", "Stop a contender that spends this long on one step",                         \
      .count = &(trials).rules.timeout_s, .least = 1, .most = MAX_TRIAL_S},                         \
-    {"json", "FILE", "Write the figures; - is standard output", .text = &(trials).json_path}
+    {"json", "FILE", "Write the figures; - is standard output", .text = &(trials).json_path, .is_output = true}
 /* clang-format on */
 
 /* Where each name in a list stands among `choices`, without repeats; "all" is every one. Rejects

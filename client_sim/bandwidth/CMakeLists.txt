@@ -1,1 +1,1 @@
-sightline_module(bandwidth PRIVATE bots formats testbed PkgConfig::xxhash)
+sightline_module(bandwidth PRIVATE bots formats netsim testbed playback sync PkgConfig::xxhash)

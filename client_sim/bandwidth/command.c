@@ -6,15 +6,16 @@
 #include <common/figures.h>
 #include <common/log.h>
 
+#include "plan.h"
 #include "report.h"
 #include "study_json.h"
 #include "tables.h"
-#include "trial.h"
+#include "trial_pool.h"
 
 static bool make_room(const struct study *study)
 {
     struct failure failure;
-    for (size_t i = 0; i < arrlenu(study->runs); i++) {
+    for (size_t i = 0; !study->journal && i < arrlenu(study->runs); i++) {
         if (!make_room_for_sockets(study->runs[i].bots, &failure)) {
             log_error("%s", failure.text);
             return false;
@@ -44,7 +45,9 @@ int bandwidth_command(int argc, char **argv)
 {
     struct study study;
     enum exit_status status = EXIT_BAD_INPUT;
-    if (study_from_arguments(&study, argc, argv)) {
+    struct arguments arguments = arguments_parse(&study, argc, argv);
+    if (figures_can_write(study.json_path) && figures_can_write(study.html_path) &&
+        figures_can_write(study.written_trace_path) && plan_study(&study, &arguments)) {
         char *command_line = report_quote_command(argc, argv);
         bool passed = make_room(&study) && trials_run_all(&study) && publish(&study, command_line);
         status = passed ? EXIT_OK : EXIT_RUN_FAILED;

@@ -1,50 +1,58 @@
 #include "report.h"
 
-#include <errno.h>
-
 #include <common/array.h>
 #include <common/log.h>
+#include <common/output_file.h>
+#include <formats/chart.h>
 #include <proto/text.h>
 
 #include "report_charts.h"
+#include "report_findings.h"
+#include "report_heat_map.h"
 #include "tables.h"
 
 static const char HEAD[] =
     "<!doctype html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
     "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
     "<title>Sightline bandwidth report</title>\n<style>\n"
-    "body { max-width: 1020px; margin: 2em auto; padding: 0 1em; color: #1b1f24;\n"
+    "body { max-width: 1090px; margin: 2em auto; padding: 0 1em; color: #1b1f24;\n"
     "       background: #fff; font: 15px/1.5 system-ui, sans-serif }\n"
     "h2 { margin-top: 1.6em; border-bottom: 1px solid #d0d5db }\n"
     "pre { padding: .7em; background: #f2f4f6; white-space: pre-wrap; overflow-wrap: anywhere }\n"
-    "section { display: flex; flex-wrap: wrap }\n"
-    "svg { max-width: 100%; font-size: 13px; overflow: visible }\n"
-    "text { fill: currentColor; dominant-baseline: central }\n"
-    "rect, circle { fill: currentColor }\n"
-    "line { stroke: currentColor; stroke-width: 2 }\n"
-    ".grid { color: #e1e5e9; stroke-width: 1 }\n"
-    ".limit { color: #59636e; stroke-width: 1; stroke-dasharray: 4 3 }\n"
-    ".title { font-weight: 600; font-size: 14px } .note { color: #59636e; font-size: 12px }\n"
-    ".middle { text-anchor: middle } .end { text-anchor: end } .faint { opacity: .35 }\n"
+    "section { display: flex; flex-wrap: wrap; gap: .8em 2em }\n"
+    "svg { max-width: 100% } li { overflow-wrap: anywhere } ul { padding-left: 1.2em }\n"
     ".broadcast { color: #4d545c } .aoi { color: #0072b2 } .delta { color: #008560 }\n"
-    ".levels { color: #a8479a } .predict { color: #d55e00 } .failed { color: #c01020 }\n"
-    "table { margin: .8em 0; border-collapse: collapse; font-variant-numeric: tabular-nums }\n"
-    "caption { text-align: left; color: #59636e; white-space: nowrap }\n"
+    ".levels { color: #a8479a } .predict { color: #d55e00 } .batched { color: #8a6d00 }\n"
+    ".wall { color: #1b1f24; opacity: .25 } .table { overflow-x: auto }\n"
+    ".caption { margin: .8em 0 0; color: #59636e }\n"
+    "table { border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }\n"
     "th, td { padding: .15em .7em; border-bottom: 1px solid #e1e5e9; text-align: right }\n"
-    "tr > :first-child { padding-left: 0; text-align: left }\n"
-    "</style>\n<h1>What area of interest saves</h1>\n";
+    "tr > :first-child { padding-left: 0; text-align: left }\n";
 
-static const char METHOD[] =
+static const char LIVE_METHOD[] =
     "<li><b>Payload</b> is every byte that the clients read from their TCP sockets, with enters, "
     "leaves and framing. It equals the server's own count and the kernel's; otherwise there would "
     "be no report.\n"
+    "<li>Each mode had a fresh server, in lock-step with its clients, and nothing moves according "
+    "to what a client was told. A hash of all positions confirms that every mode had the same "
+    "movement.\n";
+
+static const char JOURNAL_METHOD[] =
+    "<li><b>Payload</b> is every byte of the frames that the server's own code builds for the "
+    "recorded run, logins included. Spectators, answers to pings and stalled sockets are not in a "
+    "journal, so they are left out.\n"
+    "<li>Every mode replayed the same commands. Other radii change only what clients are sent, "
+    "not which monsters wake.\n";
+
+static const char METHOD[] =
     "<li><b>Wire</b> is computed: each frame is cut to fit an MTU of 1,500, and every piece costs "
     "52 more bytes for TCP and IP. Bare acknowledgements and link-layer headers are left out.\n"
     "<li><b>Error</b> is the distance from where a client's mirror shows an entity to where the "
-    "server has it, at the same tick, for every entity in view at every tick. Network delay is not "
-    "in it.\n"
-    "<li>The server and the clients run in lock-step, and nothing moves according to what a client "
-    "was told. A hash of all positions confirms that every mode had the same movement.\n"
+    "server has it, at the same tick, for every entity in view at every tick. Network delay is "
+    "in it only where a round trip is named.\n"
+    "<li>The <b>simulated network</b> delays a sample of clients' frames, and sends a lost segment "
+    "again as TCP would. The client knows the server's clock, and extrapolates to the present. Its "
+    "own entity is left out.\n"
     "<li>The baselines, <code>broadcast</code> and <code>aoi</code>, give each entity its own "
     "protobuf message, with its id and floats for position, heading and speed.\n"
     "<li>When every client is sent the whole scene's full state, all of them read it, and only "
@@ -52,18 +60,8 @@ static const char METHOD[] =
     "those.\n"
     "<li>Ticks, ids and names are short here. On a server that has run for days, the tick alone "
     "takes 2 bytes more in every frame.\n"
-    "<li>Server CPU is the only figure that depends on the machine. It includes answering the "
-    "lab's questions about the truth.\n";
-
-static void write_escaped(FILE *out, const char *text)
-{
-    for (; *text; text++) {
-        if (strchr("<>&\"'", *text))
-            fprintf(out, "&#%d;", *text);
-        else
-            fputc(*text, out);
-    }
-}
+    "<li>Server CPU is the only figure that depends on the machine. It includes work "
+    "done for the lab.\n";
 
 char *report_quote_command(int argc, char **argv)
 {
@@ -85,117 +83,81 @@ char *report_quote_command(int argc, char **argv)
 
 static void write_table(FILE *out, const struct figure_table *table)
 {
-    fprintf(out, "<table><caption>%s</caption>\n<tr>", table->title);
+    fprintf(out, "<p class='caption'>%s</p>\n<div class='table'><table>\n<tr>", table->title);
     for (size_t column = 0; column < table->column_count; column++)
         fprintf(out, "<th>%s", table->headings[column]);
     for (size_t row = 0; row < table->row_count; row++) {
         fputs("\n<tr>", out);
-        for (size_t column = 0; column < table->column_count; column++)
-            fprintf(out, "<td>%s", table->cells[row][column].text);
+        for (size_t column = 0; column < table->column_count; column++) {
+            fputs("<td>", out);
+            write_as_markup(out, table->cells[row][column].text);
+        }
     }
-    fputs("\n</table>\n", out);
+    fputs("\n</table></div>\n", out);
 }
 
 static void write_figures(FILE *out, const struct study *study, const struct run *run)
 {
     char *description = run_describe(study, run);
     fprintf(out, "<details%s><summary><b>%s</b>: %s</summary>\n",
-            run->series == SERIES_MAIN ? " open" : "", run_name(run), description);
+            run->series == SERIES_MAIN ? " open" : "", run_name(study, run), description);
     free(description);
-    struct figure_table *tables = tables_of_run(study, run);
+    struct figure_table *tables = tables_of_run(study, run, false);
     for (size_t i = 0; i < arrlenu(tables); i++)
         write_table(out, &tables[i]);
     arrfree(tables);
     fputs("</details>\n", out);
 }
 
-/* What moved, and what the cheapest mode saved on it. */
-static void write_finding(FILE *out, const struct study *study, const struct run *run)
-{
-    size_t last = study->mode_count - 1;
-    const struct outcome *best = &run->outcomes[last];
-    fprintf(out,
-            "<li><b>%s</b> (%s): <code>%s</code> costs a client %s B/s of payload and %s on "
-            "the wire",
-            run_name(run), run->behaviour ? run->behaviour->summary : "your own movement log",
-            study->modes[last]->name, cell_of_amount(best->down.payload).text,
-            cell_of_amount(best->down.wire).text);
-    for (size_t m = 0; m < last && study->modes[m]->sends_full_state; m++)
-        fprintf(out, "%s %s less than <code>%s</code> (%s on the wire)", m ? ", and" : ". That is",
-                cell_of_saving(run->outcomes[m].down.payload, best->down.payload).text,
-                study->modes[m]->name,
-                cell_of_saving(run->outcomes[m].down.wire, best->down.wire).text);
-    fputs(".\n", out);
-}
-
-static void write_growth(FILE *out, const struct study *study, const struct run *run)
-{
-    chart_sweep(out, study, run, SERIES_POPULATION);
-}
-
-static void write_view_sweep(FILE *out, const struct study *study, const struct run *run)
-{
-    chart_sweep(out, study, run, SERIES_VIEW);
-}
-
-static const struct {
+static const struct chart_section {
     const char *heading;
-    void (*write)(FILE *out, const struct study *study, const struct run *main_run);
-    enum series needs;
+    void (*draw)(FILE *out, const struct study *study, const struct run *main_run);
 } CHART_SECTIONS[] = {
-    {"The ladder", chart_ladder, SERIES_MAIN},
-    {"Growth with population", write_growth, SERIES_POPULATION},
-    {"Growth with view radius", write_view_sweep, SERIES_VIEW},
-    {"Bytes against error", chart_errors, SERIES_MAIN},
+    {"The ladder", chart_ladder},
+    {"Where the bytes arise", chart_heat_maps},
+    {"Growth with population", chart_population},
+    {"Growth with view radius", chart_view_radius},
+    {"The error that a player sees", chart_delay},
+    {"Bytes against error, with no network delay", chart_errors},
 };
 
-static bool has_series(const struct study *study, enum series series)
+/* It is drawn aside first, so that a section with no chart gets no heading. */
+static void write_section(FILE *out, const struct study *study, struct chart_section section)
 {
+    char *charts = NULL;
+    size_t size = 0;
+    FILE *aside = open_memstream(&charts, &size);
+    if (!aside)
+        abort_out_of_memory();
     for (size_t i = 0; i < arrlenu(study->runs); i++)
-        if (study->runs[i].series == series)
-            return true;
-    return false;
-}
-
-static void write_charts(FILE *out, const struct study *study)
-{
-    for (size_t section = 0; section < COUNT_OF(CHART_SECTIONS); section++) {
-        if (!has_series(study, CHART_SECTIONS[section].needs))
-            continue;
-        fprintf(out, "<h2>%s</h2>\n", CHART_SECTIONS[section].heading);
-        for (size_t i = 0; i < arrlenu(study->runs); i++) {
-            if (study->runs[i].series != SERIES_MAIN)
-                continue;
-            fputs("<section>\n", out);
-            CHART_SECTIONS[section].write(out, study, &study->runs[i]);
-            fputs("</section>\n", out);
-        }
-    }
+        if (study->runs[i].series == SERIES_MAIN)
+            section.draw(aside, study, &study->runs[i]);
+    fclose(aside);
+    if (size)
+        fprintf(out, "<h2>%s</h2>\n<section>\n%s</section>\n", section.heading, charts);
+    free(charts);
 }
 
 static void write_method(FILE *out, const struct study *study, const char *command_line)
 {
     fprintf(out,
-            "<h2>Method</h2>\n<ul>\n<li>Each mode ran on a fresh <code>scene_server</code> at %u "
-            "Hz, for %u ticks of warm-up and %u measured, with %s byte budget.\n%s</ul>\n",
+            "<h2>Method</h2>\n<ul>\n<li>Each mode ran at %u Hz, for %u ticks of warm-up and %u "
+            "measured, with %s byte budget.\n%s%s</ul>\n",
             study->tick_hz, study->warm_up_ticks, study->ticks, study->budget_bytes_s ? "a" : "no",
-            METHOD);
+            study->journal ? JOURNAL_METHOD : LIVE_METHOD, METHOD);
     fputs("<p>This command made the page, and gives the same bytes on any machine:\n<pre>", out);
-    write_escaped(out, command_line);
+    write_as_markup(out, command_line);
     fputs("</pre>\n", out);
 }
 
 static void write_page(FILE *out, const struct study *study, const char *command_line)
 {
-    fputs(HEAD, out);
+    fprintf(out, "%s%s</style>\n<h1>What area of interest saves</h1>\n", HEAD, CHART_STYLE);
     if (!study_is_sound(study))
         fputs("<p class='failed'><b>This run failed its own checks: do not rely on it.</b>\n", out);
-    fputs("<ul>\n", out);
-    for (size_t i = 0; i < arrlenu(study->runs); i++)
-        if (study->runs[i].series == SERIES_MAIN)
-            write_finding(out, study, &study->runs[i]);
-    fputs("</ul>\n", out);
-    write_charts(out, study);
+    report_write_findings(out, study);
+    for (size_t i = 0; i < COUNT_OF(CHART_SECTIONS); i++)
+        write_section(out, study, CHART_SECTIONS[i]);
     fputs("<h2>All figures</h2>\n", out);
     for (size_t i = 0; i < arrlenu(study->runs); i++)
         write_figures(out, study, &study->runs[i]);
@@ -204,14 +166,12 @@ static void write_page(FILE *out, const struct study *study, const char *command
 
 bool report_write(const struct study *study, const char *command_line)
 {
-    FILE *out = fopen(study->html_path, "we");
-    bool written = false;
-    if (out) {
+    struct failure failure;
+    FILE *out = output_open(study->html_path, &failure);
+    if (out)
         write_page(out, study, command_line);
-        written = !ferror(out);
-        written &= fclose(out) == 0;
-    }
+    bool written = out && output_commit(out, study->html_path, &failure);
     if (!written)
-        log_error("cannot write %s: %s", study->html_path, strerror(errno));
+        log_error("%s", failure.text);
     return written;
 }

@@ -1,16 +1,13 @@
 #include "report_charts.h"
 
 #include <common/array.h>
+#include <formats/chart.h>
 
-#include "chart.h"
 #include "tables.h"
 
 enum {
-    PAGE_WIDTH = 1020,
-    RUNG_HEIGHT = 46,
-    BAR_THICKNESS = 15,
-    BROADCAST_COLUMN_X = PAGE_WIDTH - 80,
-    AOI_COLUMN_X = PAGE_WIDTH - 4
+    RUNG_HEIGHT = 54,
+    BAR_THICKNESS = 13
 };
 
 /* The same for every behaviour, so that their charts can be compared by eye. */
@@ -19,71 +16,51 @@ static struct axis main_runs_bytes_axis(const struct study *study, const char *t
     double least = INFINITY, most = 1;
     for (size_t i = 0; i < arrlenu(study->runs); i++) {
         for (size_t m = 0; study->runs[i].series == SERIES_MAIN && m < study->mode_count; m++) {
-            least = fmin(least, study->runs[i].outcomes[m].down.payload);
-            most = fmax(most, study->runs[i].outcomes[m].down.wire);
+            struct rate down = study->runs[i].outcomes[m].down;
+            least = down.payload > 0 ? fmin(least, down.payload) : least;
+            most = fmax(most, down.wire);
         }
     }
-    return axis_log(title, fmax(least / 1.2, 1), most);
+    return axis_log(title, fmin(least / 1.2, most), most);
 }
 
 /* ---- The ladder ---- */
 
-static double down_bytes(const struct outcome *outcome, bool on_wire)
+static void draw_bar(const struct plot *plot, double y, double bytes, const char *mode,
+                     bool on_wire)
 {
-    return on_wire ? outcome->down.wire : outcome->down.payload;
-}
-
-static void draw_rung_bar(const struct plot *plot, const struct study *study, const struct run *run,
-                          size_t place, bool on_wire)
-{
-    const struct outcome *own = &run->outcomes[place];
-    const struct outcome *broadcast = outcome_named(study, run, "broadcast");
-    const struct outcome *aoi = outcome_named(study, run, "aoi");
-    double bytes = down_bytes(own, on_wire), x = plot_x(plot, bytes);
-    double y = PLOT_TOP_MARGIN + ((double)place + (on_wire ? 0.68 : 0.32)) * RUNG_HEIGHT;
-    char style[48], text[64];
-    snprintf(style, sizeof style, "%s%s", study->modes[place]->name, on_wire ? " faint" : "");
+    char style[48], text[96];
+    double x = bytes > 0 ? plot_x(plot, bytes) : plot->left_margin;
+    snprintf(style, sizeof style, "%s%s", mode, on_wire ? " faint" : "");
     plot_bar(plot, x, y, BAR_THICKNESS, style);
     snprintf(text, sizeof text, "%s %s", cell_of_amount(bytes).text, on_wire ? "wire" : "payload");
-    plot_text(plot, x + 6, y, on_wire ? "note" : "", text);
-    plot_text(plot, 0, y, on_wire ? "note" : "title",
-              on_wire ? study->modes[place]->sends : study->modes[place]->name);
+    plot_text(plot, x + 5, y, on_wire ? "note" : "", text);
+}
 
-    const char *column_style = on_wire ? "note end" : "end";
-    if (broadcast && own > broadcast)
-        plot_text(plot, BROADCAST_COLUMN_X, y, column_style,
-                  cell_of_saving(down_bytes(broadcast, on_wire), bytes).text);
-    if (aoi && own > aoi)
-        plot_text(plot, AOI_COLUMN_X, y, column_style,
-                  cell_of_saving(down_bytes(aoi, on_wire), bytes).text);
+static void draw_rung(const struct plot *plot, const struct mode *mode,
+                      const struct outcome *outcome, double top)
+{
+    plot_text(plot, plot->left_margin, top + 10, "title", mode->name);
+    plot_text(plot, plot->left_margin + 84, top + 10, "note", mode->sends);
+    draw_bar(plot, top + 26, outcome->down.payload, mode->name, false);
+    draw_bar(plot, top + 41, outcome->down.wire, mode->name, true);
 }
 
 void chart_ladder(FILE *out, const struct study *study, const struct run *run)
 {
-    char *description = run_describe(study, run);
-    char *title = format_text("%s: %s", run_name(run), description);
     struct plot plot = {
         .out = out,
-        .title = title,
-        .width = PAGE_WIDTH,
+        .title = run_name(study, run),
+        .width = CHART_WIDTH,
         .height = (double)(PLOT_TOP_MARGIN + study->mode_count * RUNG_HEIGHT + PLOT_BOTTOM_MARGIN),
-        .left_margin = 185,
-        .right_margin = 240,
-        .x = main_runs_bytes_axis(study, "bytes a second that each client receives")};
+        .left_margin = 10,
+        .right_margin = 100,
+        .x = main_runs_bytes_axis(study, "bytes a second for each client")};
     plot_open(&plot);
-    if (study->mode_count > 1 && study->modes[0]->sends_full_state)
-        plot_text(&plot, AOI_COLUMN_X, PLOT_TOP_MARGIN - 22, "end", "times fewer bytes");
-    if (outcome_named(study, run, "broadcast"))
-        plot_text(&plot, BROADCAST_COLUMN_X, PLOT_TOP_MARGIN - 6, "note end", "vs broadcast");
-    if (outcome_named(study, run, "aoi"))
-        plot_text(&plot, AOI_COLUMN_X, PLOT_TOP_MARGIN - 6, "note end", "vs aoi");
-    for (size_t place = 0; place < study->mode_count; place++) {
-        draw_rung_bar(&plot, study, run, place, false);
-        draw_rung_bar(&plot, study, run, place, true);
-    }
+    for (size_t place = 0; place < study->mode_count; place++)
+        draw_rung(&plot, study->modes[place], &run->outcomes[place],
+                  (double)(PLOT_TOP_MARGIN + place * RUNG_HEIGHT));
     plot_close(&plot);
-    free(title);
-    free(description);
 }
 
 /* ---- Bytes against error ---- */
@@ -95,13 +72,13 @@ static void chart_level_errors(FILE *out, const struct study *study, const struc
     for (size_t m = 0; m < study->mode_count; m++)
         most_m = fmax(most_m, run->outcomes[m].errors[level].max_m);
     char title[96];
-    int length = snprintf(title, sizeof title, "%s, level %zu", run_name(run), level + 1);
-    if (!run->view.is_whole_scene && !run->takes_view_from_trace)
+    int length = snprintf(title, sizeof title, "%s, level %zu", run_name(study, run), level + 1);
+    if (run->view_source == VIEW_GIVEN)
         snprintf(title + length, sizeof title - (size_t)length, ": within %g m",
                  (double)run->view.radii_m[level]);
     struct plot plot = {.out = out,
                         .title = title,
-                        .width = PAGE_WIDTH / 3.0,
+                        .width = CHART_WIDTH,
                         .height = 320,
                         .left_margin = 58,
                         .right_margin = 74,
@@ -113,20 +90,116 @@ static void chart_level_errors(FILE *out, const struct study *study, const struc
     plot_text(&plot, tolerance_x, PLOT_TOP_MARGIN - 8, "note middle", "tolerance");
 
     struct label labels[MODE_COUNT];
+    size_t count = 0;
     for (size_t m = 0; m < study->mode_count; m++) {
         const struct outcome *outcome = &run->outcomes[m];
-        labels[m] = (struct label){plot_x(&plot, outcome->errors[level].max_m),
-                                   plot_y(&plot, outcome->down.payload), study->modes[m]->name};
-        plot_dot(&plot, labels[m].x, labels[m].y, labels[m].text);
+        if (outcome->down.payload == 0)
+            continue;
+        struct label *label = &labels[count++];
+        *label =
+            (struct label){plot_x(&plot, outcome->errors[level].max_m),
+                           plot_y(&plot, outcome->down.payload), .style = study->modes[m]->name};
+        snprintf(label->text, sizeof label->text, "%s", label->style);
+        plot_dot(&plot, label->x, label->y, label->style);
     }
-    plot_labels(&plot, labels, study->mode_count);
+    plot_labels(&plot, labels, count);
     plot_close(&plot);
 }
 
 void chart_errors(FILE *out, const struct study *study, const struct run *run)
 {
-    for (size_t level = 0; level < run->view.level_count; level++)
-        chart_level_errors(out, study, run, level);
+    for (size_t level = 0; level < run_level_count(study, run); level++) {
+        if (run->outcomes[0].errors[level].sample_count)
+            chart_level_errors(out, study, run, level);
+    }
+}
+
+/* ---- Lines, with the value at each point ---- */
+
+enum {
+    MAX_POINTS = 17 /* a sweep, and its main run */
+};
+
+struct line {
+    const char *name, *style;
+    double values[MAX_POINTS];
+};
+
+/* Such as "0.25", "153" or "12.2k". */
+static void format_value(char *text, size_t capacity, double value, const char *name)
+{
+    static const char *const suffixes[] = {"", "k", "M", "G"};
+    size_t thousands = 0;
+    for (; value >= 999.5 && thousands + 1 < COUNT_OF(suffixes); thousands++)
+        value /= 1000;
+    snprintf(text, capacity, "%.*g%s %s", value < 10 ? 2 : 3, value, suffixes[thousands], name);
+}
+
+/* A log axis has no place for 0, so that gets its figure at the foot of the chart, and no dot. */
+static void draw_lines(const struct plot *plot, const double *xs, size_t point_count,
+                       const struct line *lines, size_t line_count)
+{
+    plot_open(plot);
+    struct label labels[MODE_COUNT * MAX_POINTS];
+    char styles[MODE_COUNT][48];
+    for (size_t l = 0; l < line_count; l++) {
+        const struct line *line = &lines[l];
+        snprintf(styles[l], sizeof styles[l], "%s small", line->style);
+        for (size_t i = 0; i < point_count; i++) {
+            double x = plot_x(plot, xs[i]), y = plot_y(plot, line->values[i]);
+            bool is_last = i + 1 == point_count, is_drawn = line->values[i] > 0 || !plot->y.is_log;
+            if (is_drawn)
+                plot_dot(plot, x, y, line->style);
+            if (i && is_drawn && (line->values[i - 1] > 0 || !plot->y.is_log))
+                plot_line(plot, plot_x(plot, xs[i - 1]), plot_y(plot, line->values[i - 1]), x, y,
+                          line->style);
+            struct label *label = &labels[l * point_count + i];
+            *label = (struct label){is_last ? x : x - 22, is_last ? y : y - 10, .style = styles[l]};
+            format_value(label->text, sizeof label->text, line->values[i],
+                         is_last ? line->name : "");
+        }
+    }
+    plot_labels(plot, labels, line_count * point_count);
+    plot_close(plot);
+}
+
+/* ---- Error against delay ---- */
+
+static void chart_level_delay(FILE *out, const struct study *study, const struct run *run,
+                              size_t level)
+{
+    const struct outcome *outcome = &run->outcomes[study->mode_count - 1];
+    struct line lines[] = {{"no loss", .style = "aoi"}, {"2% loss", .style = "predict"}};
+    size_t first = study->has_own_network, count = (study->network_count - first) / COUNT_OF(lines);
+    double rtts_ms[MAX_POINTS] = {0}, most_m = study->tolerances_m[level];
+    for (size_t i = 0; i < count * COUNT_OF(lines); i++) {
+        double p99_m = outcome->delayed_errors[first + i][level].p99_m;
+        rtts_ms[i % count] = study->networks[first + i].rtt_ms;
+        lines[i / count].values[i % count] = p99_m;
+        most_m = fmax(most_m, p99_m);
+    }
+    char title[96];
+    snprintf(title, sizeof title, "%s under %s, level %zu", run_name(study, run),
+             study->modes[study->mode_count - 1]->name, level + 1);
+    struct plot plot = {.out = out,
+                        .title = title,
+                        .width = CHART_WIDTH,
+                        .height = 280,
+                        .left_margin = 58,
+                        .right_margin = 76,
+                        .x = axis_linear("round trip, ms", rtts_ms[count - 1]),
+                        .y = axis_linear("p99 position error, metres", most_m)};
+    draw_lines(&plot, rtts_ms, count, lines, COUNT_OF(lines));
+}
+
+void chart_delay(FILE *out, const struct study *study, const struct run *run)
+{
+    for (size_t level = 0; level < run_level_count(study, run); level++) {
+        if (run->outcomes[study->mode_count - 1]
+                .delayed_errors[study->has_own_network][level]
+                .sample_count)
+            chart_level_delay(out, study, run, level);
+    }
 }
 
 /* ---- Sweeps ---- */
@@ -150,7 +223,7 @@ static struct sweep_point *points_of_series(const struct study *study, const str
     for (size_t i = 0; i < arrlenu(study->runs); i++) {
         const struct run *run = &study->runs[i];
         if (run->behaviour != main_run->behaviour || (run->series != series && run != main_run) ||
-            run->takes_view_from_trace)
+            (series == SERIES_VIEW && run->view_source != VIEW_GIVEN))
             continue;
         double x = series == SERIES_VIEW ? view_outer_radius_m(run->view) : (double)run->bots;
         arrput(points, ((struct sweep_point){x, run}));
@@ -170,51 +243,38 @@ static const char *population_axis_title(const struct sweep_point *points)
     return fabs(density_ratio - 1) < 0.1 ? "bots, at the same density" : "bots, on varying areas";
 }
 
-static double payload_at(struct sweep_point point, size_t mode, bool of_server)
-{
-    const struct outcome *outcome = &point.run->outcomes[mode];
-    return outcome->down.payload * (of_server ? outcome->mean_clients : 1);
-}
-
 static void draw_sweep(FILE *out, const struct study *study, const struct sweep_point *points,
                        struct axis x_axis, bool of_server)
 {
-    double least = INFINITY, most = 1;
-    for (size_t i = 0; i < arrlenu(points) * study->mode_count; i++) {
-        double bytes = payload_at(points[i / study->mode_count], i % study->mode_count, of_server);
-        least = fmin(least, bytes);
-        most = fmax(most, bytes);
+    double xs[MAX_POINTS], least = INFINITY, most = 1;
+    struct line lines[MODE_COUNT];
+    for (size_t m = 0; m < study->mode_count; m++) {
+        lines[m].name = lines[m].style = study->modes[m]->name;
+        for (size_t i = 0; i < arrlenu(points); i++) {
+            const struct outcome *outcome = &points[i].run->outcomes[m];
+            double bytes = outcome->down.payload * (of_server ? outcome->mean_clients : 1);
+            xs[i] = points[i].x;
+            lines[m].values[i] = bytes;
+            least = bytes > 0 ? fmin(least, bytes) : least;
+            most = fmax(most, bytes);
+        }
     }
     char title[96];
-    snprintf(title, sizeof title, "%s: what %s", run_name(points[0].run),
+    snprintf(title, sizeof title, "%s: what %s", run_name(study, points[0].run),
              of_server ? "the server sends in all" : "each client receives");
     struct plot plot = {.out = out,
                         .title = title,
-                        .width = PAGE_WIDTH / 2.0,
-                        .height = 360,
-                        .left_margin = 62,
-                        .right_margin = 84,
+                        .width = CHART_WIDTH,
+                        .height = 380,
+                        .left_margin = 58,
+                        .right_margin = 92,
                         .x = x_axis,
-                        .y = axis_log("payload bytes a second", fmax(least, 1), most)};
-    plot_open(&plot);
-    struct label labels[MODE_COUNT];
-    for (size_t m = 0; m < study->mode_count; m++) {
-        for (size_t i = 0; i < arrlenu(points); i++) {
-            struct label at = {plot_x(&plot, points[i].x),
-                               plot_y(&plot, payload_at(points[i], m, of_server)),
-                               study->modes[m]->name};
-            if (i)
-                plot_line(&plot, labels[m].x, labels[m].y, at.x, at.y, at.text);
-            plot_dot(&plot, at.x, at.y, at.text);
-            labels[m] = at;
-        }
-    }
-    plot_labels(&plot, labels, study->mode_count);
-    plot_close(&plot);
+                        .y = axis_log("payload bytes a second", fmin(least, most), most)};
+    draw_lines(&plot, xs, arrlenu(points), lines, study->mode_count);
 }
 
-void chart_sweep(FILE *out, const struct study *study, const struct run *main_run,
-                 enum series series)
+static void chart_sweep(FILE *out, const struct study *study, const struct run *main_run,
+                        enum series series)
 {
     struct sweep_point *points = points_of_series(study, main_run, series);
     if (arrlenu(points) > 1) {
@@ -226,4 +286,14 @@ void chart_sweep(FILE *out, const struct study *study, const struct run *main_ru
         draw_sweep(out, study, points, x_axis, true);
     }
     arrfree(points);
+}
+
+void chart_population(FILE *out, const struct study *study, const struct run *run)
+{
+    chart_sweep(out, study, run, SERIES_POPULATION);
+}
+
+void chart_view_radius(FILE *out, const struct study *study, const struct run *run)
+{
+    chart_sweep(out, study, run, SERIES_VIEW);
 }

@@ -1,21 +1,23 @@
 /* What the lab is asked, and what it finds. A study is a list of runs; a run is one movement,
- * tried under each mode; a trial is one mode of one run, on a server of its own. */
+ * tried under each mode; a trial is one mode of one run, in a process of its own. */
 #pragma once
 
 #include <bots/behaviour.h>
 #include <formats/movement_log.h>
+#include <netsim/delay_line.h>
+#include <playback/playback.h>
+
+#include "outcome.h"
 
 enum {
-    LEVEL_COUNT = 3,
-    MODE_COUNT = 5,
-    BYTE_KIND_COUNT = 5,
-    MAX_TICK_HZ = 120
+    MODE_COUNT = 6
 };
 
 struct mode {
     const char *name;
     const char *sends;
     bool sends_full_state, sends_whole_scene;
+    bool delays_far_news; /* so levels 2 and 3 may pass their tolerances */
 };
 
 /* The ladder, from the dearest down. */
@@ -24,40 +26,12 @@ extern const struct mode MODES[MODE_COUNT];
 /* As the server labels its bytes. */
 extern const char *const BYTE_KINDS[BYTE_KIND_COUNT];
 
-struct view {
-    float radii_m[LEVEL_COUNT]; /* nearest first */
-    uint32_t level_count;
-    float margin_m;
-    bool is_whole_scene; /* --view all */
-};
-
-/* Bytes a second for each client. */
-struct rate {
-    double payload, wire;
-};
-
-struct level_error {
-    uint64_t sample_count; /* 0 when nobody was ever at this level */
-    double sum_m, max_m;
-};
-
-/* Plain data, since it comes back from another process. */
-struct outcome {
-    uint32_t ticks_done; /* for the progress line, warm-up included */
-    struct rate down, up;
-    double bytes_by_kind[BYTE_KIND_COUNT]; /* a second, for each client */
-    double mean_clients, mean_visible;
-    struct level_error errors[LEVEL_COUNT];
-    double server_cpu_ms_per_tick;
-    uint32_t decoding_clients; /* at the end */
-    uint64_t violations, audits;
-    uint64_t client_bytes, server_bytes, kernel_bytes; /* the same payload, counted three ways */
-    uint64_t movement_hash;
-
-    uint64_t peak_bytes_in_1_s; /* that any one client read */
-    double longest_lapse_s;     /* that any entity stayed outside its tolerance in any mirror */
-    bool learnt_everyone;       /* each mirror came to hold all who were first in its view */
-    double learning_s;
+/* Where the players' radii come from. */
+enum view_source {
+    VIEW_GIVEN,
+    VIEW_WHOLE_SCENE, /* --view all */
+    VIEW_OF_TRACE,    /* the outer radius is the log's, with the levels in proportion */
+    VIEW_OF_WORLD,    /* each scene's own */
 };
 
 /* What sets a run apart from its behaviour's main one. */
@@ -69,11 +43,11 @@ enum series {
 
 struct run {
     enum series series;
-    const struct behaviour *behaviour; /* NULL: it follows the trace */
-    uint32_t bots, monsters;
-    struct vec2 size_m;
-    struct view view;
-    bool takes_view_from_trace;
+    const struct behaviour *behaviour; /* NULL: it follows a trace or a journal */
+    uint32_t bots, monsters;           /* for those two, the most clients at once */
+    struct vec2 size_m;                /* of the first scene */
+    struct view_radii view;
+    enum view_source view_source;
     bool is_for_report_only;  /* the user did not ask for it, but a chart needs it */
     struct outcome *outcomes; /* one for each of the study's modes */
 };
@@ -88,12 +62,23 @@ struct study {
     uint64_t seed;
     uint32_t jobs;
     bool decodes_all, is_brief;
-    struct movement_log *trace;                                        /* or NULL */
-    const char *map_path, *written_trace_path, *json_path, *html_path; /* each may be NULL */
+
+    /* The one that the user asked for, if any, and then those of the report's chart. */
+    struct network networks[MAX_NETWORKS];
+    size_t network_count;
+    bool has_own_network;
+
+    uint32_t players; /* online on average, for the monthly figures; 0 for none */
+    double price_per_gb;
+
+    /* Each may be NULL. */
+    struct movement_log *trace;
+    struct playback *journal;
+    struct hash_map *journal_features; /* by player id: what each recorded client asked for */
+    struct content *world;             /* of --data, --map or the journal */
+    const char *data_folder, *map_path, *journal_path, *written_trace_path, *json_path, *html_path;
 };
 
-/* Exits on bad usage. Returns false, having said why, when a file that it names is bad. */
-bool study_from_arguments(struct study *study, int argc, char **argv);
 void study_free(struct study *study);
 
 /* No trial found a violation, and the modes of each run had the same movement. */
@@ -104,20 +89,28 @@ const struct outcome *outcome_named(const struct study *study, const struct run 
                                     const char *mode_name);
 
 /* Such as "waypoint", or "trace". */
-const char *run_name(const struct run *run);
+const char *run_name(const struct study *study, const struct run *run);
 
 /* Such as "1000 bots on 640 x 640 m, view 30/60/80 m". The caller frees it. */
 char *run_describe(const struct study *study, const struct run *run);
 
-/* The same view with another outer radius, and its levels in proportion. */
-struct view view_scaled_to(struct view view, float outer_radius_m);
+struct vec2 run_scene_size_m(const struct study *study, const struct run *run, uint32_t plan_index);
 
-static inline float view_outer_radius_m(struct view view)
+/* The most levels that any of its players has. */
+uint32_t run_level_count(const struct study *study, const struct run *run);
+
+/* How many clients of a trial may decode what they read. */
+uint32_t run_max_decoders(const struct study *study, const struct run *run,
+                          const struct mode *mode);
+
+/* Of 30 days of wire bytes to the study's players, in units of 10^12. */
+double monthly_tb(const struct study *study, const struct outcome *outcome);
+double monthly_cost(const struct study *study, const struct outcome *outcome);
+
+/* The same view with another outer radius, and its levels in proportion. */
+struct view_radii view_scaled_to(struct view_radii view, float outer_radius_m);
+
+static inline float view_outer_radius_m(struct view_radii view)
 {
     return view.radii_m[view.level_count - 1];
-}
-
-static inline double mean_error_m(struct level_error error)
-{
-    return error.sample_count ? error.sum_m / (double)error.sample_count : 0;
 }

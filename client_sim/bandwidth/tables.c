@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <stdarg.h>
 
 #include <common/array.h>
@@ -10,6 +11,8 @@ struct source {
     const struct study *study;
     const struct outcome *own, *broadcast, *aoi;
 };
+
+static const char *const LEVEL_HEADINGS[LEVEL_COUNT] = {"level 1", "level 2", "level 3"};
 
 static __attribute__((format(printf, 1, 2))) struct cell cell_of(const char *format, ...)
 {
@@ -33,6 +36,13 @@ struct cell cell_of_amount(double amount)
         grouped.text[used++] = digits.text[i];
     }
     return grouped;
+}
+
+struct cell cell_of_figure(double amount)
+{
+    if (amount >= 100 || amount <= 0)
+        return cell_of_amount(amount);
+    return cell_of("%.*f", 2 - (int)floor(log10(amount)), amount);
 }
 
 struct cell cell_of_saving(double before, double after)
@@ -63,7 +73,7 @@ static void add_ladder_row(struct figure_table *table, struct source row)
     if (row.aoi && row.study->mode_count > 1)
         add_cell(table, "vs aoi",
                  row.own == row.broadcast ? cell_of("-") : savings(row.aoi, row.own));
-    if (!row.study->trace) { /* which moves by orders, so that its clients send nothing */
+    if (!row.study->trace && !row.study->journal) { /* whose clients send nothing */
         add_cell(table, "up payload", cell_of_amount(row.own->up.payload));
         add_cell(table, "up wire", cell_of_amount(row.own->up.wire));
     }
@@ -73,10 +83,9 @@ static void add_ladder_row(struct figure_table *table, struct source row)
 
 static void add_accuracy_row(struct figure_table *table, struct source row)
 {
-    static const char *const headings[LEVEL_COUNT] = {"level 1", "level 2", "level 3"};
     for (size_t level = 0; level < LEVEL_COUNT; level++) {
         struct level_error error = row.own->errors[level];
-        add_cell(table, headings[level],
+        add_cell(table, LEVEL_HEADINGS[level],
                  error.sample_count ? cell_of("%.3f / %.3f", mean_error_m(error), error.max_m)
                                     : cell_of("-"));
     }
@@ -95,39 +104,111 @@ static void add_kinds_row(struct figure_table *table, struct source row)
 static void add_budget_row(struct figure_table *table, struct source row)
 {
     add_cell(table, "most bytes in 1 s", cell_of_amount((double)row.own->peak_bytes_in_1_s));
-    add_cell(table, "all learnt of everyone",
-             row.own->learnt_everyone ? cell_of("in %.1f s", row.own->learning_s) : cell_of("no"));
+    if (!row.study->journal)
+        add_cell(table, "all learnt of everyone",
+                 row.own->learnt_everyone ? cell_of("in %.1f s", row.own->learning_s)
+                                          : cell_of("no"));
     add_cell(table, "longest outside tolerance", cell_of("%.1f s", row.own->longest_lapse_s));
 }
 
-static const struct {
-    const char *title;
-    void (*add_row)(struct figure_table *table, struct source row);
-    bool needs_budget;
-} LAYOUTS[] = {
-    {"Bytes a second for each client; savings are payload / wire", add_ladder_row, false},
-    {"Position error in metres, mean / largest", add_accuracy_row, false},
-    {"Payload by kind (presence is enters, leaves and levels)", add_kinds_row, false},
-    {"Under the budget, which broadcast and aoi ignore", add_budget_row, true},
-};
+static void add_spread_row(struct figure_table *table, struct source row)
+{
+    add_cell(table, "median", cell_of_amount(row.own->median_payload));
+    add_cell(table, "p99", cell_of_amount(row.own->p99_payload));
+    add_cell(table, "worst", cell_of_amount(row.own->worst_payload));
+}
 
-struct figure_table *tables_of_run(const struct study *study, const struct run *run)
+static void add_delayed_row(struct figure_table *table, struct source row)
+{
+    for (size_t level = 0; level < LEVEL_COUNT; level++) {
+        struct level_error error = row.own->delayed_errors[0][level];
+        add_cell(table, LEVEL_HEADINGS[level],
+                 error.sample_count ? cell_of("%.3f / %.3f", mean_error_m(error), error.p99_m)
+                                    : cell_of("-"));
+    }
+}
+
+static void add_month_row(struct figure_table *table, struct source row)
+{
+    add_cell(table, "terabytes", cell_of_figure(monthly_tb(row.study, row.own)));
+    if (row.study->price_per_gb > 0)
+        add_cell(table, "cost", cell_of_figure(monthly_cost(row.study, row.own)));
+}
+
+/* A table with a row for each mode. */
+static __attribute__((format(printf, 5, 6))) void
+add_table(struct figure_table **tables, const struct study *study, const struct run *run,
+          void (*add_row)(struct figure_table *table, struct source row), const char *title, ...)
 {
     struct source row = {study, .broadcast = outcome_named(study, run, "broadcast"),
                          .aoi = outcome_named(study, run, "aoi")};
-    struct figure_table *tables = NULL;
-    for (size_t i = 0; i < COUNT_OF(LAYOUTS); i++) {
-        if (LAYOUTS[i].needs_budget && !study->budget_bytes_s)
-            continue;
-        struct figure_table table = {.title = LAYOUTS[i].title};
-        for (; table.row_count < study->mode_count; table.row_count++) {
-            table.column_count = 0;
-            add_cell(&table, "mode", cell_of("%s", study->modes[table.row_count]->name));
-            row.own = &run->outcomes[table.row_count];
-            LAYOUTS[i].add_row(&table, row);
-        }
-        arrput(tables, table);
+    struct figure_table table = {0};
+    va_list arguments;
+    va_start(arguments, title);
+    vsnprintf(table.title, sizeof table.title, title, arguments);
+    va_end(arguments);
+    for (; table.row_count < study->mode_count; table.row_count++) {
+        table.column_count = 0;
+        add_cell(&table, "mode", cell_of("%s", study->modes[table.row_count]->name));
+        row.own = &run->outcomes[table.row_count];
+        add_row(&table, row);
     }
+    arrput(*tables, table);
+}
+
+/* A script chooses a call's name, which must not steer the terminal. */
+static struct cell cell_of_name(const char *name)
+{
+    struct cell cell = cell_of("%s", name);
+    for (char *at = cell.text; *at; at++)
+        *at = iscntrl((unsigned char)*at) ? '?' : *at;
+    return cell;
+}
+
+static void add_costs(struct figure_table **tables, const struct study *study, const char *noun,
+                      const struct named_costs *costs)
+{
+    struct figure_table table = {0};
+    snprintf(table.title, sizeof table.title, "Payload by %s under %s, dearest first", noun,
+             study->modes[study->mode_count - 1]->name);
+    for (; table.row_count < costs->count && table.row_count < MAX_ROWS; table.row_count++) {
+        const struct named_cost *cost = &costs->items[table.row_count];
+        table.column_count = 0;
+        add_cell(&table, noun, cell_of_name(cost->name));
+        add_cell(&table, "bytes a second a client", cell_of_figure(cost->bytes_per_client_s));
+    }
+    if (table.row_count)
+        arrput(*tables, table);
+}
+
+struct figure_table *tables_of_run(const struct study *study, const struct run *run, bool is_brief)
+{
+    struct figure_table *tables = NULL;
+    const struct network *network = &study->networks[0];
+    add_table(&tables, study, run, add_ladder_row,
+              "Bytes a second for each client; savings are payload / wire");
+    if (study->players)
+        add_table(&tables, study, run, add_month_row,
+                  "A month of wire bytes, with %s players online on average",
+                  cell_of_amount(study->players).text);
+    if (study->has_own_network)
+        add_table(
+            &tables, study, run, add_delayed_row,
+            "Position error in metres at %g ms round trip, %g ms jitter and %g%% loss, mean / p99",
+            network->rtt_ms, network->jitter_ms, network->loss_percent);
+    if (is_brief)
+        return tables;
+    add_table(&tables, study, run, add_accuracy_row,
+              "Position error in metres with no network delay, mean / largest");
+    add_table(&tables, study, run, add_spread_row, "Payload bytes a second, over the clients");
+    add_table(&tables, study, run, add_kinds_row,
+              "Payload by kind (presence is enters, leaves and levels)");
+    add_costs(&tables, study, "property", &run->outcomes[study->mode_count - 1].properties);
+    add_costs(&tables, study, "call", &run->outcomes[study->mode_count - 1].calls);
+    if (study->budget_bytes_s)
+        add_table(&tables, study, run, add_budget_row,
+                  "Under a budget of %s bytes a second, which broadcast and aoi ignore",
+                  cell_of_amount(study->budget_bytes_s).text);
     return tables;
 }
 
@@ -151,15 +232,14 @@ static void print_table(const struct figure_table *table, FILE *stream)
     }
 }
 
-static void print_run(const struct study *study, const struct run *run, bool is_ladder_only,
-                      FILE *stream)
+static void print_run(const struct study *study, const struct run *run, FILE *stream)
 {
     char *description = run_describe(study, run);
-    fprintf(stream, "\n== %s: %s, %u Hz, %u ticks ==\n", run_name(run), description, study->tick_hz,
-            study->ticks);
+    fprintf(stream, "\n== %s: %s, %u Hz, %u ticks ==\n", run_name(study, run), description,
+            study->tick_hz, study->ticks);
     free(description);
-    struct figure_table *tables = tables_of_run(study, run);
-    for (size_t i = 0; i < (is_ladder_only ? 1 : arrlenu(tables)); i++)
+    struct figure_table *tables = tables_of_run(study, run, study->is_brief);
+    for (size_t i = 0; i < arrlenu(tables); i++)
         print_table(&tables[i], stream);
     arrfree(tables);
 }
@@ -168,6 +248,8 @@ void tables_print(const struct study *study, FILE *stream)
 {
     for (size_t i = 0; i < arrlenu(study->runs); i++)
         if (!study->runs[i].is_for_report_only)
-            print_run(study, &study->runs[i], study->is_brief, stream);
-    fputs("\nThe clients, the server and the kernel counted the same payload.\n", stream);
+            print_run(study, &study->runs[i], stream);
+    fputs(study->journal ? "\nEvery mode was given the recorded run.\n"
+                         : "\nThe clients, the server and the kernel counted the same payload.\n",
+          stream);
 }

@@ -3,8 +3,6 @@
 #include <bots/swarm.h>
 #include <common/array.h>
 
-#include "venue.h"
-
 static const float BORDER_M = 1, LEAST_RADIUS_M = 0.1F, MOST_RADIUS_M = 50000;
 
 /* One id of the log. */
@@ -12,12 +10,12 @@ struct actor {
     const struct movement *row;      /* at the current step; NULL when it is absent */
     const struct movement *next_row; /* at the step after */
     bool is_in_world;
-    struct player *player; /* NULL for an NPC */
-    float radius_m;        /* as last set */
+    struct lab_client *player; /* NULL for an NPC */
+    float radius_m;            /* as last set */
 };
 
 struct tracer {
-    struct venue *venue;
+    struct trial_server *server;
     const struct movement_log *log;
     struct movement_playback *playback;
     struct actor *actors;
@@ -100,11 +98,11 @@ static void advance_a_step(struct tracer *tracer)
     read_next_step(tracer);
 }
 
-struct tracer *tracer_create(struct venue *venue)
+struct tracer *tracer_create(struct trial_server *server)
 {
     struct tracer *tracer = allocate_zeroed(1, sizeof *tracer);
-    tracer->venue = venue;
-    tracer->log = venue->study->trace;
+    tracer->server = server;
+    tracer->log = server->study->trace;
     tracer->playback = movement_playback_start(tracer->log);
     tracer->actors = allocate_zeroed(tracer->log->id_count, sizeof *tracer->actors);
     read_next_step(tracer);
@@ -160,8 +158,8 @@ static bool dismiss_the_absent(struct tracer *tracer, struct failure *failure)
         if (actor->row && has_view(actor->row) == (actor->player != NULL))
             continue;
         if (!actor->player)
-            testbed_remove(&tracer->venue->testbed, name_of(id, false).text);
-        else if (!venue_leave(tracer->venue, actor->player, failure))
+            testbed_remove(&tracer->server->testbed, name_of(id, false).text);
+        else if (!trial_server_leave(tracer->server, actor->player, failure))
             return false;
         actor->is_in_world = false;
         actor->player = NULL;
@@ -172,25 +170,25 @@ static bool dismiss_the_absent(struct tracer *tracer, struct failure *failure)
 
 static void update_view(struct tracer *tracer, struct actor *actor, bool has_arrived)
 {
-    const struct run *run = tracer->venue->run;
-    float radius_m = run->takes_view_from_trace && actor->row->radius > 0
+    const struct run *run = tracer->server->run;
+    float radius_m = run->view_source == VIEW_OF_TRACE && actor->row->radius > 0
                          ? fminf(fmaxf(actor->row->radius, LEAST_RADIUS_M), MOST_RADIUS_M)
                          : view_outer_radius_m(run->view);
     if (has_arrived || radius_m != actor->radius_m)
-        venue_set_view(tracer->venue, actor->player, view_scaled_to(run->view, radius_m));
+        trial_server_set_view(tracer->server, actor->player, view_scaled_to(run->view, radius_m));
     actor->radius_m = radius_m;
 }
 
 static bool direct_actor(struct tracer *tracer, uint32_t id, double now, struct failure *failure)
 {
     struct actor *actor = &tracer->actors[id];
-    struct testbed *testbed = &tracer->venue->testbed;
+    struct testbed *testbed = &tracer->server->testbed;
     struct name name = name_of(id, has_view(actor->row));
     struct vec2 position = position_at(tracer, actor, now);
     if (actor->is_in_world) {
         testbed_step(testbed, name.text, position);
     } else if (has_view(actor->row)) {
-        actor->player = venue_join(tracer->venue, name.text, failure);
+        actor->player = trial_server_join(tracer->server, name.text, failure);
         if (!actor->player)
             return false;
         testbed_teleport(testbed, name.text, position);
@@ -207,7 +205,7 @@ static bool direct_actor(struct tracer *tracer, uint32_t id, double now, struct 
 bool tracer_direct(struct tracer *tracer, struct failure *failure)
 {
     double now =
-        tracer->server_tick++ * tracer->log->options.ticks_per_s / tracer->venue->study->tick_hz;
+        tracer->server_tick++ * tracer->log->options.ticks_per_s / tracer->server->study->tick_hz;
     while (tracer->has_next && ticks_since_start(tracer->log, tracer->next.tick) <= now)
         advance_a_step(tracer);
     bool directed = dismiss_the_absent(tracer, failure);

@@ -1,6 +1,4 @@
-/* Runs trials side by side. In lock-step either the server or its clients are waiting, so one
- * trial keeps only one core busy. */
-#include "trial.h"
+#include "trial_pool.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,6 +12,9 @@
 #include <common/cli.h>
 #include <common/clock.h>
 #include <common/log.h>
+
+#include "journal_trial.h"
+#include "live_trial.h"
 
 enum {
     POLL_MS = 10,
@@ -34,9 +35,15 @@ static _Noreturn void work(const struct pool *pool, size_t trial, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     const struct study *study = pool->study;
-    bool measured = getppid() == parent &&
-                    trial_run(study, &study->runs[trial / study->mode_count],
-                              study->modes[trial % study->mode_count], &pool->outcomes[trial]);
+    const struct run *run = &study->runs[trial / study->mode_count];
+    const struct mode *mode = study->modes[trial % study->mode_count];
+    if (getppid() != parent)
+        exit(EXIT_RUN_FAILED);
+    struct failure failure;
+    bool measured = (study->journal ? journal_trial_run : live_trial_run)(
+        study, run, mode, &pool->outcomes[trial], &failure);
+    if (!measured)
+        log_error("%s in %s: %s", run_name(study, run), mode->name, failure.text);
     exit(measured ? EXIT_OK : EXIT_RUN_FAILED);
 }
 

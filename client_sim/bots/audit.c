@@ -37,13 +37,17 @@ static bool matches(const struct mirror *mirror, const Sl__Truth__Entity *owner,
         return false;
     if (mirror_find(mirror, owner->id, tick, &self) && self.hp != owner->hp)
         return failed(fault, "its own health is %u, not %u", self.hp, owner->hp);
+    /* Under `batched`, only level 1 is promised for this very tick. */
+    bool is_batched = mirror_welcome(mirror)->batch_ticks > 0;
     for (size_t i = 0; i < owner->n_interests; i++) {
         const Sl__Truth__Interest *seen = owner->interests[i];
+        if (is_batched && seen->level > 1)
+            continue;
         if (!shows_at(mirror, seen->id, seen->level, vec2_of_point(seen->position), tick, fault))
             return false;
     }
     size_t other_count = mirror_entity_count(mirror) - 1;
-    return other_count == owner->n_interests ||
+    return is_batched || other_count == owner->n_interests ||
            failed(fault, "it shows %zu others, not %zu", other_count, owner->n_interests);
 }
 

@@ -1,1 +1,1 @@
-sightline_module(capacity PRIVATE bots testbed)
+sightline_module(capacity PRIVATE bots content testbed)

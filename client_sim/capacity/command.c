@@ -8,6 +8,7 @@
 #include <common/figures.h>
 #include <common/log.h>
 #include <common/process.h>
+#include <content/content.h>
 #include <testbed/testbed.h>
 
 #include "load.h"
@@ -15,7 +16,7 @@
 enum {
     MAX_LOADS = 16,
     MONSTERS_PER_BOT = 4,
-    MAX_SERVER_OPTIONS = 4
+    MAX_SERVER_OPTIONS = 5
 };
 
 struct ladder {
@@ -53,7 +54,7 @@ static void plan_loads(struct ladder *ladder, struct load load, const char *bot_
         load.bots = bots[i];
         if (given)
             load.monsters = monsters[given == 1 ? 0 : i];
-        else
+        else if (!load.data_folder)
             load.monsters = load.behaviour->gathers ? 0 : MONSTERS_PER_BOT * bots[i];
         ladder->loads[i] = load;
     }
@@ -63,7 +64,7 @@ static void plan_loads(struct ladder *ladder, struct load load, const char *bot_
 static void pass_to_server(struct ladder *ladder, const char *const values[MAX_SERVER_OPTIONS])
 {
     static const char *const names[MAX_SERVER_OPTIONS] = {"--sync", "--aoi", "--aoi-threads",
-                                                          "--budget"};
+                                                          "--budget", "--threads"};
     size_t count = 0;
     for (size_t i = 0; i < MAX_SERVER_OPTIONS; i++) {
         if (values[i]) {
@@ -77,6 +78,16 @@ static void pass_to_server(struct ladder *ladder, const char *const values[MAX_S
     if (!summary)
         cli_reject("the server does not take these options: %s", failure.text);
     json_decref(summary);
+}
+
+static void take_from_world(struct load *load)
+{
+    struct content *world = content_load(load->data_folder, NULL, stderr);
+    if (!world)
+        exit(EXIT_BAD_INPUT);
+    load->size_m = world->scenes[0].ground.width_m;
+    load->monsters = content_monster_count(world);
+    content_free(world);
 }
 
 static void parse_ladder(struct ladder *ladder, int argc, char **argv)
@@ -94,12 +105,14 @@ static void parse_ladder(struct ladder *ladder, int argc, char **argv)
         {"behaviour", "B", BEHAVIOUR_NAMES, .text = &behaviour},
         {"size", "M", "Side of the scene (default: 640 for each 1000 bots by area; 40 for a crowd)",
          .number = &load.size_m, .least = 2, .most = TESTBED_MAX_SIDE_M},
+        {"data", "DIR", "Your own world, in place of the open scene", .text = &load.data_folder},
         {"decoders", "N", "Later bots decode only their own entity, unless they fight",
          .count = &load.max_decoders, .least = 1, .most = MAX_BOTS},
         {"sync", "MODE", "For the server", .text = &for_server[0]},
         {"aoi", "INDEX", "For the server", .text = &for_server[1]},
         {"aoi-threads", "N", "For the server", .text = &for_server[2]},
         {"budget", "BYTES", "For the server", .text = &for_server[3]},
+        {"threads", "N", "For the server", .text = &for_server[4]},
         {"seed", "N", "Of the bots and the world", .seed = &load.seed},
         {"json", "FILE", "Write the figures; - is standard output", .text = &ladder->json_path,
          .is_output = true},
@@ -112,6 +125,11 @@ static void parse_ladder(struct ladder *ladder, int argc, char **argv)
                                     .option_count = COUNT_OF(options)},
               argc, argv);
     load.behaviour = behaviour_from_option(behaviour);
+    if (load.data_folder && (monsters || load.size_m > 0))
+        cli_reject(
+            "--data has scenes and monsters of its own, so it takes no --size or --monsters");
+    if (load.data_folder)
+        take_from_world(&load);
     plan_loads(ladder, load, bots, monsters);
     pass_to_server(ladder, for_server);
 }

@@ -122,7 +122,7 @@ static void enrol_bots(struct rig *rig)
         if (!client)
             continue;
         hit_ledger_add_bot(&rig->ledger, mirror_scene(client_mirror(client)).own_id);
-        if (rig->load->behaviour->gathers)
+        if (rig->load->behaviour->gathers && !rig->load->data_folder)
             testbed_set(&rig->testbed, swarm_bot_name(rig->swarm, i), &hardy);
     }
 }
@@ -136,6 +136,7 @@ static bool log_in_bots(struct rig *rig, struct failure *failure)
                                     .name_prefix = "bot",
                                     .key_secret = "",
                                     .seed = rig->load->seed,
+                                    .asks_for_skills = rig->load->data_folder != NULL,
                                     .max_decoders = rig->load->max_decoders,
                                     .on_own_hit = record_hit,
                                     .context = &rig->ledger};
@@ -153,18 +154,25 @@ static bool set_up(struct rig *rig, struct failure *failure)
     const struct load *load = rig->load;
     float side_m = (float)(rig->figures->size_m = scene_side_m(load));
     struct testbed_plan plan = {.size_m = {side_m, side_m},
+                                .data_folder = load->data_folder,
                                 .pvp = load->behaviour->gathers || load->monsters == 0,
                                 .database_on_disk = true,
                                 .seed = load->seed,
                                 .flags = load->server_flags};
-    fprintf(stderr, "%u %s bots and %u monsters on %.0f x %.0f m: measuring the socket floor\n",
-            load->bots, load->behaviour->name, load->monsters, (double)side_m, (double)side_m);
+    fprintf(stderr, "%u %s bots and %u monsters ", load->bots, load->behaviour->name,
+            load->monsters);
+    if (load->data_folder)
+        fprintf(stderr, "in %s", load->data_folder);
+    else
+        fprintf(stderr, "on %.0f x %.0f m", (double)side_m, (double)side_m);
+    fputs(": measuring the socket floor\n", stderr);
     if (!make_room_for_sockets(load->bots, failure) ||
         !socket_floor_measure(load->bots, &rig->figures->socket_floor_ms, failure))
         return false;
     fputs("  spawning and logging in\n", stderr);
     return testbed_start(&rig->testbed, &plan, failure) &&
-           spawn_monsters(rig, plan.size_m, failure) && log_in_bots(rig, failure);
+           (load->data_folder || spawn_monsters(rig, plan.size_m, failure)) &&
+           log_in_bots(rig, failure);
 }
 
 /* ---- Measuring ---- */

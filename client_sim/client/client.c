@@ -13,7 +13,6 @@
 
 enum {
     READ_BUFFER_BYTES = 256 << 10,
-    MAX_UNPACKED_FRAME_BYTES = 256 << 20,
     SEGMENT_HEADER_BYTES = 52,
     SEGMENT_PAYLOAD_BYTES = 1500 - SEGMENT_HEADER_BYTES,
     KEY_BYTES = 32
@@ -44,7 +43,7 @@ struct client {
 struct client_buffers *client_buffers_create(void)
 {
     struct client_buffers *buffers = allocate_zeroed(1, sizeof *buffers);
-    buffers->arena.max_bytes = MAX_UNPACKED_FRAME_BYTES;
+    buffers->arena.max_bytes = CLIENT_MAX_UNPACKED_BYTES;
     return buffers;
 }
 
@@ -129,7 +128,7 @@ void client_destroy(struct client *client)
 
 /* ---- Sending ---- */
 
-static uint64_t wire_bytes(size_t payload_bytes)
+uint64_t client_wire_bytes(size_t payload_bytes)
 {
     size_t segments = (payload_bytes + SEGMENT_PAYLOAD_BYTES - 1) / SEGMENT_PAYLOAD_BYTES;
     return payload_bytes + segments * SEGMENT_HEADER_BYTES;
@@ -162,7 +161,7 @@ static void send_appended(struct client *client, size_t earlier_bytes)
 {
     size_t size = arrlenu(client->unsent) - earlier_bytes;
     client->traffic.sent_bytes += size;
-    client->traffic.sent_wire_bytes += wire_bytes(size);
+    client->traffic.sent_wire_bytes += client_wire_bytes(size);
     if (client->upstream) {
         delay_line_push(client->upstream, (struct bytes){client->unsent + earlier_bytes, size},
                         monotonic_ns());
@@ -264,7 +263,7 @@ static struct bytes apply_frames(struct client *client, struct bytes stream)
         whole.size -= stream.size;
         client->traffic.received_frames++;
         client->traffic.framed_bytes += whole.size;
-        client->traffic.received_wire_bytes += wire_bytes(whole.size);
+        client->traffic.received_wire_bytes += client_wire_bytes(whole.size);
         if (!client->skips_frames)
             mirror_receive(client->mirror, whole, now_ms, &client->buffers->arena);
         if (client->on_frame)

@@ -39,7 +39,7 @@ static bool start_server(struct testbed *testbed, const struct testbed_plan *pla
     char *database = format_text("%s/players.db", testbed->folder);
     char *seed = format_text("%" PRIu64, plan->seed);
     const char **flags = NULL;
-    add_flag(&flags, "--data", testbed->folder);
+    add_flag(&flags, "--data", plan->data_folder ? plan->data_folder : testbed->folder);
     add_flag(&flags, "--seed", seed);
     add_flag(&flags, "--max-clients", "1000000");
     if (plan->database_on_disk)

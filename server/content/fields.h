@@ -23,8 +23,8 @@ json_t *skill_list_to_json(const struct skill *const *skills, size_t count);
     {{"name", CELL_TEXT, true, .most = MAX_CONTENT_NAME_BYTES}, &name_field, offsetof(ROW, member), 0}
 #define TEXT_FIELD(name, member, type, ...)                                                        \
     {{name, CELL_TEXT, .most = __VA_ARGS__}, &(type), offsetof(ROW, member), 0}
-#define NUMBER_FIELD(kind, type, name, member, unit, least, top, fallback, ...)                   \
-    {{name, kind, false, unit, least, .most = top, __VA_ARGS__}, &(type), offsetof(ROW, member), fallback}
+#define NUMBER_FIELD(kind, type, name, member, in_units, least, top, fallback, ...)                   \
+    {{name, kind, false, .unit = in_units, least, .most = top, __VA_ARGS__}, &(type), offsetof(ROW, member), fallback}
 /* Each takes: name, member, unit, least, most, fallback. */
 #define FLOAT_FIELD(...) NUMBER_FIELD(CELL_NUMBER, float_field, __VA_ARGS__, )
 #define DOUBLE_FIELD(...) NUMBER_FIELD(CELL_NUMBER, double_field, __VA_ARGS__, )

@@ -44,8 +44,8 @@ static bool may_be_two_radii(const char *list)
 
 static bool add_radius(struct reading reading, const char *text, struct view_radii *view)
 {
-    static const struct table_column radius = {"view", CELL_NUMBER, true,
-                                               "m",    0.01,        .most = MAX_DISTANCE_M};
+    static const struct table_column radius = {"view",      CELL_NUMBER, true,
+                                               .unit = "m", 0.01,        .most = MAX_DISTANCE_M};
     struct table_cell item = {.text = text, .place = reading.cell->place};
     if (!table_read_number(reading.table, &radius, &item, reading.problems))
         return false;

@@ -13,6 +13,14 @@ static size_t count_monsters(const struct scene_plan *scene)
     return count;
 }
 
+uint32_t content_monster_count(const struct content *content)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < content->scene_count; i++)
+        count += content->scenes[i].is_instanced ? 0 : count_monsters(&content->scenes[i]);
+    return (uint32_t)count;
+}
+
 void content_print_summary(const struct content *content, FILE *stream)
 {
     fprintf(stream, "%8s %8s %8s %8s %5s %7s  %s\n", "width m", "height m", "blocked", "monsters",

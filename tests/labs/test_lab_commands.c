@@ -1,58 +1,11 @@
 /* The labs as their users run them, in lock-step. tests/deep has what takes real time. */
-#include <jansson.h>
+#include "figures_of.h"
 
-#include <scratch_folder.h>
-#include <shell.h>
-
-#define SIM "'" PROGRAM_DIR "/client_sim' "
 #define SMALL "--bots 40 --size 160 --warm-up 20 --ticks 60 "
-#define PAYLOAD "payload_bytes_per_client_s"
-
-static json_t *figures; /* of the latest measure() */
-
-static int forget_figures(void **state)
-{
-    (void)state;
-    json_decref(figures);
-    return 0;
-}
-
-/* Also checks that only JSON goes to standard output, and that no scratch folder is left. */
-static void measure(const char *options)
-{
-    char *command = format_text(
-        "mkdir t && TMPDIR=$PWD/t " SIM "bandwidth --json - %s >out.json && rmdir t", options);
-    if (shell_in(folder, command) != 0)
-        fail_msg("%s failed: %s", options, shell_output);
-    char *path = format_text("%s/out.json", folder);
-    json_decref(figures);
-    figures = json_load_file(path, 0, NULL);
-    assert_non_null(figures);
-    free(path);
-    free(command);
-}
-
-static json_t *run_at(size_t run)
-{
-    return json_array_get(json_object_get(figures, "runs"), run);
-}
-
-static json_t *value_of(size_t run, size_t mode, const char *key)
-{
-    json_t *value =
-        json_object_get(json_array_get(json_object_get(run_at(run), "modes"), mode), key);
-    assert_non_null(value);
-    return value;
-}
-
-static double number_of(size_t run, size_t mode, const char *key)
-{
-    return json_number_value(value_of(run, mode, key));
-}
 
 static double largest_error_m(size_t run, size_t mode, size_t level)
 {
-    return json_number_value(json_array_get(value_of(run, mode, "max_error_m"), level));
+    return level_of(run, mode, "max_error_m", level);
 }
 
 static void each_rung_costs_less_than_the_last_and_a_seed_repeats_to_the_byte(void **state)
@@ -182,6 +135,53 @@ static void ids_of_a_trace_come_go_and_change_kind(void **state)
     assert_near(number_of(0, 4, "mean_visible"), 5.0 / 7, 1e-6);
 }
 
+static void batched_sends_fewer_packets_and_keeps_near_entities_as_true(void **state)
+{
+    (void)state;
+    measure(
+        "--bots 60 --size 160 --warm-up 20 --ticks 60 --behaviour waypoint --sync predict,batched");
+    assert_true(number_of(0, 1, "wire_bytes_per_client_s") <
+                0.9 * number_of(0, 0, "wire_bytes_per_client_s"));
+    assert_true(largest_error_m(0, 1, 0) <= 0.101);
+}
+
+static void delay_and_loss_add_error_and_change_no_byte(void **state)
+{
+    (void)state;
+#define STEERING "--bots 20 --size 30 --warm-up 10 --ticks 60 --behaviour steer --sync predict "
+    measure(STEERING "--rtt 0.001");
+    double payload = number_of(0, 0, PAYLOAD);
+    assert_near(level_of(0, 0, "error_p99_m", 0), 0.09, 0.011);
+    measure(STEERING "--rtt 300");
+    double delayed_m = level_of(0, 0, "error_p99_m", 0);
+    assert_true(delayed_m > 0.3);
+    measure(STEERING "--rtt 300 --loss 5");
+    assert_true(level_of(0, 0, "error_p99_m", 0) > 2 * delayed_m);
+    assert_near(number_of(0, 0, PAYLOAD), payload, 0);
+}
+
+static void rows_a_few_milliseconds_apart_are_clients_at_once(void **state)
+{
+    (void)state;
+    write_file("stamped.txt", "a 0.000 0 0\nb 0.003 5 0\na 0.101 0 0\nb 0.104 5 0\na 0.2 0 0\n"
+                              "b 0.203 5 0\na 0.301 0 0\nb 0.303 5 0\n");
+    measure("--trace stamped.txt --columns id=1,tick=2,x=3,y=4 --sync aoi --html r.html");
+    assert_near(number_of(0, 0, "mean_visible"), 1, 0);
+    assert_int_equal(shell_in(folder, "cat r.html"), 0);
+    assert_contains(shell_output, "each row had a time of its own");
+    assert_null(strstr(shell_output, "Growth with"));
+}
+
+static void the_reports_headline_owns_up_to_a_budget(void **state)
+{
+    (void)state;
+    measure("--bots 40 --size 30 --behaviour steer --sync broadcast,aoi,predict --budget 400 "
+            "--warm-up 0 --ticks 15 --html r.html");
+    assert_int_equal(shell_in(folder, "sed '/<h2>/q' r.html"), 0);
+    assert_contains(shell_output, "A budget of 400 B/s held these bytes down");
+    assert_contains(shell_output, "AOI alone saves 1.0x");
+}
+
 static void the_report_stands_alone_and_keeps_the_command_as_text(void **state)
 {
     (void)state;
@@ -222,6 +222,12 @@ static void bad_usage_and_bad_files_exit_2_with_the_cause(void **state)
         {"bandwidth --trace blind.csv", "no client to measure"},
         {"bandwidth --trace instant.csv", "none to measure"},
         {"bandwidth --trace clock.csv", "with --trace-hz"},
+        {"bandwidth --data none", "can't open the data folder"},
+        {"bandwidth --data . --size 9", "takes no --size"},
+        {"bandwidth --journal wide.csv", "wide.csv"},
+        {"bandwidth --journal wide.csv --bots 3", "holds the whole run"},
+        {"bandwidth --price-per-gb 1", "needs --players"},
+        {"capacity --data none", "can't open the data folder"},
         {"capacity --bots 1,2 --monsters 1,2,3", "one for each"},
         {"capacity --aoi best", "not \"best\""},
     };
@@ -258,6 +264,10 @@ int main(void)
         cmocka_unit_test(a_written_trace_costs_what_its_run_did),
         cmocka_unit_test(a_sparse_trace_is_shifted_scaled_held_and_walked),
         cmocka_unit_test(ids_of_a_trace_come_go_and_change_kind),
+        cmocka_unit_test(batched_sends_fewer_packets_and_keeps_near_entities_as_true),
+        cmocka_unit_test(delay_and_loss_add_error_and_change_no_byte),
+        cmocka_unit_test(rows_a_few_milliseconds_apart_are_clients_at_once),
+        cmocka_unit_test(the_reports_headline_owns_up_to_a_budget),
         cmocka_unit_test(the_report_stands_alone_and_keeps_the_command_as_text),
         cmocka_unit_test(bad_usage_and_bad_files_exit_2_with_the_cause),
         cmocka_unit_test(each_command_says_when_the_file_limit_is_too_low),

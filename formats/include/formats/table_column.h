@@ -18,12 +18,12 @@ enum cell_kind {
 struct table_column {
     const char *name;
     enum cell_kind kind;
-    bool required;      /* in the header, and in every row */
-    const char *unit;   /* which may follow the name in the header, or a number; NULL for none */
-    double least, most; /* of a number */
+    bool required; /* in the header, and in every row */
     /* A column that older files did not have, so they may use its name for data of their own. It
      * plays no part in finding the file's layout, and its cells come as text, never refused. */
     bool is_late;
+    const char *unit;   /* which may follow the name in the header, or a number; NULL for none */
+    double least, most; /* of a number */
     const char *const *aliases; /* other headings for it, best first and ended by NULL; or NULL */
     const char *heading; /* the user's choice in place of those: a heading, or a number from 1 */
 };

@@ -14,7 +14,8 @@
 enum {
     CLIENT_PING_INTERVAL_S = 20, /* well within the server's patience with a silent client */
     CLIENT_MAX_UNSENT_BYTES = 1 << 20,
-    CLIENT_WAIT_LIMIT_S = 60 /* for the calls that block, without any progress */
+    CLIENT_MAX_UNPACKED_BYTES = 256 << 20, /* of one frame, once decoded */
+    CLIENT_WAIT_LIMIT_S = 60               /* for the calls that block, without any progress */
 };
 
 struct client;
@@ -98,6 +99,9 @@ struct client_traffic {
     uint64_t received_frames, received_bytes, received_wire_bytes;
     uint64_t framed_bytes; /* those received that made whole frames */
 };
+
+/* Of one message or frame, as above. */
+uint64_t client_wire_bytes(size_t payload_bytes);
 
 enum client_state client_state(const struct client *client);
 

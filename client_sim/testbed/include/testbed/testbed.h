@@ -13,8 +13,9 @@ enum {
 };
 
 struct testbed_plan {
-    struct vec2 size_m;   /* of an open scene */
-    const char *map_path; /* or NULL */
+    struct vec2 size_m;      /* of an open scene */
+    const char *data_folder; /* the user's own world in place of all that, or NULL */
+    const char *map_path;    /* or NULL */
     bool pvp;
     bool database_on_disk;
     uint64_t seed;

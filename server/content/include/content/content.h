@@ -211,6 +211,9 @@ const struct npc_type *content_find_npc(const struct content *content, const cha
 const struct property *content_find_property(const struct content *content, const char *name);
 const struct status *content_find_status(const struct content *content, const char *name);
 
+/* That the maps place when a server starts, so without those of instanced scenes. */
+uint32_t content_monster_count(const struct content *content);
+
 /* What `scene_server --check` shows: as a table, and as JSON that the caller owns. */
 void content_print_summary(const struct content *content, FILE *stream);
 json_t *content_summary_json(const struct content *content);

@@ -1,12 +1,37 @@
-#include "chart.h"
+#include <formats/chart.h>
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    LABEL_WIDTH = 70,
-    LABEL_HEIGHT = 13
+    LABEL_WIDTH = 40,
+    LABEL_HEIGHT = 12,
+    FIRST_DARK_SHADE = 4
 };
+
+const char CHART_STYLE[] =
+    "svg { font: 13px system-ui, Helvetica, Arial, sans-serif; color: #1b1f24 }\n"
+    "text { fill: currentColor; dominant-baseline: central }\n"
+    "rect, circle { fill: currentColor }\n"
+    "line { stroke: currentColor; stroke-width: 2 }\n"
+    ".grid { color: #e1e5e9; stroke-width: 1 }\n"
+    ".limit { color: #59636e; stroke-width: 1; stroke-dasharray: 4 3 }\n"
+    ".title { font-weight: 600; font-size: 14px } .note { color: #59636e; font-size: 12px }\n"
+    ".small { font-size: 11px } .middle { text-anchor: middle } .end { text-anchor: end }\n"
+    ".faint { opacity: .35 } .white { color: #fff } .failed { color: #c01020 }\n"
+    ".shade0 { color: #f4f4f4 } .shade1 { color: #deebf7 } .shade2 { color: #b0d2e8 }\n"
+    ".shade3 { color: #6baed6 } .shade4 { color: #2171b5 } .shade5 { color: #08306b }\n";
+
+void write_as_markup(FILE *out, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("<>&\"'", *text))
+            fprintf(out, "&#%d;", *text);
+        else
+            fputc(*text, out);
+    }
+}
 
 struct axis axis_log(const char *title, double least, double most)
 {
@@ -48,7 +73,9 @@ double plot_y(const struct plot *plot, double value)
 
 void plot_text(const struct plot *plot, double x, double y, const char *style, const char *text)
 {
-    fprintf(plot->out, "<text x='%.1f' y='%.1f' class='%s'>%s</text>\n", x, y, style, text);
+    fprintf(plot->out, "<text x='%.1f' y='%.1f' class='%s'>", x, y, style);
+    write_as_markup(plot->out, text);
+    fputs("</text>\n", plot->out);
 }
 
 void plot_line(const struct plot *plot, double x1, double y1, double x2, double y2,
@@ -63,10 +90,33 @@ void plot_dot(const struct plot *plot, double x, double y, const char *style)
     fprintf(plot->out, "<circle cx='%.1f' cy='%.1f' r='4' class='%s'/>\n", x, y, style);
 }
 
+void plot_box(const struct plot *plot, struct plot_box box, const char *style)
+{
+    fprintf(plot->out, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' class='%s'/>\n", box.x,
+            box.y, box.width, box.height, style);
+}
+
 void plot_bar(const struct plot *plot, double x, double y, double thickness, const char *style)
 {
-    fprintf(plot->out, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' class='%s'/>\n",
-            plot->left_margin, y - thickness / 2, x - plot->left_margin, thickness, style);
+    struct plot_box bar = {plot->left_margin, y - thickness / 2, x - plot->left_margin, thickness};
+    plot_box(plot, bar, style);
+}
+
+void plot_cell(const struct plot *plot, struct plot_box box, size_t shade, const char *text)
+{
+    char style[32];
+    snprintf(style, sizeof style, "shade%zu", shade);
+    plot_box(plot, box, style);
+    if (text)
+        plot_text(plot, box.x + box.width / 2, box.y + box.height / 2,
+                  shade >= FIRST_DARK_SHADE ? "middle white" : "middle", text);
+}
+
+void plot_legend(const struct plot *plot, struct plot_box first,
+                 const char *const labels[SHADE_COUNT])
+{
+    for (size_t shade = 0; shade < SHADE_COUNT; shade++, first.x += first.width + 2)
+        plot_cell(plot, first, shade, labels[shade]);
 }
 
 static void format_tick(char *text, size_t capacity, double value)
@@ -109,15 +159,24 @@ static void draw_axis(const struct plot *plot, const struct axis *axis)
         fprintf(plot->out, "<text x='%.1f' y='%.1f'", middle_x, plot->height - 14);
     else
         fprintf(plot->out, "<text transform='translate(10 %.1f) rotate(-90)'", plot->height / 2);
-    fprintf(plot->out, " class='note middle'>%s%s</text>\n", axis->title,
-            axis->is_log ? " (log scale)" : "");
+    fputs(" class='note middle'>", plot->out);
+    write_as_markup(plot->out, axis->title);
+    fprintf(plot->out, "%s</text>\n", axis->is_log ? " (log scale)" : "");
 }
 
 void plot_open(const struct plot *plot)
 {
-    fprintf(plot->out, "<svg viewBox='0 0 %.0f %.0f' width='%.0f' role='img' aria-label='%s'>\n",
-            plot->width, plot->height, plot->width, plot->title);
-    plot_text(plot, 0, 14, "title", plot->title);
+    fprintf(plot->out, "<svg%s viewBox='0 0 %.0f %.0f' width='%.0f' role='img' aria-label='",
+            plot->stands_alone ? " xmlns='http://www.w3.org/2000/svg'" : "", plot->width,
+            plot->height, plot->width);
+    write_as_markup(plot->out, plot->title);
+    fputs("'>\n", plot->out);
+    if (plot->stands_alone) {
+        fprintf(plot->out, "<style>\n%s</style>\n", CHART_STYLE);
+        plot_box(plot, (struct plot_box){0, 0, plot->width, plot->height}, "white");
+    }
+    plot_text(plot, plot->stands_alone ? plot->left_margin : 0, plot->stands_alone ? 24 : 14,
+              "title", plot->title);
     draw_axis(plot, &plot->x);
     draw_axis(plot, &plot->y);
 }
@@ -140,6 +199,6 @@ void plot_labels(const struct plot *plot, struct label *labels, size_t count)
         for (size_t above = 0; above < i; above++)
             if (fabs(labels[i].x - labels[above].x) < LABEL_WIDTH)
                 labels[i].y = fmax(labels[i].y, labels[above].y + LABEL_HEIGHT);
-        plot_text(plot, labels[i].x + 8, labels[i].y, labels[i].text, labels[i].text);
+        plot_text(plot, labels[i].x + 6, labels[i].y, labels[i].style, labels[i].text);
     }
 }
