@@ -82,7 +82,7 @@ static void hash_rows(XXH64_state_t *state, const struct catalogue *catalogue)
     json_decref(rows);
 }
 
-uint64_t content_fingerprint(const struct loader *loader)
+void content_set_fingerprints(struct loader *loader)
 {
     const struct tables *tables = &loader->tables;
     XXH64_state_t state;
@@ -95,9 +95,10 @@ uint64_t content_fingerprint(const struct loader *loader)
     hash_rows(&state, &tables->properties);
     hash_rows(&state, &tables->statuses);
     hash_rows(&state, &tables->players);
+    loader->content.tables_fingerprint = XXH64_digest(&state);
     for (size_t i = 0; i < loader->content.script_count; i++) {
         hash_text(&state, loader->content.scripts[i].name);
         hash_text(&state, loader->content.scripts[i].source);
     }
-    return XXH64_digest(&state);
+    loader->content.fingerprint = XXH64_digest(&state);
 }

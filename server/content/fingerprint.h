@@ -3,4 +3,4 @@
 
 #include "loaded.h"
 
-uint64_t content_fingerprint(const struct loader *loader);
+void content_set_fingerprints(struct loader *loader);

@@ -231,7 +231,7 @@ struct content *loader_finish(struct loader *loader)
     };
     if (tables->players.count)
         loader->content.player = *(const struct player_type *)tables->players.rows;
-    loader->content.fingerprint = content_fingerprint(loader);
+    content_set_fingerprints(loader);
     return &loader->content;
 }
 

@@ -168,6 +168,7 @@ void game_destroy(struct game *game)
     cooldowns_forget_offline(game);
     notes_clear(game);
 
+    free(game->is_elsewhere);
     arrfree(game->instances);
     arrfree(game->players);
     arrfree(game->departed_ids);
@@ -207,6 +208,7 @@ void game_use_portals(struct game *game)
 
 void game_end_tick(struct game *game)
 {
+    players_hand_off(game);
     saves_finish(game);
     sim_end_tick(game->sim);
 }

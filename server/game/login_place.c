@@ -45,6 +45,8 @@ struct login_place login_place_of(struct game *game, const struct player_record 
     struct scene *scene = plan && plan->is_instanced ? scene_left_by(game, player_id) : NULL;
     if (scene && state_of_scene(scene)->plan != plan)
         scene = NULL;
+    if (plan && record->is_travelling)
+        scene = scene_for_arrival(game, plan, player_id, record->party_id);
 
     if (!scene && (!plan || plan->is_instanced)) {
         plan = record->way_back.plan;

@@ -37,7 +37,6 @@ static void come_online(struct entity *player, struct vec2 position)
     struct game *game = game_of(player);
     player_of(player)->place_in_players = (uint32_t)arrlenu(game->players);
     arrput(game->players, player);
-    event_raise(game, EVENT_LOGIN, "", player->state.id, 0);
     entity_enter_scene(player, position);
     if (!is_alive(player))
         creature_think_after(player, ticks_from_ms(game->sim, PLAYER_RESPAWN_MS));
@@ -95,6 +94,7 @@ static void come_back(struct entity *player)
     entity_renew_id(player);
     creature_of(player)->effect_count = 0;
     movement_forget_moves(player);
+    event_raise(game_of(player), EVENT_LOGIN, "", player->state.id, 0);
     come_online(player, player->state.position);
 }
 
@@ -109,7 +109,10 @@ void player_join(struct game *game, const struct player_record *record)
         struct login_place place = login_place_of(game, record);
         struct entity *player = create_player(place.scene, record);
         restore(player, record);
+        if (!record->is_handed_over)
+            event_raise(game, EVENT_LOGIN, "", player->state.id, 0);
         come_online(player, place.position);
+        social_set_party(game->social, record->social.player_id, record->party_id);
     }
 }
 
@@ -120,11 +123,14 @@ void player_leave(struct entity *player)
     struct game *game = game_of(player);
     struct player *own = player_of(player);
     saves_include(player);
+    if (game->is_elsewhere) /* in a cluster, it is not for this node to tell the party */
+        social_set_party(game->social, player->state.player_id, 0);
     social_go_offline(game->social, player->state.player_id);
     timer_stop(&own->autosave);
     timer_stop(&own->logout);
     timer_stop(&own->creature.think);
-    scenes_note_logout(player);
+    if (!own->is_handed_off)
+        scenes_note_logout(player);
     entity_leave_scene(player);
     player_of(arrlast(game->players))->place_in_players = own->place_in_players;
     arrdelswap(game->players, own->place_in_players);
@@ -149,6 +155,17 @@ void player_end_lingering(struct entity *player)
 {
     arrput(game_of(player)->lingered_names, player->state.name);
     player_leave(player);
+}
+
+void players_hand_off(struct game *game)
+{
+    for (size_t i = game->is_elsewhere ? arrlenu(game->players) : 0; i-- > 0;) {
+        struct entity *player = game->players[i];
+        if (player_of(player)->bound_for.plan || is_elsewhere(game, plan_of(player))) {
+            player_of(player)->is_handed_off = true;
+            player_leave(player);
+        }
+    }
 }
 
 void player_release(struct entity *player)

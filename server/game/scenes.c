@@ -211,9 +211,8 @@ static int claim_on(const struct scene *scene, struct visitor visitor)
 
 /* Such as when a player went in alone, and then invited the others. */
 static const struct scene *find_held_by_party(struct game *game, const struct scene_plan *plan,
-                                              uint32_t player_id)
+                                              struct player_ids party)
 {
-    struct player_ids party = social_listeners(game->social, player_id, GROUP_PARTY);
     for (size_t i = 0; i < party.count; i++) {
         const struct scene *scene = player_find(game, party.ids[i])->scene;
         uint32_t mates_inside = 0;
@@ -254,15 +253,24 @@ struct scene *scene_for_player(const struct entity *player, const struct scene_p
     uint32_t player_id = player->state.player_id;
     if (!plan->is_instanced)
         return game->sim->scenes[index_of_plan(game, plan)];
-    struct visitor visitor = {player_id, player->team, find_held_by_party(game, plan, player_id)};
+    struct player_ids party = social_listeners(game->social, player_id, GROUP_PARTY);
+    struct visitor visitor = {player_id, player->team, find_held_by_party(game, plan, party)};
     return instance_for(game, plan, visitor, false);
 }
 
 struct scene *scene_for_login(struct game *game, const struct scene_plan *plan, uint32_t player_id)
 {
+    return scene_for_arrival(game, plan, player_id, 0);
+}
+
+struct scene *scene_for_arrival(struct game *game, const struct scene_plan *plan,
+                                uint32_t player_id, uint32_t party_id)
+{
     if (!plan->is_instanced)
         return game->sim->scenes[index_of_plan(game, plan)];
-    return instance_for(game, plan, (struct visitor){.player_id = player_id}, true);
+    struct player_ids party = social_party_members(game->social, party_id);
+    struct visitor visitor = {player_id, party_id, find_held_by_party(game, plan, party)};
+    return instance_for(game, plan, visitor, true);
 }
 
 struct scene *scene_for_others(struct game *game, const struct scene_plan *plan)

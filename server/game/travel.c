@@ -1,5 +1,6 @@
 #include <game/travel.h>
 
+#include <game/hand_off.h>
 #include <game/monsters.h>
 #include <game/scenes.h>
 
@@ -24,6 +25,10 @@ static void note_way_back(struct entity *player, const struct scene_plan *to)
 
 bool travel_to(struct entity *creature, const struct scene_plan *plan, const struct vec2 *position)
 {
+    if (is_player(creature) && hand_off_set_out(creature, plan, position)) {
+        note_way_back(creature, plan);
+        return true;
+    }
     struct scene *scene = creature->scene;
     if (plan != plan_of(creature))
         scene = is_player(creature) ? scene_for_player(creature, plan)

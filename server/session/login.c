@@ -227,6 +227,7 @@ static void settle_login(struct sessions *sessions, struct session *session,
     case LOGIN_WRONG_KEY:
         session_end(sessions, session, SL__REASON__REASON_WRONG_KEY);
         break;
+    case LOGIN_ELSEWHERE:
     case LOGIN_UNAVAILABLE:
         session_end(sessions, session, SL__REASON__REASON_STORAGE_UNAVAILABLE);
         break;

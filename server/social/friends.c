@@ -2,10 +2,6 @@
 
 #include "notices.h"
 
-enum {
-    MAX_FRIENDS = 100
-};
-
 static struct friend_entry *find_friend(const struct member *member, uint32_t friend_id)
 {
     for (size_t i = 0; i < arrlenu(member->friends); i++)

@@ -2,11 +2,6 @@
 
 #include "notices.h"
 
-enum {
-    MAX_PARTY_MEMBERS = 8,
-    MAX_GUILD_MEMBERS = 200,
-};
-
 static struct hash_map **map_of(struct social *social, enum group_kind kind)
 {
     return kind == GROUP_PARTY ? &social->named_parties : &social->guilds;

@@ -1,13 +1,11 @@
 #include <social/social.h>
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "friends.h"
 #include "groups.h"
 #include "notices.h"
-
-enum {
-    MAX_INVITATIONS = 8, /* that one player holds; a new one pushes out the oldest */
-    INVITATION_S = 60,
-};
 
 struct social *social_create(const struct social_options *options)
 {
@@ -220,6 +218,28 @@ void social_assign(struct social *social, uint32_t player_id, enum group_kind ki
     group_assign(member_find(social, player_id), kind, name);
 }
 
+struct party_name {
+    char text[16];
+};
+
+static struct party_name name_of_party(uint32_t party_id)
+{
+    struct party_name name;
+    snprintf(name.text, sizeof name.text, "#%" PRIu32, party_id);
+    return name;
+}
+
+void social_set_party(struct social *social, uint32_t player_id, uint32_t party_id)
+{
+    struct member *member = member_find(social, player_id);
+    struct party_name name = name_of_party(party_id);
+    if (member->party ? strcmp(member->party->name, name.text) == 0 : !party_id)
+        return;
+    if (party_id)
+        group_find_or_create(social, GROUP_PARTY, name.text)->id = party_id;
+    group_assign(member, GROUP_PARTY, party_id ? name.text : "");
+}
+
 void social_send_roster(struct social *social, uint32_t player_id)
 {
     notices_send_roster(member_find(social, player_id));
@@ -239,19 +259,35 @@ const char *social_guild_name(const struct social *social, uint32_t player_id)
     return guild ? guild->name : "";
 }
 
+/* The group may be NULL. */
+static struct player_ids list_online(struct social *social, const struct group *group)
+{
+    arrclear(social->listener_ids);
+    for (size_t i = 0; group && i < arrlenu(group->online); i++)
+        arrput(social->listener_ids, group->online[i]->id);
+    return (struct player_ids){social->listener_ids, arrlenu(social->listener_ids)};
+}
+
+struct player_ids social_party_members(struct social *social, uint32_t party_id)
+{
+    struct party_name name = name_of_party(party_id);
+    return list_online(social, hash_map_find(social->named_parties, text_key(name.text)));
+}
+
+struct player_ids social_guild_members(struct social *social, const char *name)
+{
+    return list_online(social, find_folded(social->guilds, text_key(name)));
+}
+
 struct player_ids social_listeners(struct social *social, uint32_t player_id, enum group_kind kind)
 {
     const struct member *member = member_find(social, player_id);
+    if (kind != GROUP_FRIENDS)
+        return list_online(social, group_of(member, kind));
     arrclear(social->listener_ids);
-    if (kind == GROUP_FRIENDS) {
-        arrput(social->listener_ids, player_id);
-        for (size_t i = 0; i < arrlenu(member->friends); i++)
-            if (if_online(member_find(social, member->friends[i].player_id)))
-                arrput(social->listener_ids, member->friends[i].player_id);
-    } else {
-        const struct group *group = group_of(member, kind);
-        for (size_t i = 0; group && i < arrlenu(group->online); i++)
-            arrput(social->listener_ids, group->online[i]->id);
-    }
+    arrput(social->listener_ids, player_id);
+    for (size_t i = 0; i < arrlenu(member->friends); i++)
+        if (if_online(member_find(social, member->friends[i].player_id)))
+            arrput(social->listener_ids, member->friends[i].player_id);
     return (struct player_ids){social->listener_ids, arrlenu(social->listener_ids)};
 }

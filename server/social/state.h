@@ -5,6 +5,7 @@
 #include <common/hash_map.h>
 #include <proto/refusal.h>
 #include <proto/text.h>
+#include <social/limits.h>
 #include <social/types.h>
 
 /* A party or a guild. It ends with its last member. */

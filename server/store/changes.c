@@ -33,7 +33,7 @@ static struct friend_pair pair_of(uint32_t a, uint32_t b)
 static struct player_change *pack_player(const Sl__PlayerRecord *record)
 {
     size_t size = sl__player_record__get_packed_size(record);
-    struct player_change *change = reallocate(NULL, sizeof *change + size);
+    struct player_change *change = allocate_zeroed(1, sizeof *change + size);
     change->id = record->player_id;
     change->packed_size = sl__player_record__pack(record, change->packed);
     return change;
@@ -58,6 +58,16 @@ void changes_add_save(struct changes *changes, const Sl__Save *save)
         replace(&changes->friendships, key_of_friendship, copy_bytes(&change, sizeof change));
     }
     changes->through_save_id = save->save_id;
+}
+
+void changes_add_hand_off(struct changes *changes, uint64_t serial, const Sl__PlayerRecord *player,
+                          int64_t next_owner, struct secret_hash ticket_hash)
+{
+    struct player_change *change = pack_player(player);
+    change->next_owner = next_owner;
+    change->ticket_hash = ticket_hash;
+    replace(&changes->players, key_of_player, change);
+    changes->through_hand_off_serial = serial;
 }
 
 void changes_add_sanction(struct changes *changes, uint64_t serial, enum sanction sanction,
@@ -93,6 +103,8 @@ void changes_absorb(struct changes *changes, struct changes *later)
         changes->through_save_id = later->through_save_id;
     if (later->through_sanction_serial)
         changes->through_sanction_serial = later->through_sanction_serial;
+    if (later->through_hand_off_serial)
+        changes->through_hand_off_serial = later->through_hand_off_serial;
     *later = (struct changes){0};
 }
 
@@ -115,7 +127,8 @@ size_t changes_count(const struct changes *changes)
 
 bool changes_are_empty(const struct changes *changes)
 {
-    return !changes->through_save_id && !changes->through_sanction_serial;
+    return !changes->through_save_id && !changes->through_sanction_serial &&
+           !changes->through_hand_off_serial;
 }
 
 const struct friendship_change *changes_find_friendship(const struct changes *changes,

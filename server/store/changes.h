@@ -8,8 +8,15 @@
 #include <common/hash_map.h>
 #include <store/login_result.h>
 
+/* A key or a secret, as it is stored. */
+struct secret_hash {
+    uint8_t bytes[32];
+};
+
 struct player_change {
     uint32_t id;
+    int64_t next_owner; /* 0 unless it is a hand-off */
+    struct secret_hash ticket_hash;
     size_t packed_size;
     uint8_t packed[]; /* a PlayerRecord */
 };
@@ -39,9 +46,12 @@ struct changes {
     struct hash_map *sanctions[SANCTION_COUNT]; /* by folded name */
     uint64_t through_save_id;                   /* 0 when it holds no save */
     uint64_t through_sanction_serial;           /* 0 when it holds no sanction */
+    uint64_t through_hand_off_serial;           /* 0 when it holds no hand-off */
 };
 
 void changes_add_save(struct changes *changes, const Sl__Save *save);
+void changes_add_hand_off(struct changes *changes, uint64_t serial, const Sl__PlayerRecord *player,
+                          int64_t next_owner, struct secret_hash ticket_hash);
 void changes_add_sanction(struct changes *changes, uint64_t serial, enum sanction sanction,
                           const char *name_fold, int64_t until_unix_s);
 

@@ -3,16 +3,20 @@
 
 #include <common/array.h>
 #include <common/log.h>
+#include <proto/framing.h>
 
 #include "player_state.h"
-#include "postgres_driver.h"
 #include "sqlite_driver.h"
+#include <store/postgres.h>
 
-bool database_open(struct database *database, const char *location, struct failure *failure)
+bool database_open(struct database *database, const char *location, int64_t node_id,
+                   struct failure *failure)
 {
     *database = (struct database){0};
-    if (is_postgres_url(location))
-        database->sql = postgres_driver_open(location, failure);
+    if (node_id)
+        database->sql = postgres_open_as_node(location, node_id, failure);
+    else if (is_postgres_url(location))
+        database->sql = postgres_open(location, failure);
     else if (strstr(location, "://")) /* it may hold a password, so it is not quoted */
         failed(failure, "a database's URL must begin with postgresql://");
     else
@@ -69,12 +73,17 @@ void database_decide_logins(struct database *database, const struct changes *unw
 
 /* ---- Writing ---- */
 
-#define SAVE_PLAYER                                                                                \
+#define SET_STATE                                                                                  \
     "UPDATE players SET (" STATE_COLUMNS ")"                                                       \
-    " = ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) WHERE id = $13"
-static const char SAVE_OWN_PLAYER[] = SAVE_PLAYER;
-static const char SAVE_SHARED_PLAYER[] =
-    SAVE_PLAYER " AND owner = $14 AND epoch = $15 RETURNING id";
+    " = ($1, $2, $3, $4, $5, $6, COALESCE($7, guild), $8, $9, $10, $11, $12)"
+static const char SAVE_PLAYER[] = SET_STATE " WHERE id = $13";
+
+/* This is what stops a node that was thought dead, or a hand-off that is sent twice. */
+#define IF_STILL_OURS " WHERE id = $13 AND owner = $14 AND epoch = $15 RETURNING id"
+static const char SAVE_SHARED_PLAYER[] = SET_STATE ", carried = NULL" IF_STILL_OURS;
+static const char HAND_OFF_PLAYER[] =
+    SET_STATE ", owner = $16, epoch = epoch + 1, handed_at = now(), ticket_hash = $17,"
+              " carried = $18" IF_STILL_OURS;
 
 static const char BEGIN_FRIENDSHIP[] =
     "INSERT INTO friendships SELECT a.id, b.id FROM players a, players b"
@@ -103,17 +112,30 @@ static void send_player(struct database *database, const struct player_change *c
 {
     struct sql *sql = database->sql;
     Sl__PlayerRecord *player = player_change_unpack(change);
-    struct sql_value values[STATE_COLUMN_COUNT + 3];
+    struct sql_value values[SQL_MAX_VALUES];
     player_state_to_columns(player, values);
-    size_t count = STATE_COLUMN_COUNT;
-    values[count++] = sql_integer(change->id);
+    if (sql->is_node) /* a change of guild is a transaction of its own, by any node */
+        values[STATE_GUILD] = sql_text(NULL);
+
+    struct sql_statement save = {SAVE_PLAYER, values, STATE_COLUMN_COUNT, count_row, owned_count};
+    values[save.value_count++] = sql_integer(change->id);
     if (sql->node_id) {
-        values[count++] = sql_integer(sql->node_id);
-        values[count++] =
+        save.text = SAVE_SHARED_PLAYER;
+        values[save.value_count++] = sql_integer(sql->node_id);
+        values[save.value_count++] =
             sql_integer(change->id < arrlenu(database->epochs) ? database->epochs[change->id] : 0);
     }
-    sql_send(sql, &(struct sql_statement){sql->node_id ? SAVE_SHARED_PLAYER : SAVE_OWN_PLAYER,
-                                          values, count, count_row, owned_count});
+    uint8_t *carried = NULL;
+    if (change->next_owner) {
+        if (player->carried)
+            frame_append(&carried, &player->carried->base);
+        save.text = HAND_OFF_PLAYER;
+        values[save.value_count++] = sql_integer(change->next_owner);
+        values[save.value_count++] = sql_blob(&change->ticket_hash, sizeof change->ticket_hash);
+        values[save.value_count++] = sql_blob(carried, arrlenu(carried));
+    }
+    sql_send(sql, &save);
+    arrfree(carried);
     player_state_free_columns(values);
     sl__player_record__free_unpacked(player, NULL);
 }
@@ -134,8 +156,8 @@ static void send_sanction(struct sql *sql, size_t sanction, const struct sanctio
     sql_send(sql, &(struct sql_statement){.text = FORGET_LIFTED_SANCTIONS, SQL_VALUES(name)});
 }
 
-bool database_write(struct database *database, const struct changes *changes,
-                    const struct login *logins, size_t login_count, struct failure *failure)
+bool database_write(struct database *database, const struct changes *changes, struct login *logins,
+                    size_t login_count, struct failure *failure)
 {
     struct sql *sql = database->sql;
     if (!sql_check(sql, failure))

@@ -3,7 +3,7 @@
 
 #include "changes.h"
 #include "logins.h"
-#include "sql.h"
+#include <store/sql.h>
 
 struct database {
     struct sql *sql;
@@ -11,7 +11,9 @@ struct database {
     uint64_t fenced_save_count; /* left unwritten because the player was no longer ours */
 };
 
-bool database_open(struct database *database, const char *location, struct failure *failure);
+/* With a `node_id`, as that node of a cluster. */
+bool database_open(struct database *database, const char *location, int64_t node_id,
+                   struct failure *failure);
 void database_close(struct database *database);
 
 /* The caller frees them with sl__guilds__free_unpacked(). */
@@ -23,8 +25,8 @@ void database_decide_logins(struct database *database, const struct changes *unw
 
 /* Writes the changes and the logins' needs in one transaction, which is on disk when this returns
  * true. With nothing to write it still writes, which shows whether the disk works. */
-bool database_write(struct database *database, const struct changes *changes,
-                    const struct login *logins, size_t login_count, struct failure *failure);
+bool database_write(struct database *database, const struct changes *changes, struct login *logins,
+                    size_t login_count, struct failure *failure);
 
 /* If the database's file has gone from its place, saves all that it held, with these changes, to a
  * new file, logs where, and returns true. */

@@ -2,8 +2,8 @@
 
 #include "database.h"
 #include "player_state.h"
-#include "postgres_driver.h"
 #include "sqlite_driver.h"
+#include <store/postgres.h>
 
 #define PLAYER_COLUMNS "id, name, name_fold, key_hash, account, " STATE_COLUMNS
 #define SANCTION_COLUMNS "name_fold, banned_until, muted_until"
@@ -55,18 +55,11 @@ static const struct sql_statement READS[] = {
     {"SELECT seq FROM sqlite_sequence WHERE name = 'players' AND seq > 0", .on_row = copy_last_id},
 };
 
-static void note_row(void *has_row, const struct sql_value *row)
-{
-    (void)row;
-    *(bool *)has_row = true;
-}
-
 static bool check_empty(struct sql *sql, struct failure *failure)
 {
     static const char FIND_ANY[] =
         "SELECT 1 FROM players UNION ALL SELECT 1 FROM sanctions LIMIT 1";
-    bool has_row = false;
-    sql_send(sql, &(struct sql_statement){FIND_ANY, .on_row = note_row, .context = &has_row});
+    bool has_row = sql_ask_integer(sql, (struct sql_statement){.text = FIND_ANY});
     return sql_finish(sql, failure) &&
            (!has_row || failed(failure, "the PostgreSQL database is not empty"));
 }
@@ -89,7 +82,7 @@ bool store_import(const char *sqlite_path, const char *postgres_url, struct impo
     if (!is_postgres_url(postgres_url) || strstr(sqlite_path, "://"))
         return failed(failure, "an import goes from a SQLite file to a postgresql:// database");
     struct sql *from = sqlite_driver_open_copy(sqlite_path, failure);
-    struct import import = {.to = from ? postgres_driver_open(postgres_url, failure) : NULL};
+    struct import import = {.to = from ? postgres_open(postgres_url, failure) : NULL};
     bool imported =
         import.to && check_empty(import.to, failure) && copy_all(from, &import, failure);
     if (import.to)

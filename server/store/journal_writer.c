@@ -13,7 +13,7 @@
 #include <proto/journal.pb-c.h>
 
 #include "journal_format.h"
-#include "worker.h"
+#include <common/worker.h>
 
 enum {
     MAX_BACKLOG_BYTES = MAX_RECORD_BYTES

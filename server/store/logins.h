@@ -1,17 +1,22 @@
 /* Reading the rows that a batch of logins needs, and deciding each login. */
 #pragma once
 
-#include <sodium.h>
-
 #include <store/login_result.h>
 
 #include "changes.h"
-#include "sql.h"
+#include <store/sql.h>
+
+enum proof {
+    PROOF_KEY,    /* or a token's account */
+    PROOF_TICKET, /* of a hand-off; `key_hash` is its secret's */
+    PROOF_GIVEN,  /* a ticket has been spent on this login */
+};
 
 struct credentials {
+    enum proof proof;
     char *name, *name_fold;
     char *account; /* a token's `sub`, or NULL */
-    uint8_t key_hash[crypto_generichash_BYTES];
+    struct secret_hash key_hash;
     bool may_create;
 };
 
@@ -20,14 +25,15 @@ enum login_need {
     NEEDS_NOTHING,
     NEEDS_ROW,       /* the name is free */
     NEEDS_ACCOUNT,   /* the name passes from its key to a token account */
-    NEEDS_OWNERSHIP, /* another node was the last to load this player */
+    NEEDS_OWNERSHIP, /* another node was the last to have it, or it has a ticket to spend */
+    NEEDS_HAND_OFF,  /* which we have begun */
 };
 
 struct login {
     struct credentials credentials;
     struct login_result result; /* LOGIN_UNAVAILABLE while there is a need */
     enum login_need need;
-    int64_t epoch;          /* of an accepted player, in a shared database */
+    int64_t epoch;          /* as last read, in a shared database */
     struct failure failure; /* why it is unavailable */
 };
 
@@ -37,4 +43,4 @@ void logins_decide(struct sql *sql, const struct changes *unwritten, struct logi
                    size_t count);
 
 /* Sends the statements that meet a login's need, as part of a transaction. */
-void login_send_need(struct sql *sql, const struct login *login);
+void login_send_need(struct sql *sql, struct login *login);

@@ -4,7 +4,7 @@
 
 #include <proto/command.pb-c.h>
 
-#include "sql.h"
+#include <store/sql.h>
 
 #define STATE_COLUMNS                                                                              \
     "scene, x, y, heading, hp, look, guild, properties, statuses, way_back_scene, way_back_x, "    \

@@ -8,7 +8,7 @@
 #include "postgres_calls.h"
 
 /* Entry n takes a database from version n to n + 1. Add to the end; never edit a released one.
- * The columns are SQLite's, with `owner` and `epoch`. The "C" collation compares bytes, as SQLite
+ * The columns are SQLite's, and then a cluster's. The "C" collation compares bytes, as SQLite
  * does, and no upgrade of the system's locales can invalidate an index that uses it. */
 static const char *const MIGRATIONS[] = {
     "CREATE TABLE sightline (format integer NOT NULL, last_node_id bigint NOT NULL);"
@@ -32,9 +32,13 @@ static const char *const MIGRATIONS[] = {
     "  way_back_x double precision,"
     "  way_back_y double precision,"
     "  owner bigint NOT NULL DEFAULT 0,"
-    "  epoch bigint NOT NULL DEFAULT 0"
+    "  epoch bigint NOT NULL DEFAULT 0,"
+    "  handed_at timestamptz,"
+    "  ticket_hash bytea,"
+    "  carried bytea"
     ") WITH (fillfactor = 80);" /* room for a save to stay on its page, and touch no index */
     "CREATE INDEX players_by_account ON players USING hash (account) WHERE account IS NOT NULL;"
+    "CREATE INDEX players_by_guild ON players (guild) WHERE guild != '';"
     "CREATE TABLE friendships ("
     "  lower_id bigint NOT NULL REFERENCES players ON DELETE CASCADE,"
     "  higher_id bigint NOT NULL REFERENCES players ON DELETE CASCADE,"
@@ -43,20 +47,60 @@ static const char *const MIGRATIONS[] = {
     "CREATE TABLE sanctions ("
     "  name_fold text COLLATE \"C\" PRIMARY KEY,"
     "  banned_until bigint NOT NULL DEFAULT 0,"
-    "  muted_until bigint NOT NULL DEFAULT 0)",
+    "  muted_until bigint NOT NULL DEFAULT 0);"
+
+    /* The rest is for a cluster. A node is alive for as long as it has a row. */
+    "CREATE TABLE nodes ("
+    "  id bigint PRIMARY KEY,"
+    "  name text NOT NULL UNIQUE,"
+    "  game_address text NOT NULL,"
+    "  web_address text NOT NULL,"
+    "  preferred_scenes text NOT NULL,"
+    "  tables_hash bigint NOT NULL,"
+    "  scripts_hash bigint NOT NULL,"
+    "  lease_until timestamptz NOT NULL,"
+    "  settled_at timestamptz NOT NULL,"
+    "  player_count bigint NOT NULL DEFAULT 0,"
+    "  is_draining boolean NOT NULL DEFAULT false);"
+    "CREATE TABLE scenes ("
+    "  name text PRIMARY KEY,"
+    "  node_id bigint NOT NULL REFERENCES nodes ON DELETE CASCADE);"
+    "CREATE TABLE presence ("
+    "  player_id bigint PRIMARY KEY REFERENCES players ON DELETE CASCADE,"
+    "  party_id bigint NOT NULL DEFAULT 0);"
+    "CREATE INDEX presence_by_party ON presence (party_id) WHERE party_id != 0;"
+    "CREATE SEQUENCE party_ids MAXVALUE 4294967295 CYCLE;"
+    "CREATE VIEW online_players AS"
+    "  SELECT players.id, players.name, name_fold, guild, party_id, nodes.name AS node"
+    "  FROM presence JOIN players ON players.id = player_id JOIN nodes ON nodes.id = owner"
+    "  WHERE ticket_hash IS NULL OR handed_at > now() - interval '60 s';"
+    "CREATE TABLE guild_names (name_fold text COLLATE \"C\", name text COLLATE \"C\","
+    "  PRIMARY KEY (name_fold, name));"
+    "CREATE TABLE invitations ("
+    "  guest_id bigint NOT NULL REFERENCES presence ON DELETE CASCADE,"
+    "  host_id bigint NOT NULL,"
+    "  kind bigint NOT NULL,"
+    "  guild text COLLATE \"C\" NOT NULL,"
+    "  expires_at timestamptz NOT NULL,"
+    "  PRIMARY KEY (guest_id, host_id, kind));"
+    "CREATE TABLE events ("
+    "  id bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY,"
+    "  written_at timestamptz NOT NULL DEFAULT now(),"
+    "  body bytea NOT NULL)",
 };
 
 enum {
     SCHEMA_VERSION = COUNT_OF(MIGRATIONS)
 };
 
+#define COUNT_TABLES(name)                                                                         \
+    "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema AND tablename = '" name "'"
+
 static bool read_version(PGconn *connection, int64_t *version, struct failure *failure)
 {
     int64_t has_ours, has_others;
-    if (!postgres_run_script(connection, "SELECT count(to_regclass('sightline'))", &has_ours,
-                             failure) ||
-        !postgres_run_script(connection, "SELECT count(to_regclass('players'))", &has_others,
-                             failure))
+    if (!postgres_run_script(connection, COUNT_TABLES("sightline"), &has_ours, failure) ||
+        !postgres_run_script(connection, COUNT_TABLES("players"), &has_others, failure))
         return false;
     *version = 0;
     if (!has_ours)
@@ -67,18 +111,20 @@ static bool read_version(PGconn *connection, int64_t *version, struct failure *f
 
 bool postgres_schema_migrate(PGconn *connection, struct failure *failure)
 {
+    /* Nodes that start together take turns. After a failure the caller closes the connection, which
+     * rolls this back. */
+    static const char BEGIN[] =
+        "BEGIN; SET LOCAL lock_timeout = 60000; SELECT pg_advisory_xact_lock(1397181518, 1)";
     int64_t version;
-    if (!read_version(connection, &version, failure))
+    if (!postgres_run_script(connection, BEGIN, NULL, failure) ||
+        !read_version(connection, &version, failure))
         return false;
-    if (version == SCHEMA_VERSION)
-        return true;
     if (version > SCHEMA_VERSION)
         return failed(failure,
                       "it is from a newer version (format %" PRId64 "; this server knows up to %d)",
                       version, SCHEMA_VERSION);
 
-    /* After a failure the caller closes the connection, which rolls this back. */
-    bool applied = postgres_run_script(connection, "BEGIN", NULL, failure);
+    bool applied = true;
     for (; applied && version < SCHEMA_VERSION; version++)
         applied = postgres_run_script(connection, MIGRATIONS[version], NULL, failure);
     char stamp[64];

@@ -1,5 +1,7 @@
 #include "postgres_session.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "postgres_calls.h"
@@ -19,6 +21,7 @@ static const char SETTINGS[] =
 /* The session holds it until it ends. It waits for `lock_timeout`, since the session of a server
  * that has just stopped takes a moment to go. The number is "SGLN". */
 static const char TAKE_LOCK[] = "SELECT pg_advisory_lock(1397181518)";
+static const char SHARE_LOCK[] = "SELECT pg_advisory_lock_shared(1397181518)";
 static const char LOCK_NOT_AVAILABLE[] = "55P03";
 
 /* libpq's own complaints quote the URL, or the part of a password that it took for a host. */
@@ -44,9 +47,9 @@ static void ignore_notice(void *context, const char *message)
     (void)message;
 }
 
-static bool take_lock(PGconn *connection, struct failure *failure)
+static bool take_lock(PGconn *connection, bool is_node, struct failure *failure)
 {
-    PGresult *result = PQexec(connection, TAKE_LOCK);
+    PGresult *result = PQexec(connection, is_node ? SHARE_LOCK : TAKE_LOCK);
     const char *code = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     bool taken = PQresultStatus(result) == PGRES_TUPLES_OK;
     if (code && strcmp(code, LOCK_NOT_AVAILABLE) == 0)
@@ -80,25 +83,41 @@ static bool resume_node(PGconn *connection, int64_t node_id, struct failure *fai
                             "one must be stopped"));
 }
 
-static bool set_up(PGconn *connection, int64_t *node_id, struct failure *failure)
+/* A node that hangs must not keep its locks: others end its sessions by this name once its lease
+ * is over, and before that an open transaction times out. */
+static bool mark_as_node(PGconn *connection, int64_t node_id, struct failure *failure)
+{
+    char script[128];
+    snprintf(script, sizeof script,
+             "SET application_name = 'sightline node %" PRId64 "';"
+             "SET idle_in_transaction_session_timeout = 3000",
+             node_id);
+    return postgres_run_script(connection, script, NULL, failure);
+}
+
+static bool set_up(PGconn *connection, bool is_node, int64_t *node_id, struct failure *failure)
 {
     if (PQstatus(connection) != CONNECTION_OK)
         return postgres_failed(connection, NULL, failure);
     PQsetNoticeProcessor(connection, ignore_notice, NULL);
     if (!postgres_run_script(connection, SETTINGS, NULL, failure) ||
-        !take_lock(connection, failure))
+        !take_lock(connection, is_node, failure))
         return false;
+    if (is_node)
+        return (*node_id || start_node(connection, node_id, failure)) &&
+               mark_as_node(connection, *node_id, failure);
     return *node_id ? resume_node(connection, *node_id, failure)
                     : start_node(connection, node_id, failure);
 }
 
-PGconn *postgres_session_open(const char *url, int64_t *node_id, struct failure *failure)
+PGconn *postgres_session_open(const char *url, bool is_node, int64_t *node_id,
+                              struct failure *failure)
 {
     if (!check_url(url, failure))
         return NULL;
     const char *const values[] = {"5", "5", "1", "10000", "sightline", url, "UTF8", NULL};
     PGconn *connection = PQconnectdbParams(OPTION_NAMES, values, true);
-    if (set_up(connection, node_id, failure))
+    if (set_up(connection, is_node, node_id, failure))
         return connection;
     PQfinish(connection);
     return NULL;

@@ -1,4 +1,4 @@
-#include "sql.h"
+#include <store/sql.h>
 
 #include <assert.h>
 
@@ -10,12 +10,33 @@ static void attempt(struct sql *sql, bool (*call)(struct sql *))
 void sql_send(struct sql *sql, const struct sql_statement *statement)
 {
     assert(statement->value_count <= SQL_MAX_VALUES);
+    sql->statement_count++;
     sql->has_failed = sql->has_failed || !sql->driver->send(sql, statement);
+}
+
+void sql_wait(struct sql *sql)
+{
+    attempt(sql, sql->driver->wait);
+}
+
+static void keep_integer(void *integer, const struct sql_value *row)
+{
+    *(int64_t *)integer = row[0].integer;
+}
+
+int64_t sql_ask_integer(struct sql *sql, struct sql_statement statement)
+{
+    int64_t integer = 0;
+    statement.on_row = keep_integer;
+    statement.context = &integer;
+    sql_send(sql, &statement);
+    sql_wait(sql);
+    return integer;
 }
 
 bool sql_finish(struct sql *sql, struct failure *failure)
 {
-    attempt(sql, sql->driver->wait);
+    sql_wait(sql);
     if (!sql->has_failed)
         return true;
     *failure = sql->failure;

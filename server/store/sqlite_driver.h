@@ -1,7 +1,7 @@
 /* SQLite behind sql.h. */
 #pragma once
 
-#include "sql.h"
+#include <store/sql.h>
 
 /* Takes ":memory:" too. Creates or migrates the tables, and locks out other servers. */
 struct sql *sqlite_driver_open(const char *path, struct failure *failure);

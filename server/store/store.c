@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+#include <sodium.h>
+
 #include <common/array.h>
 #include <common/clock.h>
 #include <common/log.h>
@@ -12,11 +14,16 @@
 
 #include "database.h"
 #include "ended_friendships.h"
-#include "worker.h"
+#include <common/worker.h>
 
 /* How often a failed write is tried again, and an idle database is checked. */
 static const uint64_t RETRY_INTERVAL_NS = NS_PER_S;
 static const uint64_t STUCK_AFTER_NS = 5 * NS_PER_S;
+
+enum {
+    /* A login may wait for our hand-off, and then lose a race for the player to another node. */
+    MAX_WRITES_PER_ROUND = 3
+};
 
 struct requests {
     struct changes changes;
@@ -26,11 +33,11 @@ struct requests {
 };
 
 struct progress {
-    uint64_t saved_through_id, saved_through_sanction_serial;
+    uint64_t saved_through_id, saved_through_sanction_serial, saved_through_hand_off_serial;
     size_t unwritten_count;
     bool is_failing;
     struct failure failure;
-    uint64_t writes, failed_writes, fenced_saves, writing_ns;
+    uint64_t writes, failed_writes, fenced_saves, statements, writing_ns;
 };
 
 /* What only the store's thread touches. */
@@ -56,7 +63,7 @@ struct store {
     /* The tick thread's. */
     Sl__Guilds *guilds;
     size_t open_login_count;
-    uint64_t last_sanction_serial;
+    uint64_t last_sanction_serial, last_hand_off_serial;
     struct ended_friendship *ended_friendships;
 };
 
@@ -78,6 +85,8 @@ static void note_good_write(struct disk *disk)
         progress->saved_through_id = disk->unwritten.through_save_id;
     if (disk->unwritten.through_sanction_serial)
         progress->saved_through_sanction_serial = disk->unwritten.through_sanction_serial;
+    if (disk->unwritten.through_hand_off_serial)
+        progress->saved_through_hand_off_serial = disk->unwritten.through_hand_off_serial;
     changes_clear(&disk->unwritten);
     if (disk->failure_was_logged)
         log_info("saving works again");
@@ -90,7 +99,7 @@ static void note_good_write(struct disk *disk)
     progress->fenced_saves = disk->database.fenced_save_count;
 }
 
-static void write_batch(struct disk *disk, const struct login *logins)
+static void write_batch(struct disk *disk, struct login *logins)
 {
     struct progress *progress = &disk->progress;
     uint64_t began_ns = monotonic_ns();
@@ -113,14 +122,21 @@ static void check_database(struct disk *disk)
     disk->retry_at_ns = monotonic_ns() + RETRY_INTERVAL_NS;
 }
 
+/* Returns whether any of them needs something written. */
+static bool decide_logins(struct disk *disk, struct login *logins)
+{
+    database_decide_logins(&disk->database, &disk->unwritten, logins, arrlenu(logins));
+    for (size_t i = 0; i < arrlenu(logins); i++)
+        if (logins[i].need != NEEDS_NOTHING)
+            return true;
+    return false;
+}
+
 static void do_round(struct disk *disk, struct requests *requests)
 {
     struct login *logins = requests->logins;
     changes_absorb(&disk->unwritten, &requests->changes);
-    database_decide_logins(&disk->database, &disk->unwritten, logins, arrlenu(logins));
-    bool has_needs = false;
-    for (size_t i = 0; i < arrlenu(logins); i++)
-        has_needs |= logins[i].need != NEEDS_NOTHING;
+    bool has_needs = decide_logins(disk, logins);
 
     bool retry_is_due = monotonic_ns() >= disk->retry_at_ns;
     if (disk->progress.is_failing ? requests->is_awaited || retry_is_due
@@ -128,8 +144,12 @@ static void do_round(struct disk *disk, struct requests *requests)
         write_batch(disk, logins);
     else if (retry_is_due)
         check_database(disk);
-    if (has_needs && !disk->progress.is_failing)
-        database_decide_logins(&disk->database, &disk->unwritten, logins, arrlenu(logins));
+    for (int writes = 1; has_needs && !disk->progress.is_failing; writes++) {
+        has_needs = decide_logins(disk, logins) && writes < MAX_WRITES_PER_ROUND;
+        if (has_needs)
+            write_batch(disk, logins);
+    }
+    disk->progress.statements = disk->database.sql->statement_count;
     disk->progress.unwritten_count = changes_count(&disk->unwritten);
 
     for (size_t i = 0; i < arrlenu(logins); i++)
@@ -188,12 +208,17 @@ static void *serve_requests(void *argument)
 
 struct store *store_open(const char *location, struct failure *failure)
 {
+    return store_open_as_node(location, 0, failure);
+}
+
+struct store *store_open_as_node(const char *url, int64_t node_id, struct failure *failure)
+{
     if (sodium_init() < 0) {
         failed(failure, "cannot start libsodium");
         return NULL;
     }
     struct database database;
-    if (!database_open(&database, location, failure))
+    if (!database_open(&database, url, node_id, failure))
         return NULL;
     Sl__Guilds *guilds = database_read_guilds(&database, failure);
     if (!guilds) {
@@ -221,8 +246,10 @@ bool store_close(struct store *store)
     if (lost_count && !had_gone)
         log_error("could not save %zu players and friendships: %s", lost_count,
                   store->progress.failure.text);
-    for (size_t i = 0; i < arrlenu(store->results); i++)
+    for (size_t i = 0; i < arrlenu(store->results); i++) {
         sl__player_record__free_unpacked(store->results[i].player, NULL);
+        free(store->results[i].account);
+    }
     arrfree(store->results);
     arrfree(store->ended_friendships);
     changes_clear(&disk->unwritten);
@@ -273,32 +300,67 @@ uint64_t store_sanctions_saved_through(struct store *store)
     return serial;
 }
 
-bool store_begin_token_login(struct store *store, uint64_t ticket, const char *name,
-                             const char *account, struct bytes key, bool may_create)
+static struct secret_hash hash_of(struct bytes secret)
+{
+    struct secret_hash hash;
+    crypto_generichash(hash.bytes, sizeof hash.bytes, secret.data, secret.size, NULL, 0);
+    return hash;
+}
+
+uint64_t store_hand_off(struct store *store, const Sl__PlayerRecord *player, int64_t node_id,
+                        struct bytes secret)
+{
+    worker_lock(&store->worker);
+    changes_add_hand_off(&store->requests.changes, ++store->last_hand_off_serial, player, node_id,
+                         hash_of(secret));
+    worker_unlock_and_notify(&store->worker);
+    return store->last_hand_off_serial;
+}
+
+uint64_t store_hand_offs_saved_through(struct store *store)
+{
+    worker_lock(&store->worker);
+    uint64_t serial = store->progress.saved_through_hand_off_serial;
+    worker_unlock(&store->worker);
+    return serial;
+}
+
+static bool begin_login(struct store *store, uint64_t ticket, const char *name, const char *account,
+                        struct credentials credentials)
 {
     if (store->open_login_count == STORE_MAX_LOGINS)
         return false;
     store->open_login_count++;
 
-    struct login login = {
-        .credentials = {.name = copy_text(name),
-                        .name_fold = name_fold(bytes_of_text(name)),
-                        .account = account ? copy_text(account) : NULL,
-                        .may_create = may_create},
-        .result = {.ticket = ticket, .outcome = LOGIN_UNAVAILABLE},
-    };
-    crypto_generichash(login.credentials.key_hash, sizeof login.credentials.key_hash, key.data,
-                       key.size, NULL, 0);
+    credentials.name = copy_text(name);
+    credentials.name_fold = name_fold(bytes_of_text(name));
+    credentials.account = account ? copy_text(account) : NULL;
+    struct login login = {credentials, .result = {.ticket = ticket, .outcome = LOGIN_UNAVAILABLE}};
     worker_lock(&store->worker);
     arrput(store->requests.logins, login);
     worker_unlock_and_notify(&store->worker);
     return true;
 }
 
+bool store_begin_token_login(struct store *store, uint64_t ticket, const char *name,
+                             const char *account, struct bytes key, bool may_create)
+{
+    return begin_login(store, ticket, name, account,
+                       (struct credentials){.key_hash = hash_of(key), .may_create = may_create});
+}
+
 bool store_begin_login(struct store *store, uint64_t ticket, const char *name, struct bytes key,
                        bool may_create)
 {
     return store_begin_token_login(store, ticket, name, NULL, key, may_create);
+}
+
+bool store_begin_arrival(struct store *store, uint64_t ticket, const char *name,
+                         struct bytes secret)
+{
+    return begin_login(store, ticket, name, NULL,
+                       (struct credentials){secret.size ? PROOF_TICKET : PROOF_GIVEN,
+                                            .key_hash = hash_of(secret)});
 }
 
 bool store_take_login(struct store *store, struct login_result *result)
@@ -360,6 +422,8 @@ void store_report(struct store *store, struct counter **counters)
     counter_add(counters, "store_writes_total", "Transactions tried.", (double)progress.writes);
     counter_add(counters, "store_failed_writes_total", "Transactions that failed.",
                 (double)progress.failed_writes);
+    counter_add(counters, "store_statements_total", "SQL statements for saves and logins.",
+                (double)progress.statements);
     counter_add(counters, "store_fenced_saves_total",
                 "Saves left out because the player was no longer this server's.",
                 (double)progress.fenced_saves);

@@ -1,8 +1,11 @@
 #include "records.h"
 
+#include <game/creatures.h>
 #include <game/players.h>
+#include <game/saves.h>
 #include <proto/point.h>
 
+#include "carried.h"
 #include "values.h"
 
 /* ---- In ---- */
@@ -68,6 +71,7 @@ void records_join(struct world *world, const Sl__PlayerRecord *record)
     load_statuses(content, record, &loaded);
 
     struct vec2 position;
+    bool was_here = player_find_loaded(world->game, record->player_id);
     player_join(world->game,
                 &(struct player_record){
                     .social = {record->player_id, record->name, record->guild, loaded.friends,
@@ -84,7 +88,15 @@ void records_join(struct world *world, const Sl__PlayerRecord *record)
                     .statuses = loaded.statuses,
                     .status_count = arrlenu(loaded.statuses),
                     .undeclared_values = {loaded.undeclared, arrlenu(loaded.undeclared)},
+                    .party_id = record->party_id,
+                    .is_handed_over = record->carried != NULL,
+                    .is_travelling = record->carried && record->carried->is_travelling,
                 });
+    struct entity *player = player_find(world->game, record->player_id);
+    if (player && !was_here && record->carried) {
+        carried_restore(player, record->carried);
+        saves_include(player); /* which tells the store that it has arrived */
+    }
     arrfree(loaded.friends);
     arrfree(loaded.values);
     arrfree(loaded.texts);
@@ -124,21 +136,24 @@ static bool has_value_named(const Sl__PlayerRecord *record, const char *name)
     return false;
 }
 
-static void save_declared_values(struct world *world, const struct entity *player,
-                                 Sl__PlayerRecord *record)
+/* Lists the values that are saved, or those that are not, and returns how many there are. */
+static size_t list_declared_values(struct world *world, const struct entity *player, bool saved,
+                                   Sl__NamedValue **list)
 {
+    size_t count = 0;
     for (size_t i = 0; i < player->state.property_count; i++) {
         struct stored_property stored = player->state.properties[i];
         const struct property *property = &world->game->content->properties[stored.index];
-        if (!property->is_saved ||
+        if (property->is_saved != saved ||
             property_values_are_equal(property, stored.value, property->default_value))
             continue;
         Sl__Value value = write_value(property->type, stored.value);
         Sl__NamedValue named = SL__NAMED_VALUE__INIT;
         named.name = (char *)property->name;
         named.value = KEEP(world, value);
-        record->properties[record->n_properties++] = KEEP(world, named);
+        list[count++] = KEEP(world, named);
     }
+    return count;
 }
 
 static void save_values(struct world *world, const struct entity *player, Sl__PlayerRecord *record)
@@ -149,7 +164,7 @@ static void save_values(struct world *world, const struct entity *player, Sl__Pl
     if (most == 0)
         return;
     record->properties = allocate_part(world, most * sizeof *record->properties);
-    save_declared_values(world, player, record);
+    record->n_properties = list_declared_values(world, player, true, record->properties);
 
     ProtobufCAllocator allocator = {allocate_part, keep_part, world};
     struct bytes stream = {undeclared, arrlenu(undeclared)}, body;
@@ -177,6 +192,21 @@ static void save_statuses(struct world *world, const struct entity *player,
     }
 }
 
+static void save_hand_off(struct world *world, const struct entity *player,
+                          Sl__PlayerRecord *record)
+{
+    struct place bound_for = player_of(player)->bound_for;
+    if (bound_for.plan) {
+        record->scene = (char *)bound_for.plan->name;
+        record->position = save_point(world, bound_for.position);
+    }
+    Sl__Carried *carried =
+        carried_save(player, &(ProtobufCAllocator){allocate_part, keep_part, world});
+    carried->properties = allocate_part(world, player->state.property_count * sizeof(void *));
+    carried->n_properties = list_declared_values(world, player, false, carried->properties);
+    record->carried = carried;
+}
+
 static Sl__PlayerRecord *save_player(struct world *world, const struct entity *player)
 {
     const struct player *own = player_of(player);
@@ -197,6 +227,8 @@ static Sl__PlayerRecord *save_player(struct world *world, const struct entity *p
         way_back.position = save_point(world, own->way_back.position);
         record.way_back = KEEP(world, way_back);
     }
+    if (own->is_handed_off)
+        save_hand_off(world, player, &record);
     return KEEP(world, record);
 }
 

@@ -2,10 +2,12 @@
 
 #include <game/creatures.h>
 #include <game/game.h>
+#include <game/hand_off.h>
 #include <game/players.h>
 #include <game/saves.h>
 
 #include "intents.h"
+#include "node_commands.h"
 #include "orders.h"
 #include "records.h"
 
@@ -86,6 +88,17 @@ static void apply_command(struct world *world, const Sl__Command *command)
         break;
     case SL__COMMAND__BODY_GUILDS:
         load_guilds(world->game->social, command->guilds);
+        break;
+    case SL__COMMAND__BODY_HOSTING:
+        hand_off_set_elsewhere(world->game, command->hosting->elsewhere,
+                               command->hosting->n_elsewhere);
+        break;
+    case SL__COMMAND__BODY_MEMBERSHIP:
+        if (player)
+            membership_apply(player, command->membership);
+        break;
+    case SL__COMMAND__BODY_DELIVERY:
+        delivery_apply(world->game, command->delivery);
         break;
     default:
         break;

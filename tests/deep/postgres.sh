@@ -19,7 +19,7 @@ for suite in test_store test_store_postgres; do
         fail "$(cat "$scratch/log")"
     echo "$suite: $(tail -n 1 "$scratch/log")"
 done
-ask_postgres 'DROP TABLE sightline, players, friendships, sanctions'
+ask_postgres 'SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public'
 
 echo "bots play on while PostgreSQL crashes, and their moves are saved once it is back"
 start_server "$build/bin/scene_server" --db "$postgres_url" --listen 127.0.0.1:0 \

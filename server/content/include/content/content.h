@@ -169,7 +169,8 @@ struct content {
     size_t monster_count;
     const struct npc_type *npcs;
     size_t npc_count;
-    uint64_t fingerprint; /* of what was loaded, whatever form the files had */
+    uint64_t fingerprint;        /* of what was loaded, whatever form the files had */
+    uint64_t tables_fingerprint; /* the same without the scripts, which a reload may replace */
     struct player_type player;
     const struct property *properties;
     size_t property_count;

@@ -23,4 +23,9 @@ struct player_record {
     const struct status_time *statuses;
     size_t status_count;
     struct bytes undeclared_values;
+
+    /* Only in a cluster. */
+    uint32_t party_id;
+    bool is_handed_over; /* so this is no login */
+    bool is_travelling;  /* into `plan`, so it gets a copy of one that is instanced */
 };

@@ -13,6 +13,9 @@ void player_disconnect(struct entity *player);
 void player_end_lingering(struct entity *player);
 void player_leave(struct entity *player);
 
+/* Those who belong on another node leave. See hand_off.h. */
+void players_hand_off(struct game *game);
+
 /* Destroys those who left in the last tick and did not come back in it. */
 void players_forget_departed(struct game *game);
 void player_release(struct entity *player);

@@ -23,6 +23,10 @@ struct scene *scene_for_player(const struct entity *player, const struct scene_p
 /* The same for one that is logging in, and so has no party. Never NULL. */
 struct scene *scene_for_login(struct game *game, const struct scene_plan *plan, uint32_t player_id);
 
+/* The same for one that comes from another node. Never NULL. */
+struct scene *scene_for_arrival(struct game *game, const struct scene_plan *plan,
+                                uint32_t player_id, uint32_t party_id);
+
 /* The copy that it logged out in, or NULL once that has closed. */
 struct scene *scene_left_by(const struct game *game, uint32_t player_id);
 

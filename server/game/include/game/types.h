@@ -88,6 +88,8 @@ struct player {
     const struct portal *crossed_portal; /* in this tick's stride, */
     struct vec2 stride_start;            /* which began here */
     struct place way_back;               /* while it is in an instance */
+    struct place bound_for; /* a scene on another node, which it set out for in this tick */
+    bool is_handed_off;     /* it left for another node when this tick ended */
 
     struct timer autosave, logout;
     uint32_t saved_tick;
@@ -222,6 +224,7 @@ struct game {
     struct prepared_plan *prepared; /* one for each plan */
     struct scene **instances;       /* oldest first */
     bool has_portals;
+    bool *is_elsewhere; /* for each plan, whether another node hosts it; NULL on a lone server */
 
     struct entity **players;        /* in the world */
     struct hash_map *players_by_id; /* also those who left in this tick */
@@ -251,6 +254,11 @@ static inline struct scene_state *state_of_scene(const struct scene *scene)
 static inline const struct scene_plan *plan_of(const struct entity *entity)
 {
     return state_of_scene(entity->scene)->plan;
+}
+
+static inline bool is_elsewhere(const struct game *game, const struct scene_plan *plan)
+{
+    return game->is_elsewhere && game->is_elsewhere[plan - game->content->scenes];
 }
 
 static inline bool is_player(const struct entity *entity)

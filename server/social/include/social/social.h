@@ -55,7 +55,15 @@ void social_send_roster(struct social *social, uint32_t player_id);
 void social_assign(struct social *social, uint32_t player_id, enum group_kind kind,
                    const char *name);
 
+/* For a node of a cluster, whose parties are formed elsewhere and keep their ids there. It is not
+ * announced either. 0 is no party. */
+void social_set_party(struct social *social, uint32_t player_id, uint32_t party_id);
+
 /* ---- Questions ---- */
+
+/* Those who are online, of a party that social_set_party() named, or of a guild. */
+struct player_ids social_party_members(struct social *social, uint32_t party_id);
+struct player_ids social_guild_members(struct social *social, const char *name);
 
 /* 0 when nobody of that name is online. */
 uint32_t social_find_online(const struct social *social, struct bytes name);

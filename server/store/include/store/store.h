@@ -23,6 +23,10 @@ enum {
  * untouched. No message holds a URL's password. */
 struct store *store_open(const char *location, struct failure *failure);
 
+/* The same for a node of a cluster, by the id that postgres_open_as_node() gave it. A login then
+ * takes a player only from a node that is dead, and a save leaves the guild as it is. */
+struct store *store_open_as_node(const char *url, int64_t node_id, struct failure *failure);
+
 /* Waits for what is queued. False, with the cause logged, when some of it could not be saved. */
 bool store_close(struct store *store);
 
@@ -47,6 +51,19 @@ bool store_begin_login(struct store *store, uint64_t ticket, const char *name, s
  * `key` may be empty. */
 bool store_begin_token_login(struct store *store, uint64_t ticket, const char *name,
                              const char *account, struct bytes key, bool may_create);
+
+/* The same for the holder of a hand-off's secret, which this spends. A wrong one gives
+ * LOGIN_WRONG_KEY. To load the player again after it was accepted, pass an empty secret. */
+bool store_begin_arrival(struct store *store, uint64_t ticket, const char *name,
+                         struct bytes secret);
+
+/* Saves a player with what it carries, and makes that node its owner, in one transaction. For 60 s
+ * the secret then logs it in there. Returns a serial, which counts up from 1. */
+uint64_t store_hand_off(struct store *store, const Sl__PlayerRecord *player, int64_t node_id,
+                        struct bytes secret);
+
+/* The serial of the last hand-off that is on disk, with all before it. */
+uint64_t store_hand_offs_saved_through(struct store *store);
 
 /* Takes the oldest finished login, if there is one. It lists no friendship that has ended since. */
 bool store_take_login(struct store *store, struct login_result *result);

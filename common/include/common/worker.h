@@ -1,4 +1,5 @@
-/* A thread that waits for the disk, so that the tick thread need not, and the lock they share. */
+/* A thread that waits for a disk or a network, so that its owner need not, and the lock they share.
+ */
 #pragma once
 
 #include <pthread.h>

@@ -12,7 +12,7 @@
 #include <common/memory.h>
 
 enum {
-    SQL_MAX_VALUES = 20 /* in a row, or as a statement's parameters */
+    SQL_MAX_VALUES = 24 /* in a row, or as a statement's parameters */
 };
 
 enum sql_type {
@@ -65,11 +65,19 @@ struct sql_driver {
 struct sql {
     const struct sql_driver *driver;
     int64_t node_id; /* this run's, where servers could share the database; else 0 */
+    bool is_node;    /* of a cluster, so others share the database now */
+    uint64_t statement_count;
     bool has_failed; /* in this batch */
     struct failure failure;
 };
 
 void sql_send(struct sql *sql, const struct sql_statement *statement);
+
+/* Waits for the rows of all that was sent, and lets the batch go on. */
+void sql_wait(struct sql *sql);
+
+/* Sends a statement and waits. Gives its first value, or 0 with no row or after a failure. */
+int64_t sql_ask_integer(struct sql *sql, struct sql_statement statement);
 
 /* Ends a batch, and says whether all of it went well. */
 bool sql_finish(struct sql *sql, struct failure *failure);

@@ -1,4 +1,4 @@
-#include "worker.h"
+#include <common/worker.h>
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "postgres_driver.h"
+#include <store/postgres.h>
 
 #include <assert.h>
 #include <inttypes.h>
@@ -17,8 +17,10 @@ enum {
 
 /* PostgreSQL's fixed numbers for its types. */
 enum {
+    OID_BOOL = 16,
     OID_BYTEA = 17,
     OID_INT8 = 20,
+    OID_INT4 = 23,
     OID_FLOAT8 = 701
 };
 
@@ -44,6 +46,9 @@ static struct sql_value column_value(const PGresult *result, int row, int column
     const char *text = PQgetvalue(result, row, column);
     size_t size = 0;
     switch (PQftype(result, column)) {
+    case OID_BOOL:
+        return sql_integer(*text == 't');
+    case OID_INT4:
     case OID_INT8:
         return sql_integer(strtoll(text, NULL, 10));
     case OID_FLOAT8:
@@ -140,7 +145,8 @@ static bool ensure_connection(struct postgres_driver *driver)
 {
     struct sql *sql = &driver->sql;
     if (!driver->connection)
-        driver->connection = postgres_session_open(driver->url, &sql->node_id, &sql->failure);
+        driver->connection =
+            postgres_session_open(driver->url, sql->is_node, &sql->node_id, &sql->failure);
     return driver->connection;
 }
 
@@ -214,14 +220,25 @@ bool is_postgres_url(const char *location)
            strstr(location, "postgres://") == location;
 }
 
-struct sql *postgres_driver_open(const char *url, struct failure *failure)
+static struct sql *open_driver(const char *url, bool is_node, int64_t node_id,
+                               struct failure *failure)
 {
     struct postgres_driver *driver = allocate_zeroed(1, sizeof *driver);
-    driver->sql.driver = &CALLS;
+    driver->sql = (struct sql){.driver = &CALLS, .node_id = node_id, .is_node = is_node};
     driver->url = copy_text(url);
     if (ensure_connection(driver))
         return &driver->sql;
     failed(failure, "cannot use the PostgreSQL database: %s", driver->sql.failure.text);
     close_driver(&driver->sql);
     return NULL;
+}
+
+struct sql *postgres_open(const char *url, struct failure *failure)
+{
+    return open_driver(url, false, 0, failure);
+}
+
+struct sql *postgres_open_as_node(const char *url, int64_t node_id, struct failure *failure)
+{
+    return open_driver(url, true, node_id, failure);
 }
