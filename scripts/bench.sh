@@ -43,6 +43,18 @@ bench_capacity() {
     measure brawl client_sim capacity --bots 1000 --behaviour brawl
 }
 
+# Pilots among the demo world's walls and monsters.
+bench_prediction() (
+    source scripts/server.sh
+    local pilots=(client_sim bots --behaviour pilot --rtt 100 --jitter 20 --seconds 30 --quiet)
+    start_server scene_server --db :memory: --listen 127.0.0.1:0 --http 127.0.0.1:0 \
+        --control 127.0.0.1:0
+    read -r -u "$announcements" _ _ control_address
+    pilots+=(--connect "$game_address" --control "$control_address" --scenes "town,field,cave")
+    measure pilots "${pilots[@]}"
+    measure pilots-with-loss "${pilots[@]}" --loss 2 --name-prefix lossy
+)
+
 bench_faults() {
     local check
     for check in hostile crash soak; do
@@ -60,4 +72,4 @@ bench_page() {
 }
 
 source scripts/steps.sh
-run_steps bench "aoi indexes bandwidth capacity faults page" "$@"
+run_steps bench "aoi indexes bandwidth capacity prediction faults page" "$@"

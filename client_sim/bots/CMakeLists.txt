@@ -1,1 +1,1 @@
-sightline_module(bots PUBLIC harness PRIVATE formats PkgConfig::event)
+sightline_module(bots PUBLIC harness PRIVATE content formats PkgConfig::event)

@@ -95,15 +95,21 @@ static void audit_if_caught_up(void *context, struct bytes frame)
     delayed->is_done = framed_bytes >= truth->sent_bytes;
 }
 
-static bool audit_after_delay(struct audit *audit, struct swarm *swarm, struct client *client,
+static bool audit_after_delay(struct audit *audit, struct swarm *swarm, uint32_t number,
                               const Sl__Truth *truth, struct failure *failure)
 {
+    struct client *client = swarm_client(swarm, number);
+    uint16_t port = client_local_port(client);
     struct delayed_audit delayed = {audit, client, truth, false};
     audit_if_caught_up(&delayed, (struct bytes){0});
     client_tap(client, audit_if_caught_up, &delayed);
     bool is_running = true;
-    while (is_running && !delayed.is_done && client_state(client) == CLIENT_OPEN)
+    while (is_running && !delayed.is_done) {
         is_running = swarm_run(swarm, AUDIT_TIME_LIMIT_MS, failure);
+        client = swarm_client(swarm, number);
+        if (!client || client_local_port(client) != port)
+            return is_running; /* that connection has ended, and reads no more */
+    }
     client_tap(client, NULL, NULL);
     return is_running;
 }
@@ -123,7 +129,7 @@ static bool audit_bot(struct audit *audit, struct swarm *swarm, uint32_t number,
     if (!truth || truth->n_entities != 1 || !truth->sent_bytes)
         return truth != NULL;
     if (!network_is_perfect(swarm_options(swarm)->network))
-        return audit_after_delay(audit, swarm, client, truth, failure);
+        return audit_after_delay(audit, swarm, number, truth, failure);
     if (client_read_until(client, truth->sent_bytes))
         audit_mirror(audit, client_mirror(client), truth->entities[0], truth->tick);
     return true;

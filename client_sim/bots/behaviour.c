@@ -18,6 +18,14 @@ static void walk_waypoints(struct mind *mind, const struct senses *senses)
     roam(mind, senses, senses->self.position, WAYPOINT_RADIUS_M);
 }
 
+static void travel(struct mind *mind, const struct senses *senses)
+{
+    if (senses->portals.count)
+        seek_portal(mind, senses);
+    else
+        walk_waypoints(mind, senses);
+}
+
 static void fight(struct mind *mind, const struct senses *senses)
 {
     if (!hunt(mind, senses))
@@ -73,6 +81,8 @@ static const struct behaviour BEHAVIOURS[] = {
     {"steer", "each keeps walking, and turns by up to 20 degrees every tick", .decide = steer},
     {"pilot", "each holds a direction, as on a keyboard, and slides along any wall in its way",
      .decide = pilot, .predicts = true},
+    {"travel", "each walks to a random portal of its scene, and then of the next", .decide = travel,
+     .travels = true},
     {"fight", "each fights monsters and players nearby, and roams to find some", .decide = fight,
      .bots_per_fighter = 1},
     {"crowd", "all walk to the middle of the scene and mill about there", .decide = mill_about,

@@ -7,13 +7,14 @@
 #include <bots/audit.h>
 #include <bots/log_writer.h>
 #include <bots/swarm.h>
+#include <common/array.h>
 #include <common/cli.h>
 #include <common/clock.h>
 #include <common/figures.h>
 #include <common/log.h>
-#include <common/memory.h>
 #include <proto/text.h>
 
+#include "portal_map.h"
 #include "scatter.h"
 
 enum {
@@ -22,9 +23,10 @@ enum {
 
 struct request {
     struct swarm_options swarm;
+    struct address *servers; /* growable */
     double seconds;
     bool quiet;
-    const char *control, *scenes, *log_path, *log_scene, *json_path;
+    const char *data_folder, *control, *scenes, *log_path, *log_scene, *json_path;
 };
 
 struct bots_run {
@@ -68,10 +70,25 @@ static void check_request(const struct request *request)
         cli_reject("--scenes teleports the bots, so it needs --control");
     if (request->scenes && !text_is_printable(bytes_of_text(request->scenes)))
         cli_reject("--scenes needs printable names, in UTF-8");
+    if (request->data_folder && !request->swarm.behaviour->travels)
+        cli_reject("--data only tells --behaviour travel where the portals are");
     if (request->log_scene && !request->log_path)
         cli_reject("--trace-scene needs --write-trace");
     if (request->control)
         address_from_option("control", request->control);
+}
+
+static void read_servers(struct request *request, const char *list)
+{
+    char *copy = copy_text(list), *rest = copy;
+    do {
+        char *item = strsep(&rest, ",");
+        arrput(request->servers, address_from_option("connect", item + strspn(item, " ")));
+    } while (rest);
+    free(copy);
+    request->swarm.server = request->servers[0];
+    request->swarm.other_servers = request->servers + 1;
+    request->swarm.other_server_count = arrlenu(request->servers) - 1;
 }
 
 static struct request parse_request(int argc, char **argv)
@@ -85,7 +102,8 @@ static struct request parse_request(int argc, char **argv)
                               .seconds = 10};
     const char *server = "127.0.0.1:7777", *behaviour = "waypoint";
     const struct cli_option options[] = {
-        {"connect", "HOST:PORT", "The server's game port", .text = &server},
+        {"connect", "HOST:PORT,...", "The server's game port, or those of a cluster's nodes",
+         .text = &server},
         {"count", "N", "How many bots", .count = &request.swarm.count, .least = 1,
          .most = MAX_BOTS},
         {"seconds", "S", "How long they play once all have logged in; 0 is until Ctrl-C",
@@ -97,6 +115,11 @@ static struct request parse_request(int argc, char **argv)
         {"seed", "N", "Of their decisions", .seed = &request.swarm.seed},
         {"ramp", "N", "Logins a second", .count = &request.swarm.logins_per_s, .least = 1,
          .most = 1e6},
+        {"reconnect", NULL, "Log in again after a loss, twice a second",
+         .flag = &request.swarm.reconnects},
+        {"data", "DIR",
+         "The server's maps, where `travel` finds the portals (default: the demo world)",
+         .text = &request.data_folder},
         NETWORK_CLI_OPTIONS(request.swarm.network),
         {"control", "HOST:PORT", "Audit mirrors and walls through the server's control channel",
          .text = &request.control},
@@ -117,7 +140,7 @@ static struct request parse_request(int argc, char **argv)
                                     .options = options,
                                     .option_count = COUNT_OF(options)},
               argc, argv);
-    request.swarm.server = address_from_option("connect", server);
+    read_servers(&request, server);
     request.swarm.behaviour = behaviour_from_option(behaviour);
     check_request(&request);
     return request;
@@ -126,13 +149,12 @@ static struct request parse_request(int argc, char **argv)
 static void show_live_figures(struct bots_run *run, uint64_t now_ns)
 {
     struct swarm_tally now = swarm_tally(run->swarm), then = run->shown;
-    uint32_t playing = now.connected - now.disconnects;
     double client_s = now.client_s - then.client_s;
     if (!run->request->quiet && now.connected)
         fprintf(stderr,
                 "%4.0f s %6u bots %6.1f in view %7.0f B/s payload %7.0f B/s wire %5" PRIu64
                 " casts %3" PRIu64 " violations\n",
-                ns_to_s(now_ns - run->started_ns), playing, swarm_mean_visible(&now),
+                ns_to_s(now_ns - run->started_ns), now.playing, swarm_mean_visible(&now),
                 per_client_s(now.received_bytes - then.received_bytes, client_s),
                 per_client_s(now.received_wire_bytes - then.received_wire_bytes, client_s),
                 now.casts - then.casts, now.violations + run->audit.faults);
@@ -172,14 +194,6 @@ static bool play_a_stretch(struct bots_run *run, struct failure *failure)
     return true;
 }
 
-static bool is_anyone_playing(const struct swarm *swarm)
-{
-    for (uint32_t i = 0; i < swarm_options(swarm)->count; i++)
-        if (swarm_client(swarm, i))
-            return true;
-    return false;
-}
-
 static bool play(struct bots_run *run, struct failure *failure)
 {
     run->started_ns = run->shown_ns = monotonic_ns();
@@ -193,7 +207,7 @@ static bool play(struct bots_run *run, struct failure *failure)
 
     double seconds = run->request->seconds;
     uint64_t from_ns = monotonic_ns();
-    while (!is_interrupted && is_anyone_playing(run->swarm) &&
+    while (!is_interrupted && swarm_tally(run->swarm).ended < run->request->swarm.count &&
            (seconds == 0 || ns_to_s(monotonic_ns() - from_ns) < seconds))
         if ((run->link && !inspect(run, failure)) || !play_a_stretch(run, failure))
             return false;
@@ -220,6 +234,14 @@ static bool report(const struct bots_run *run)
             payload, wire, sent);
     double mispredicted_share = end.acks ? (double)end.mispredictions / (double)end.acks : 0;
     double rtt_ms = end.timed_count ? end.rtt_sum_ms / end.timed_count : 0;
+    uint32_t connected_at_end = end.playing + end.arriving;
+    double handoff_ms_p99 = swarm_handoff_ms_p99(run->swarm);
+    if (end.handoffs)
+        fprintf(table, "%" PRIu64 " hand-offs between nodes, 99%% of them within %.0f ms\n",
+                end.handoffs, handoff_ms_p99);
+    if (end.reconnects || run->request->swarm.reconnects)
+        fprintf(table, "%u reconnects, and %u connected at the end\n", end.reconnects,
+                connected_at_end);
     if (end.timed_count)
         fprintf(table, "A round trip took %.1f ms\n", rtt_ms);
     if (run->request->swarm.behaviour->predicts)
@@ -241,15 +263,21 @@ static bool report(const struct bots_run *run)
         {"payload_bytes_per_client_s", json_real(payload)},
         {"wire_bytes_per_client_s", json_real(wire)},
         {"up_payload_bytes_per_client_s", json_real(sent)},
+        {"handoffs", json_of_count(end.handoffs)},
+        {"handoff_ms_p99", end.handoffs ? json_real(handoff_ms_p99) : json_null()},
+        {"reconnects", json_integer(end.reconnects)},
+        {"connected_at_end", json_integer(connected_at_end)},
         {"acks", json_of_count(end.acks)},
         {"mispredicted_share", end.acks ? json_real(mispredicted_share) : json_null()},
         {"rtt_ms", end.timed_count ? json_real(rtt_ms) : json_null()},
         {"audits", json_of_count(run->audit.mirrors)},
         {"audits_skipped", json_of_count(run->audit.excused)},
     };
+    bool lost_any =
+        run->request->swarm.reconnects ? connected_at_end < end.connected : end.disconnects > 0;
     return figures_write_json(run->request->json_path,
                               figures_add(json_object(), figures, COUNT_OF(figures))) &&
-           !end.rejected && !end.disconnects && !violations;
+           !end.rejected && !lost_any && !violations;
 }
 
 static bool set_up(struct bots_run *run, struct failure *failure)
@@ -266,14 +294,11 @@ static bool set_up(struct bots_run *run, struct failure *failure)
     return run->log != NULL;
 }
 
-int bots_command(int argc, char **argv)
+static bool run_bots(const struct request *request)
 {
-    struct request request = parse_request(argc, argv);
-    if (!figures_can_write(request.json_path) || !figures_can_write(request.log_path))
-        return EXIT_BAD_INPUT;
     end_gently_on_signals();
 
-    struct bots_run run = {.request = &request};
+    struct bots_run run = {.request = request};
     struct failure failure, log_failure;
     bool played = set_up(&run, &failure) && play(&run, &failure);
     bool logged = log_writer_close(run.log, &log_failure);
@@ -283,5 +308,21 @@ int bots_command(int argc, char **argv)
     bool passed = has_figures && report(&run) && played && logged;
     control_link_close(run.link);
     swarm_destroy(run.swarm);
-    return passed ? EXIT_OK : EXIT_RUN_FAILED;
+    return passed;
+}
+
+int bots_command(int argc, char **argv)
+{
+    struct request request = parse_request(argc, argv);
+    bool travels = request.swarm.behaviour->travels;
+    struct scene_portals *portals = travels ? portal_map_load(request.data_folder) : NULL;
+    request.swarm.scene_portals = portals;
+    request.swarm.scene_count = arrlenu(portals);
+    int status = EXIT_BAD_INPUT;
+    if ((portals || !travels) && figures_can_write(request.json_path) &&
+        figures_can_write(request.log_path))
+        status = run_bots(&request) ? EXIT_OK : EXIT_RUN_FAILED;
+    portal_map_free(portals);
+    arrfree(request.servers);
+    return status;
 }

@@ -67,8 +67,8 @@ static void send_intent(void *context, const Sl__Intent *intent)
                     now_ms());
 }
 
-void think_from_mirror(struct mind *mind, const struct behaviour *behaviour, struct client *client,
-                       uint32_t tick)
+void think_from_mirror(struct mind *mind, const struct swarm_options *options,
+                       struct client *client, uint32_t tick)
 {
     const struct mirror *mirror = client_mirror(client);
     struct mirrored_scene scene = mirror_scene(mirror);
@@ -80,8 +80,12 @@ void think_from_mirror(struct mind *mind, const struct behaviour *behaviour, str
                             .find = find,
                             .send = send_intent,
                             .can_cast = can_cast};
-    if (find(senses.context, scene.own_id, &senses.self))
-        mind_think(mind, behaviour, &senses);
+    if (!find(senses.context, scene.own_id, &senses.self))
+        return;
+    uint32_t scene_index = sl_client_scene(mirror_library(mirror))->index;
+    if (scene_index < options->scene_count)
+        senses.portals = options->scene_portals[scene_index];
+    mind_think(mind, options->behaviour, &senses);
 }
 
 void update_library(struct client *client, bool is_resting)

@@ -11,6 +11,9 @@ void walk_to(struct mind *mind, const struct senses *senses, struct vec2 destina
 /* Walks from one random point of the disc to the next, and gives up on one it cannot reach. */
 void roam(struct mind *mind, const struct senses *senses, struct vec2 centre, float radius_m);
 
+/* Walks to one of the scene's portals, and picks again when it gets no further. */
+void seek_portal(struct mind *mind, const struct senses *senses);
+
 /* Keeps walking, and turns a little every tick. */
 void steer(struct mind *mind, const struct senses *senses);
 

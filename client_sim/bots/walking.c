@@ -68,6 +68,13 @@ void roam(struct mind *mind, const struct senses *senses, struct vec2 centre, fl
     }
 }
 
+void seek_portal(struct mind *mind, const struct senses *senses)
+{
+    if (!mind->is_walking || is_stuck(mind, senses))
+        walk_to(mind, senses,
+                senses->portals.centres[rng_below(&mind->rng, (uint32_t)senses->portals.count)]);
+}
+
 static float bounced_deg(const struct senses *senses, float heading_deg, float look_ahead_m)
 {
     struct vec2 way = heading_direction(heading_from_degrees(heading_deg));

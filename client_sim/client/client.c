@@ -223,11 +223,17 @@ static void derive_key(uint8_t key[KEY_BYTES], const char *name, const char *sec
 
 void client_log_in(struct client *client, const char *name, const char *key_secret)
 {
+    client_log_in_with_ticket(client, name, key_secret, (struct bytes){0});
+}
+
+void client_log_in_with_ticket(struct client *client, const char *name, const char *key_secret,
+                               struct bytes ticket)
+{
     uint8_t key[KEY_BYTES];
     derive_key(key, name, key_secret);
-    sl_client_log_in(
-        mirror_library(client->mirror),
-        &SL_LOGIN(.name = name, .key = {key, sizeof key}, .features = client->features));
+    sl_client_log_in(mirror_library(client->mirror),
+                     &SL_LOGIN(.name = name, .key = {key, sizeof key}, .features = client->features,
+                               .ticket = {ticket.data, ticket.size}));
     client_send_library_output(client);
 }
 

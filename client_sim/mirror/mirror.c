@@ -47,7 +47,7 @@ static void on_event(void *context, const struct sl_event *event)
         mirror->welcome = replace_kept(mirror->welcome, &sl__welcome__descriptor, event);
     } else if (event->type == SL_EVENT_VIEW) {
         mirror->view = replace_kept(mirror->view, &sl__view__descriptor, event);
-    } else if (event->type == SL_EVENT_BYE) {
+    } else if (event->type == SL_EVENT_BYE || event->type == SL_EVENT_REDIRECT) {
         mirror->bye = replace_kept(mirror->bye, &sl__bye__descriptor, event);
     }
     if (listener->event)

@@ -25,6 +25,8 @@ typedef int SOCKET;
 struct bot {
     struct sl_client *client;
     SOCKET socket;
+    struct sl_login login;
+    unsigned redirect_count; /* since the last welcome */
     double next_turn_ms, next_cast_ms, moved_m;
     unsigned entities_seen, casts;
     bool has_pose;
@@ -42,8 +44,13 @@ static double clock_ms(void)
 #endif
 }
 
-static SOCKET connect_to(const char *host, const char *port)
+/* HOST:PORT, with an IPv6 host in brackets. */
+static SOCKET connect_to(const char *address)
 {
+    char host[256], port[8];
+    if (sscanf(address, "[%255[^]]]:%7s", host, port) != 2 &&
+        sscanf(address, "%255[^:]:%7s", host, port) != 2)
+        return INVALID_SOCKET;
 #ifdef _WIN32
     WSAStartup(MAKEWORD(2, 2), &(WSADATA){0});
 #else
@@ -55,7 +62,8 @@ static SOCKET connect_to(const char *host, const char *port)
     SOCKET connected = INVALID_SOCKET;
     for (const struct addrinfo *at = found; at && connected == INVALID_SOCKET; at = at->ai_next) {
         connected = socket(at->ai_family, SOCK_STREAM, 0);
-        if (connected != INVALID_SOCKET && connect(connected, at->ai_addr, (socklen_t)at->ai_addrlen) != 0) {
+        if (connected != INVALID_SOCKET &&
+            connect(connected, at->ai_addr, (socklen_t)at->ai_addrlen) != 0) {
             closesocket(connected);
             connected = INVALID_SOCKET;
         }
@@ -66,17 +74,37 @@ static SOCKET connect_to(const char *host, const char *port)
     return connected;
 }
 
-/* Sends what waits, and reads for up to a frame's time. Returns NULL, or why the connection ended. */
+/* Each connection gets a new client. The address and ticket may belong to the old one's event. */
+static const char *log_in_at(struct bot *bot, const char *address, struct sl_bytes ticket)
+{
+    SOCKET connected = connect_to(address);
+    struct sl_client *client = connected != INVALID_SOCKET ? sl_client_create(NULL) : NULL;
+    if (!client)
+        return "cannot connect";
+    bot->login.ticket = ticket;
+    sl_client_log_in(client, &bot->login);
+    if (bot->client)
+        closesocket(bot->socket);
+    sl_client_destroy(bot->client);
+    bot->client = client;
+    bot->socket = connected;
+    return NULL;
+}
+
+/* Sends what waits, and reads for up to a frame's time. Returns NULL, or why the connection ended.
+ */
 static const char *exchange(struct bot *bot)
 {
     struct sl_bytes output = sl_client_output(bot->client);
-    long sent = output.size ? send(bot->socket, (const char *)output.data, (unsigned)output.size, 0) : 0;
+    long sent =
+        output.size ? send(bot->socket, (const char *)output.data, (unsigned)output.size, 0) : 0;
     sl_client_mark_sent(bot->client, sent > 0 ? (size_t)sent : 0);
 
     fd_set readable;
     FD_ZERO(&readable);
     FD_SET(bot->socket, &readable);
-    if (select((int)bot->socket + 1, &readable, NULL, NULL, &(struct timeval){.tv_usec = 16000}) <= 0)
+    if (select((int)bot->socket + 1, &readable, NULL, NULL, &(struct timeval){.tv_usec = 16000}) <=
+        0)
         return NULL;
     char received[1 << 16];
     long size = recv(bot->socket, received, sizeof received, 0);
@@ -86,18 +114,26 @@ static const char *exchange(struct bot *bot)
     return sl_client_error(bot->client);
 }
 
-static void read_events(struct bot *bot)
+static const char *read_events(struct bot *bot)
 {
     for (const struct sl_event *event; (event = sl_client_poll_event(bot->client));) {
-        if (event->type == SL_EVENT_ENTER)
+        if (event->type == SL_EVENT_ENTER) {
             bot->entities_seen++;
-        else if (event->type == SL_EVENT_SCENE)
+        } else if (event->type == SL_EVENT_SCENE) {
             bot->has_pose = false;
-        else if (event->type == SL_EVENT_CAST)
+            bot->redirect_count = 0;
+        } else if (event->type == SL_EVENT_CAST) {
             bot->casts += event->cast.caster_id == sl_client_scene(bot->client)->own_id;
-        else if (event->type == SL_EVENT_BYE)
-            fprintf(stderr, "bot: the server ended it for reason %u: %s\n", event->bye.reason, event->bye.detail);
+        } else if (event->type == SL_EVENT_REDIRECT) {
+            return ++bot->redirect_count > 8
+                       ? "there were too many redirects"
+                       : log_in_at(bot, event->redirect.game_address, event->redirect.ticket);
+        } else if (event->type == SL_EVENT_BYE) {
+            fprintf(stderr, "bot: reason %u: %s\n", event->bye.reason, event->bye.detail);
+            return "the server ended the connection";
+        }
     }
+    return NULL;
 }
 
 static void cast_something(struct sl_client *client, double now_ms)
@@ -142,34 +178,33 @@ static void report(const struct bot *bot)
     if (mana)
         snprintf(mana_text, sizeof mana_text, "%g", mana->number);
     printf("{\"entities_seen\": %u, \"digests_checked\": %u, \"violations\": %u, \"acks\": %u, "
-           "\"mispredictions\": %u, \"moved_m\": %.2f, \"casts\": %u, \"mana\": %s, \"rtt_ms\": %.2f}\n",
+           "\"mispredictions\": %u, \"moved_m\": %.2f, \"casts\": %u, \"mana\": %s, \"rtt_ms\": "
+           "%.2f}\n",
            bot->entities_seen, (unsigned)stats->digests_checked, (unsigned)stats->violations,
-           (unsigned)stats->acks, (unsigned)stats->mispredictions, bot->moved_m, bot->casts, mana_text,
-           stats->rtt_ms);
+           (unsigned)stats->acks, (unsigned)stats->mispredictions, bot->moved_m, bot->casts,
+           mana_text, stats->rtt_ms);
 }
 
 int main(int argc, char **argv)
 {
-    char *colon = argc == 4 ? strrchr(argv[1], ':') : NULL;
-    double seconds = colon ? strtod(argv[3], NULL) : 0;
+    double seconds = argc == 4 && strchr(argv[1], ':') ? strtod(argv[3], NULL) : 0;
     if (!(seconds > 0)) {
         fputs("usage: bot HOST:PORT NAME SECONDS\n", stderr);
         return 2;
     }
-    *colon = '\0';
-    struct bot bot = {.socket = connect_to(argv[1], colon + 1)};
-    if (bot.socket == INVALID_SOCKET || !(bot.client = sl_client_create(NULL))) {
-        fprintf(stderr, "bot: cannot connect to %s:%s\n", argv[1], colon + 1);
-        return 1;
-    }
     /* A real game makes a random key and keeps it. With this one, anyone can log in as the bot. */
     static const uint8_t key[] = "an example bot's key";
-    sl_client_log_in(bot.client, &SL_LOGIN(.name = argv[2], .key = {key, sizeof key - 1},
-                                           .features = SL_FEATURE_SKILLS | SL_FEATURE_PREDICTION));
-    const char *fault = NULL;
+    struct bot bot = {.login = SL_LOGIN(.name = argv[2], .key = {key, sizeof key - 1},
+                                        .features = SL_FEATURE_SKILLS | SL_FEATURE_PREDICTION)};
+    const char *fault = log_in_at(&bot, argv[1], (struct sl_bytes){0});
+    if (fault) {
+        fprintf(stderr, "bot: %s to %s\n", fault, argv[1]);
+        return 1;
+    }
     for (double end_ms = clock_ms() + seconds * 1000; !fault && clock_ms() < end_ms;) {
         fault = exchange(&bot);
-        read_events(&bot);
+        if (!fault)
+            fault = read_events(&bot);
         if (sl_client_own(bot.client))
             play(&bot, clock_ms());
     }

@@ -84,8 +84,7 @@ static void apply_scene(struct sl_client *client, struct sl_bytes encoded)
         sli_violate(client, "a scene that cannot be decoded");
         return;
     }
-    while (client->table.count > 0)
-        sli_remove(client, client->table.count - 1);
+    sli_remove_all(client);
     free(client->scene_text);
     client->scene_text = storage;
     client->scene = scene;

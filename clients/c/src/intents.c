@@ -33,6 +33,8 @@ bool sl_client_log_in(struct sl_client *client, const struct sl_login *given)
     sli_put_text(&writer, 5, login.token);
     if (login.features)
         sli_put_varint(&writer, 6, login.features);
+    if (login.ticket.size)
+        sli_put_bytes(&writer, 7, login.ticket);
     return sli_finish(&writer);
 }
 

@@ -63,6 +63,12 @@ static const struct wire_slot bye[] = {
     [2] = FIELD(AS_TEXT, bye.detail),
 };
 
+static const struct wire_slot redirect[] = {
+    [1] = FIELD(AS_TEXT, redirect.game_address),
+    [2] = FIELD(AS_TEXT, redirect.web_address),
+    [3] = FIELD(AS_BYTES, redirect.ticket),
+};
+
 struct message_type {
     struct wire_layout layout;
     enum sl_event_type event;
@@ -149,7 +155,15 @@ void sli_apply_combat_summary(struct sl_client *client, struct sl_bytes summary)
 
 void sli_apply_bye(struct sl_client *client, struct sl_bytes encoded)
 {
-    static const struct message_type type = {LAYOUT(bye), SL_EVENT_BYE, true};
+    const uint32_t redirect_field = 3;
     client->has_bye = true;
-    emit_decoded(client, &type, encoded, encoded);
+    struct sl_bytes where;
+    if (sli_wire_list(encoded, redirect_field, AS_BYTES, &where, 1) == 0) {
+        emit_decoded(client, &(struct message_type){LAYOUT(bye), SL_EVENT_BYE, true}, encoded,
+                     encoded);
+        return;
+    }
+    sli_remove_all(client);
+    emit_decoded(client, &(struct message_type){LAYOUT(redirect), SL_EVENT_REDIRECT, true}, encoded,
+                 where);
 }

@@ -4,24 +4,11 @@
 #include "table.h"
 
 enum {
-    FADE_MS = 100, /* a correction shrinks by a factor of e in this time */
-    MAX_BLENDED_M = 8,
-    STALE_MS = 500, /* one that was not drawn for this long has nothing to blend from */
+    JUMP_M = 15 /* further than this in one tick is a teleport, and is drawn as one */
 };
 
-void sli_fade(struct blend *blend, double now_ms)
-{
-    double left = exp(fmin(0, blend->at_ms - now_ms) / FADE_MS);
-    *blend = (struct blend){blend->x * left, blend->y * left, now_ms};
-}
-
-void sli_absorb(struct blend *blend, double x, double y)
-{
-    blend->x -= x;
-    blend->y -= y;
-    if (!(hypot(blend->x, blend->y) <= MAX_BLENDED_M))
-        blend->x = blend->y = 0;
-}
+/* A tick is drawn this long after its frame is due, in case that is late. */
+static const double jitter_ticks = 0.3;
 
 uint16_t sli_heading_of(double x, double y)
 {
@@ -57,35 +44,29 @@ struct sl_pose sl_client_pose_at_tick(const struct sl_client *client,
                             motion_is_at_rest(motion, tick) ? 0 : tick_m * (float)welcome->tick_hz};
 }
 
-static struct sl_point position_between(const struct sl_client *client,
-                                        const union movement *movement, double tick)
-{
-    struct sl_point from = position_at(client, movement, (uint32_t)tick);
-    struct sl_point to = position_at(client, movement, (uint32_t)tick + 1);
-    float share = (float)(tick - floor(tick));
-    return (struct sl_point){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
-}
-
-/* A correction is noticed here, not when it arrives, so an entity that is not drawn costs nothing.
- */
+/* Goes from where the entity was at one tick to where it was at the next, so it is drawn on its
+ * true path and never overshoots a turn. An entity that is not drawn costs nothing. */
 struct sl_pose sl_client_pose(struct sl_client *client, const struct sl_entity *shown,
                               double now_ms)
 {
     struct entity *entity = (struct entity *)shown;
-    double tick = fmin(fmax(0, sli_arriving_tick(client, now_ms)), UINT32_MAX - 1);
-    struct sl_pose pose = sl_client_pose_at_tick(client, shown, (uint32_t)tick);
-    struct sl_point at = position_between(client, &entity->movement, tick);
-    struct entity_extras *extras = sli_extras(client, entity);
-    if (!extras)
+    double time = fmin(fmax(1, sli_arriving_tick(client, now_ms) - jitter_ticks), UINT32_MAX);
+    uint32_t tick = (uint32_t)time;
+    struct sl_pose pose = sl_client_pose_at_tick(client, shown, tick);
+    if (!sli_extras(client, entity))
         return pose;
 
-    bool is_fresh = extras->was_drawn && now_ms - extras->blend.at_ms < STALE_MS;
-    struct sl_point was_at = is_fresh ? position_between(client, &extras->drawn, tick) : at;
-    sli_fade(&extras->blend, now_ms);
-    sli_absorb(&extras->blend, at.x - was_at.x, at.y - was_at.y);
-    extras->drawn = entity->movement;
-    extras->was_drawn = true;
-    pose.x = at.x + (float)extras->blend.x;
-    pose.y = at.y + (float)extras->blend.y;
+    struct drawn_tick *drawn = &entity->extras->drawn;
+    if (drawn->tick != tick) {
+        bool follows_on = drawn->tick && drawn->tick == tick - 1;
+        drawn->from = follows_on ? drawn->to : position_at(client, &entity->movement, tick - 1);
+        drawn->to = (struct sl_point){pose.x, pose.y};
+        drawn->tick = tick;
+        if (hypotf(drawn->to.x - drawn->from.x, drawn->to.y - drawn->from.y) > JUMP_M)
+            drawn->from = drawn->to;
+    }
+    float share = (float)(time - tick);
+    pose.x = drawn->from.x + (drawn->to.x - drawn->from.x) * share;
+    pose.y = drawn->from.y + (drawn->to.y - drawn->from.y) * share;
     return pose;
 }

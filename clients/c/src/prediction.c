@@ -10,6 +10,8 @@ enum {
     MAX_SCENE_SIDE_M = 16384,
     MAX_CATCH_UP_MS = 250, /* after a longer pause, the rest of the input is lost */
     MAX_WAITING_MOVES = 2, /* at the server, before the client slows down to let them drain */
+    FADE_MS = 100,         /* a correction shrinks by a factor of e in this time */
+    MAX_BLENDED_M = 8,
     WALLS_RUNS = 6,
 };
 
@@ -32,6 +34,21 @@ static const struct wire_slot walls_slots[] = {
     [4] = SLOT(AS_U32, struct wall_grid, columns),
     [5] = SLOT(AS_U32, struct wall_grid, rows),
 };
+
+static void fade(struct blend *blend, double now_ms)
+{
+    double left = exp(fmin(0, blend->at_ms - now_ms) / FADE_MS);
+    *blend = (struct blend){blend->x * left, blend->y * left, now_ms};
+}
+
+/* Hides a jump of the true position by (x, y), unless it is so long that it should be seen. */
+static void absorb(struct blend *blend, double x, double y)
+{
+    blend->x -= x;
+    blend->y -= y;
+    if (!(hypot(blend->x, blend->y) <= MAX_BLENDED_M))
+        blend->x = blend->y = 0;
+}
 
 static struct wall_grid open_grid(const struct sl_scene *scene)
 {
@@ -144,8 +161,8 @@ void sli_apply_ack(struct sl_client *client, struct sl_bytes encoded, double now
     struct int_point believed = prediction->position, drawn = after_move(prediction, gathered);
     replay_from(client, &ack);
     struct int_point to_draw = after_move(prediction, gathered), at = prediction->position;
-    sli_fade(&prediction->blend, now_ms);
-    sli_absorb(&prediction->blend, metres(to_draw.x - drawn.x), metres(to_draw.y - drawn.y));
+    fade(&prediction->blend, now_ms);
+    absorb(&prediction->blend, metres(to_draw.x - drawn.x), metres(to_draw.y - drawn.y));
     client->stats.acks++;
     client->stats.mispredictions +=
         hypot(metres(at.x - believed.x), metres(at.y - believed.y)) > mispredicted_m;
@@ -202,7 +219,7 @@ void sli_predict_until(struct sl_client *client, double now_ms)
     prediction->now_ms = now_ms;
     if (!prediction->has_ack)
         return;
-    sli_fade(&prediction->blend, now_ms);
+    fade(&prediction->blend, now_ms);
     if (!prediction->is_steered)
         return;
     double period_ms =

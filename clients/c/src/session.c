@@ -21,8 +21,10 @@ struct sl_client *sl_client_create(const struct sl_options *options)
     return client;
 }
 
-void sl_client_reset(struct sl_client *client)
+void sl_client_destroy(struct sl_client *client)
 {
+    if (!client)
+        return;
     sli_free_events(client);
     sli_free_table(&client->table);
     sli_free_game(&client->game);
@@ -31,13 +33,6 @@ void sl_client_reset(struct sl_client *client)
     free(client->scene_text);
     free((uint32_t *)client->view.observer_ids);
     free((uint8_t *)client->prediction.grid.blocked);
-    *client = (struct sl_client){.options = client->options};
-}
-
-void sl_client_destroy(struct sl_client *client)
-{
-    if (client)
-        sl_client_reset(client);
     free(client);
 }
 

@@ -44,13 +44,17 @@ struct held_value {
     struct sl_value value; /* owns its text, if it is of that type */
 };
 
+/* The stretch that sl_client_pose() is drawing. */
+struct drawn_tick {
+    uint32_t tick; /* 0 before the first */
+    struct sl_point from, to;
+};
+
 /* What most entities never need. */
 struct entity_extras {
     struct buffer values;   /* of struct held_value: those that the server has set */
     struct buffer statuses; /* of struct sl_active_status */
-    bool was_drawn;
-    union movement drawn; /* as sl_client_pose() last saw it */
-    struct blend blend;
+    struct drawn_tick drawn;
 };
 
 struct entity {

@@ -121,6 +121,12 @@ void sli_remove(struct sl_client *client, uint32_t place)
     }
 }
 
+void sli_remove_all(struct sl_client *client)
+{
+    while (client->table.count > 0)
+        sli_remove(client, client->table.count - 1);
+}
+
 void sli_free_table(struct table *table)
 {
     for (uint32_t place = 0; place < table->count; place++)

@@ -11,6 +11,7 @@ struct entity *sli_add(struct sl_client *client, const struct entity *entity);
 
 /* Tells the caller that it left, and moves the last entity into its place. */
 void sli_remove(struct sl_client *client, uint32_t place);
+void sli_remove_all(struct sl_client *client);
 
 /* Makes them on first use. NULL if memory ran out. */
 struct entity_extras *sli_extras(struct sl_client *client, struct entity *entity);

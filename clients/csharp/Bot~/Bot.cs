@@ -10,14 +10,11 @@ using Sightline;
 
 sealed class Bot
 {
-    readonly Client client;
+    Client client;
     readonly Random random = new Random();
     double nextTurnMs, nextCastMs, movedM;
     int entitiesSeen, casts;
     Pose? lastPose;
-
-    // A real game makes a random key and keeps it. With this one, anyone can log in as the bot.
-    Bot(string name) => client = new Client(new Login { Name = name, Key = Encoding.UTF8.GetBytes("an example bot's key") });
 
     static int Main(string[] arguments)
     {
@@ -30,13 +27,16 @@ sealed class Bot
             Console.Error.WriteLine("usage: bot HOST:PORT NAME SECONDS");
             return 2;
         }
-        var bot = new Bot(arguments[1]);
-        using (var connection = new TcpConnection(server.DnsSafeHost, server.Port, bot.client))
+        // A real game makes a random key and keeps it. With this one, anyone can log in as the bot.
+        var login = new Login { Name = arguments[1], Key = Encoding.UTF8.GetBytes("an example bot's key") };
+        using (var connection = new TcpConnection(server.DnsSafeHost, server.Port, login))
         {
+            var bot = new Bot { client = connection.Client };
             for (Stopwatch clock = Stopwatch.StartNew(); clock.Elapsed.TotalSeconds < seconds; Thread.Sleep(16))
             {
                 double nowMs = clock.Elapsed.TotalMilliseconds;
                 if (!connection.Pump(nowMs)) break;
+                bot.client = connection.Client;
                 bot.Play(nowMs);
             }
             bot.Report();
@@ -51,7 +51,7 @@ sealed class Bot
         for (ClientEvent next; (next = client.PollEvent()) != null;)
             if (next is EnterEvent) entitiesSeen++;
             else if (next is SceneEvent) lastPose = null;
-            else if (next is CastEvent cast && cast.CasterId == client.Scene.OwnId) casts++;
+            else if (next is CastEvent cast && cast.CasterId == client.Scene?.OwnId) casts++;
         if (client.Own == null) return;
 
         if (nowMs >= nextTurnMs)

@@ -27,9 +27,17 @@ namespace Sightline
             for (WireReader field = frame; field.Next();)
                 if (field.Number > 0 && field.Number < parts.Length) parts[field.Number] = field;
 
-            if (Has(Part.Bye)) Emit(Bye = Messages.ReadBye(Body(Part.Bye)));
+            if (Has(Part.Bye)) ApplyBye(Messages.ReadBye(Body(Part.Bye)));
             else if (Has(Part.Pong)) clock?.ReadPong(Body(Part.Pong), nowMs);
             else ApplyTick(frame, nowMs);
+        }
+
+        void ApplyBye(ClientEvent last)
+        {
+            Bye = last as ByeEvent;
+            Redirect = last as RedirectEvent;
+            if (Redirect != null) table?.Clear();
+            Emit(last);
         }
 
         void ApplyTick(WireReader frame, double nowMs)

@@ -15,11 +15,12 @@ namespace Sightline
 
         readonly WireWriter output = new WireWriter();
 
-        /// <summary>The login is the first output. To connect again, make a new client.</summary>
-        public Client(Login login)
+        /// <summary>The login is the first output. Each connection needs a new client.</summary>
+        public Client(Login login, RedirectEvent redirect = null)
         {
             Send(BodyLogin, new WireWriter().Varint(1, ProtocolVersion).Text(2, login.Name).Blob(3, login.Key)
-                .Varint(4, login.Spectator ? 1UL : 0UL).Text(5, login.Token).Varint(6, (ulong)login.Features));
+                .Varint(4, login.Spectator ? 1UL : 0UL).Text(5, login.Token).Varint(6, (ulong)login.Features)
+                .Blob(7, redirect?.Ticket));
         }
 
         /// <summary>The bytes to send, or null when there are none.</summary>

@@ -12,7 +12,8 @@ namespace Sightline
     public sealed partial class Client
     {
         const int MaxFrameBytes = 16 << 20, MaxLengthBytes = 5, MaxQueuedEvents = 1 << 20;
-        const double StaleMs = 500; // one that was not drawn for this long has nothing to blend from
+        const double JitterTicks = 0.3; // a tick is drawn this long after its frame is due, in case that is late
+        const float JumpM = 15; // further than this in one tick is a teleport, and is drawn as one
 
         static readonly Entity[] NoEntities = new Entity[0];
 
@@ -29,6 +30,7 @@ namespace Sightline
         public Scene Scene { get; private set; }
         public View View { get; private set; }
         public ByeEvent Bye { get; private set; }
+        public RedirectEvent Redirect { get; private set; }
 
         /// <summary>Null, or how the server broke the protocol. Nothing more is read after that.</summary>
         public string Error { get; private set; }
@@ -85,7 +87,7 @@ namespace Sightline
         /// <summary>Writes the moves and pings that are due. Call it each frame, and at least once a tick.</summary>
         public void Update(double nowMs)
         {
-            if (Welcome == null || Bye != null) return;
+            if (Welcome == null || Bye != null || Redirect != null) return;
             predictor.RunUntil(nowMs);
             WireWriter ping = clock.PingIfDue(nowMs);
             if (ping != null) Send(BodyPing, ping);
@@ -112,20 +114,33 @@ namespace Sightline
             };
         }
 
-        /// <summary>Where to draw an entity: it moves between ticks, and corrections are blended in.</summary>
+        /// <summary>Where to draw an entity: between two ticks that are both known, so 1.3 ticks behind the frames.</summary>
         public Pose PoseAt(Entity entity, double nowMs)
         {
-            double tick = Math.Max(0, Math.Min(clock.ArrivingTick(nowMs), uint.MaxValue - 1));
-            Point at = PositionBetween(entity.Movement, tick);
-            Point wasAt = nowMs - entity.Blend.AtMs < StaleMs ? PositionBetween(entity.Drawn, tick) : at;
-            entity.Blend.Fade(nowMs);
-            entity.Blend.Absorb(at.X - wasAt.X, at.Y - wasAt.Y);
-            entity.Drawn = entity.Movement;
-
-            Pose pose = PoseAtTick(entity, (uint)tick);
-            pose.X = at.X + (float)entity.Blend.X;
-            pose.Y = at.Y + (float)entity.Blend.Y;
+            double time = Math.Max(1, Math.Min(clock.ArrivingTick(nowMs) - JitterTicks, uint.MaxValue));
+            uint tick = (uint)time;
+            Pose pose = PoseAtTick(entity, tick);
+            if (entity.DrawnTick != tick)
+            {
+                bool followsOn = entity.DrawnTick > 0 && entity.DrawnTick == tick - 1;
+                Point from = followsOn ? entity.DrawnTo : PositionAt(entity.Movement, tick - 1);
+                entity.DrawnTo = new Point(pose.X, pose.Y);
+                bool jumps = Math.Pow(pose.X - from.X, 2) + Math.Pow(pose.Y - from.Y, 2) > JumpM * JumpM;
+                entity.DrawnFrom = jumps ? entity.DrawnTo : from;
+                entity.DrawnTick = tick;
+            }
+            float share = (float)(time - tick);
+            pose.X = entity.DrawnFrom.X + (entity.DrawnTo.X - entity.DrawnFrom.X) * share;
+            pose.Y = entity.DrawnFrom.Y + (entity.DrawnTo.Y - entity.DrawnFrom.Y) * share;
             return pose;
+        }
+
+        /// <summary>A client for the next connection, which takes over the events not yet polled.</summary>
+        internal Client Successor(Login login, RedirectEvent redirect)
+        {
+            var next = new Client(login, redirect);
+            while (events.Count > 0) next.events.Enqueue(events.Dequeue());
+            return next;
         }
 
         // Absent while the frame is still on its way.
@@ -148,13 +163,6 @@ namespace Sightline
             if (Welcome.HasFullStates) return new Point(movement.Full.X, movement.Full.Y);
             IntPoint at = movement.Baseline.PositionAt(tick, Welcome.Extrapolates);
             return new Point(at.X * Welcome.QuantumM, at.Y * Welcome.QuantumM);
-        }
-
-        Point PositionBetween(Movement movement, double tick)
-        {
-            Point from = PositionAt(movement, (uint)tick), to = PositionAt(movement, (uint)tick + 1);
-            float share = (float)(tick % 1);
-            return new Point(from.X + (to.X - from.X) * share, from.Y + (to.Y - from.Y) * share);
         }
 
         void Emit(ClientEvent happened)

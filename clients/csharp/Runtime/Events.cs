@@ -16,6 +16,17 @@ namespace Sightline
         public string Detail = "";
     }
 
+    /// <summary>
+    /// The player is on another node. It comes in place of a bye, after every entity has left.
+    /// TcpConnection follows it. Otherwise connect there, with a new Client made from this event.
+    /// </summary>
+    public sealed class RedirectEvent : ClientEvent
+    {
+        /// <summary>HOST:PORT, with an IPv6 host in brackets.</summary>
+        public string GameAddress = "", WebAddress = "";
+        public byte[] Ticket;
+    }
+
     /// <summary>Comes after every entity of the old scene has left.</summary>
     public sealed class SceneEvent : ClientEvent
     {

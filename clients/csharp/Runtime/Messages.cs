@@ -23,12 +23,13 @@ namespace Sightline
             return null;
         }
 
-        internal static ByeEvent ReadBye(WireReader fields)
+        internal static ClientEvent ReadBye(WireReader fields)
         {
             var bye = new ByeEvent();
             while (fields.Next())
                 if (fields.Number == 1) bye.Reason = fields.UInt32;
                 else if (fields.Number == 2) bye.Detail = fields.Text;
+                else if (fields.Number == 3) return ReadRedirect(fields.Message);
             return bye;
         }
 
@@ -94,6 +95,16 @@ namespace Sightline
                     case 6: summary.KillCount = fields.UInt32; break;
                 }
             return summary;
+        }
+
+        static RedirectEvent ReadRedirect(WireReader fields)
+        {
+            var redirect = new RedirectEvent();
+            while (fields.Next())
+                if (fields.Number == 1) redirect.GameAddress = fields.Text;
+                else if (fields.Number == 2) redirect.WebAddress = fields.Text;
+                else if (fields.Number == 3) redirect.Ticket = fields.CopyBytes();
+            return redirect;
         }
 
         static Point ReadPoint(WireReader fields)

@@ -178,8 +178,9 @@ namespace Sightline
         /// <summary>Known at level 1, like health.</summary>
         public IReadOnlyList<ActiveStatus> Statuses => HeldStatuses ?? NoStatuses;
 
-        internal Movement Movement, Drawn;
-        internal Blend Blend = new Blend { AtMs = double.NegativeInfinity };
+        internal Movement Movement;
+        internal uint DrawnTick;
+        internal Point DrawnFrom, DrawnTo;
         internal Dictionary<Property, Value> Values;
         internal ActiveStatus[] HeldStatuses;
     }

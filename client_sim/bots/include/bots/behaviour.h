@@ -10,6 +10,7 @@ struct behaviour {
     void (*decide)(struct mind *mind, const struct senses *senses);
     bool gathers;              /* in one spot */
     bool predicts;             /* it steers with `move` */
+    bool travels;              /* it needs to know the portals */
     uint32_t bots_per_fighter; /* 0 when none fights */
 };
 
@@ -20,7 +21,7 @@ static inline bool behaviour_fights(const struct behaviour *behaviour, uint32_t 
 }
 
 /* For --help. */
-#define BEHAVIOUR_NAMES "waypoint, steer, pilot, fight, crowd, idle, brawl or mixed"
+#define BEHAVIOUR_NAMES "waypoint, steer, pilot, travel, fight, crowd, idle, brawl or mixed"
 
 /* Rejects an unknown name as the value of --behaviour. */
 const struct behaviour *behaviour_from_option(const char *name);

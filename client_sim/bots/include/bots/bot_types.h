@@ -18,10 +18,16 @@ struct sighting {
     bool can_fight; /* it is known to be alive */
 };
 
+struct scene_portals {
+    struct vec2 *centres;
+    size_t count;
+};
+
 /* A bot's link to the world for one tick. */
 struct senses {
     struct sighting self;
     struct vec2 scene_size_m;
+    struct scene_portals portals; /* none, unless it travels */
     const Sl__Welcome *welcome;
     size_t entity_count; /* that `entity_at` gives, which may include itself and the far away */
 

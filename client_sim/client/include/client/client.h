@@ -42,6 +42,8 @@ void client_want_features(struct client *client, uint32_t features);
 
 /* The key derives from the name and the secret, so the same pair can log in again. */
 void client_log_in(struct client *client, const char *name, const char *key_secret);
+void client_log_in_with_ticket(struct client *client, const char *name, const char *key_secret,
+                               struct bytes ticket);
 void client_send_intent(struct client *client, const Sl__Intent *intent);
 void client_ping(struct client *client);
 void client_send(struct client *client, const Sl__ClientMessage *message);

@@ -9,7 +9,7 @@
  *
  * `now_ms` is any clock that never goes back. One thread at a time may use a client. Getters that
  * take an index give NULL past the end. Unless it says otherwise, a pointer from the library lasts
- * until the next sl_client_receive() or sl_client_reset(). */
+ * until the next sl_client_receive(). */
 #pragma once
 
 #include <sightline/events.h>
@@ -24,17 +24,17 @@ struct sl_client;
 
 /* ---- The connection ---- */
 
-/* Start from SL_OPTIONS(), as in `SL_OPTIONS(.on_event = handle)`. */
+/* Start from SL_OPTIONS(), as in `SL_OPTIONS(.on_event = handle)`, or in C++ set `size`. */
 struct sl_options {
     size_t size; /* of this struct, so that later versions can add to it */
+
+    /* For load tests: decode no entity but the player's own, and check no digest. */
+    bool own_entity_only;
 
     /* If set, it gets each event at once, during sl_client_receive(), and none is queued. It may
      * read the client, which is then part of the way through a frame, and may send intents. */
     void (*on_event)(void *context, const struct sl_event *event);
     void *context;
-
-    /* For load tests: decode no entity but the player's own, and check no digest. */
-    bool own_entity_only;
 };
 #define SL_OPTIONS(...) ((struct sl_options){.size = sizeof(struct sl_options), __VA_ARGS__})
 
@@ -46,15 +46,13 @@ struct sl_login {
     const char *token;
     uint32_t features; /* a sum of SL_FEATURE_... */
     bool spectator;
+    struct sl_bytes ticket; /* of a redirect */
 };
 #define SL_LOGIN(...) ((struct sl_login){.size = sizeof(struct sl_login), __VA_ARGS__})
 
-/* `options` may be NULL. Gives NULL when memory runs out. */
+/* A client serves one connection. `options` may be NULL. Gives NULL when memory runs out. */
 struct sl_client *sl_client_create(const struct sl_options *options);
 void sl_client_destroy(struct sl_client *client);
-
-/* Forgets the connection, its entities, events and counts, to be ready for another. */
-void sl_client_reset(struct sl_client *client);
 
 bool sl_client_log_in(struct sl_client *client, const struct sl_login *login);
 
@@ -68,7 +66,7 @@ void sl_client_update(struct sl_client *client, double now_ms);
 struct sl_bytes sl_client_output(const struct sl_client *client);
 void sl_client_mark_sent(struct sl_client *client, size_t size);
 
-/* NULL when there is none. An event and its text last until the next poll or reset. */
+/* NULL when there is none. An event and its text last until the next poll. */
 const struct sl_event *sl_client_poll_event(struct sl_client *client);
 
 /* NULL, or the first thing that went wrong, such as a digest that differs. */
@@ -77,7 +75,8 @@ const char *sl_client_error(const struct sl_client *client);
 /* Lasts as long as the client. */
 const struct sl_stats *sl_client_stats(const struct sl_client *client);
 
-/* ---- The game. These last until a reset, and each is NULL until the server has sent it. ---- */
+/* ---- The game. These last as long as the client, and each is NULL until the server has sent it.
+ * ---- */
 
 const struct sl_welcome *sl_client_welcome(const struct sl_client *client);
 const struct sl_skill *sl_client_skill(const struct sl_client *client, uint32_t skill_id);
@@ -113,7 +112,8 @@ const struct sl_active_status *sl_entity_status_at(const struct sl_entity *entit
 /* What the server's clock reads now, in ticks and their fractions. */
 double sl_client_server_tick(const struct sl_client *client, double now_ms);
 
-/* Where to draw an entity: it moves between ticks, and corrections are blended in. */
+/* Where to draw an entity: between two ticks that are both known, so 1.3 ticks behind the frames.
+ */
 struct sl_pose sl_client_pose(struct sl_client *client, const struct sl_entity *entity,
                               double now_ms);
 

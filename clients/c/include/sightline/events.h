@@ -30,11 +30,20 @@ enum sl_event_type {
     SL_EVENT_REFUSAL,
     SL_EVENT_SOCIAL,
     SL_EVENT_COMBAT_SUMMARY,
+
+    SL_EVENT_REDIRECT, /* `redirect`: in place of a bye, after every entity has left */
 };
 
 struct sl_bye {
     uint32_t reason; /* a Reason of session.proto */
     const char *detail;
+};
+
+/* The player is on another node. Connect there, and log in as before with a new client and this
+ * ticket. Give up after 8 in a row with no welcome. */
+struct sl_redirect {
+    const char *game_address, *web_address; /* HOST:PORT, with an IPv6 host in brackets */
+    struct sl_bytes ticket;
 };
 
 struct sl_entity_change {
@@ -103,6 +112,7 @@ struct sl_event {
 
     union {
         struct sl_bye bye;
+        struct sl_redirect redirect;
         struct sl_entity_change entity;
         struct sl_cast cast;
         struct sl_health_change damage, heal;

@@ -22,7 +22,7 @@ public sealed class SightlinePlayer : MonoBehaviour
 
     void OnEnable()
     {
-        connection = new TcpConnection(Host, Port, new Client(new Login { Name = PlayerName, Key = LoadKey() }));
+        connection = new TcpConnection(Host, Port, new Login { Name = PlayerName, Key = LoadKey() });
     }
 
     void OnDisable()
@@ -34,15 +34,15 @@ public sealed class SightlinePlayer : MonoBehaviour
 
     void Update()
     {
-        Client client = connection.Client;
         double nowMs = clock.Elapsed.TotalMilliseconds;
-        ReadInput(client, nowMs);
+        ReadInput(connection.Client, nowMs);
         if (!connection.Pump(nowMs))
         {
             Debug.Log("Disconnected: " + connection.EndCause);
             enabled = false;
             return;
         }
+        Client client = connection.Client;
         for (ClientEvent next; (next = client.PollEvent()) != null;) Handle(next);
 
         foreach (KeyValuePair<Entity, GameObject> pair in shown)
