@@ -19,7 +19,7 @@ cmake_path(SET built_share NORMALIZE ${PROJECT_BINARY_DIR}/bin/${bin_to_share})
 
 set(AOI_EXAMPLES ON)
 set(AOI_INSTALL ON)
-foreach(folder aoi common formats aoi/bench proto clients/c server client_sim page)
+foreach(folder aoi common formats aoi/bench proto aoi/service clients/c server client_sim page)
     add_subdirectory(${folder})
 endforeach()
 

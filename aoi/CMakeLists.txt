@@ -19,6 +19,7 @@ target_include_directories(aoi PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/in
 target_link_libraries(aoi PRIVATE m)
 set_target_properties(aoi PROPERTIES
     C_STANDARD 17 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
+    DEFINE_SYMBOL AOI_BUILDING_DLL
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # A fused multiply-add rounds differently, and every path must agree on a view's edge. Fast math,
@@ -32,6 +33,12 @@ if(AOI_THREADS)
     find_package(Threads REQUIRED)
     target_link_libraries(aoi PRIVATE Threads::Threads)
     target_compile_definitions(aoi PRIVATE AOI_THREADS)
+endif()
+
+# aoi.dll, which P/Invoke and ctypes can load with none of MinGW's own DLLs beside it.
+if(MINGW AND BUILD_SHARED_LIBS)
+    set_target_properties(aoi PROPERTIES PREFIX "")
+    target_link_options(aoi PRIVATE -static)
 endif()
 
 if(AOI_EXAMPLES)

@@ -48,6 +48,15 @@ static void *work(void *argument)
     return NULL;
 }
 
+#ifdef _WIN32
+
+static bool start_thread(pthread_t *thread, struct aoi_workers *workers)
+{
+    return pthread_create(thread, NULL, work, workers) == 0;
+}
+
+#else
+
 /* The thread leaves the host's signals alone. Its own faults still reach a crash handler. */
 static bool start_thread(pthread_t *thread, struct aoi_workers *workers)
 {
@@ -61,6 +70,8 @@ static bool start_thread(pthread_t *thread, struct aoi_workers *workers)
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }
+
+#endif
 
 struct aoi_workers *aoi_workers_start(const struct aoi_allocator *allocator, uint32_t share_count)
 {

@@ -2,6 +2,7 @@
 # Uses the AOI library as an outsider would: from a copy of aoi/ alone, in every way it is offered.
 set -euo pipefail
 
+release_commit=f6bc906
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
 project_build=${1:?usage: aoi_package.sh RELEASE_BUILD_FOLDER}
 scratch=$(mktemp -d)
@@ -60,9 +61,13 @@ symbols() {
     nm --extern-only --format=just-symbols "$@" | sed '/:$/d; /^$/d' | sort -u
 }
 
+declared_functions() {
+    cat shared/include/aoi/*.h | grep -oP '^AOI_API .*?\K\baoi_\w+(?=\()' | sort
+}
+
 check_symbols() {
     local library=shared/lib/libaoi.so
-    diff <(cat shared/include/aoi/*.h | grep -oP '^AOI_API .*?\K\baoi_\w+(?=\()' | sort) \
+    diff <(declared_functions) \
         <(symbols --dynamic --defined-only $library) || fail "exports differ from the headers"
     [[ $(objdump -p $library | awk '$1 == "SONAME" {print $2}') == libaoi.so.1 ]] || fail "soname"
     if objdump -p $library | grep NEEDED | grep -vE 'lib(c|m|pthread)\.so'; then
@@ -106,6 +111,53 @@ check_aarch64() {
     echo "it cross-compiles for aarch64"
 }
 
+check_windows() {
+    local kind exports
+    for kind in OFF ON; do
+        build repository/aoi "windows-$kind" -DCMAKE_SYSTEM_NAME=Windows -DBUILD_SHARED_LIBS=$kind \
+            -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc -DCMAKE_BUILD_TYPE=None \
+            -DCMAKE_C_FLAGS="-Wall -Wextra -Wconversion -Werror"
+        [[ -f windows-$kind/examples/aoi_patrol.exe ]] || fail "no example for Windows"
+    done
+    exports=$(x86_64-w64-mingw32-objdump -p windows-ON/aoi.dll)
+    diff <(declared_functions) <(grep -oP '^\s+\[ *\d+\].* \Kaoi_\w+$' <<<"$exports" | sort) ||
+        fail "the DLL's exports differ from the headers"
+    if grep 'DLL Name' <<<"$exports" | grep -viE 'kernel32|msvcrt|api-ms-win-crt'; then
+        fail "the DLL needs more than Windows has"
+    fi
+    echo "it cross-compiles for Windows, as a DLL too"
+}
+
+check_plain_c() {
+    if grep -rnE '__builtin|__attribute__|#pragma GCC' repository/aoi/src --exclude=compiler.h; then
+        fail "those extensions are outside compiler.h"
+    fi
+    quietly cc -std=c17 -pedantic-errors -DAOI_PLAIN_C -Irepository/aoi/{include,src} \
+        example/patrol.c repository/aoi/src/{,index/,index/*/}*.c -lm -o plain
+    expect_patrol ./plain
+    echo "it works as plain C"
+}
+
+check_bindings() {
+    expect_patrol python3 example/patrol.py shared/lib/libaoi.so
+    # The C side fills the fields that the compiler sees nothing assign.
+    quietly mcs -unsafe -warnaserror -nowarn:649 example/Patrol.cs -out:Patrol.exe
+    expect_patrol env LD_LIBRARY_PATH=shared/lib mono Patrol.exe
+    echo "Python and C# work"
+}
+
+# Programs built with the release's header and library, then run with today's library.
+check_old_programs() {
+    mkdir release
+    git -C "$checkout" archive "$release_commit" aoi | tar -x -C release
+    build release/aoi release/build -DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=None -DAOI_EXAMPLES=OFF
+    quietly cc -Irelease/aoi/include release/aoi/examples/patrol.c -Lrelease/build -laoi -o old_patrol
+    quietly c++ -Irelease/aoi/include background.cpp -Lrelease/build -laoi -o old_background
+    expect_patrol env LD_LIBRARY_PATH=shared/lib ./old_patrol
+    quietly env LD_LIBRARY_PATH=shared/lib ./old_background
+    echo "programs built against the release work"
+}
+
 cat >background.cpp <<'END'
 #include <aoi/aoi.h>
 #include <aoi/background.h>
@@ -143,3 +195,7 @@ done
 check_symbols
 check_fetch_content
 check_aarch64
+check_windows
+check_plain_c
+check_bindings
+check_old_programs

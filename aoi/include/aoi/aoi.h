@@ -17,7 +17,9 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(AOI_BUILDING_DLL)
+#define AOI_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define AOI_API __attribute__((visibility("default")))
 #else
 #define AOI_API
@@ -120,6 +122,7 @@ struct aoi_hit {
 
 AOI_API void aoi_options_init_sized(struct aoi_options *options, size_t size);
 
+/* From another language, call the above with the size of your own struct. */
 static inline void aoi_options_init(struct aoi_options *options)
 {
     aoi_options_init_sized(options, sizeof *options);

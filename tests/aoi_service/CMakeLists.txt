@@ -1,0 +1,1 @@
+sightline_fuzzer(fuzz_aoi_service LINKS aoi_service_parts)
