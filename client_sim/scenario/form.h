@@ -29,11 +29,11 @@ struct form {
     bool (*run)(struct stage *stage, const struct statement *statement);
     const struct key *keys;
     enum key_use key_use;
-    /* Notes what later lines rely on, and reports what the pattern cannot rule out. */
-    void (*declare)(struct parser *parser, const struct statement *statement);
     bool takes_properties; /* their names are keys too */
     bool takes_unknown;    /* as the value of one */
     bool is_control_flow;  /* it only runs ticks, or other statements */
+    /* Notes what later lines rely on, and reports what the pattern cannot rule out. */
+    void (*declare)(struct parser *parser, const struct statement *statement);
 };
 
 static inline bool form_is_expectation(const struct form *form)

@@ -71,7 +71,7 @@ const struct form FORMS[] = {
     {"expect SUBJECT is beyond DISTANCE of SUBJECT", expect_beyond},
     {"expect SUBJECT is beyond DISTANCE of " POINT, expect_beyond},
     {"expect PLAYER is dropped", expect_dropped, BYE_KEYS, KEYS_MAY_COMPARE},
-    {"expect counters", expect_counters, COUNTER_KEYS, KEYS_MUST_COMPARE, declare_counters},
+    {"expect counters", expect_counters, COUNTER_KEYS, KEYS_MUST_COMPARE, .declare = declare_counters},
 
     {"ENTITY walks " POINT, act_walk},
     {"ENTITY heads DEGREES", act_head},

@@ -4,7 +4,6 @@
 #include <common/clock.h>
 #include <common/log.h>
 #include <harness/scratch.h>
-
 #include <scenario/scenario.h>
 
 #include "playback.h"

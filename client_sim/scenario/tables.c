@@ -45,9 +45,8 @@ bool tables_find_maps(const struct scenario *scenario, const char *data_folder, 
         else if (found)
             json_object_set_new(scene->row, "map", json_string_nocheck(found));
         else
-            report_problem(&problems, place,
-                           "expected the map \"%s\" to be in %s or in %s", map, own_folder,
-                           data_folder);
+            report_problem(&problems, place, "expected the map \"%s\" to be in %s or in %s", map,
+                           own_folder, data_folder);
         free(found);
     }
     free(own_folder);

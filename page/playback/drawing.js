@@ -168,7 +168,7 @@ export function drawEffect(pen, entity, shape) {
     traceCircle(pen, at, BODY_PIXELS / 2);
     pen.context.fillStyle = STRIKE_COLOUR;
     pen.context.fill();
-    write(pen, entity.name, { x: at.x, y: at.y - 8 }, '#8a5800');
+    write(pen, entity.name, { x: at.x - 10, y: at.y + 4 }, '#8a5800', 'right');
 }
 
 /** @type {(pen: Pen, entity: Entity, isDetailed: boolean) => void} */
@@ -187,7 +187,11 @@ export function drawEntity(pen, entity, isDetailed) {
 
     write(pen, entity.name, { x, y: y - 16 }, INK);
     const values = Object.entries(entity.properties ?? {}).map((pair) => pair.join('='));
-    const lines = [`${entity.hp}/${entity.max_hp}`, ...entity.status, ...(isDetailed ? values : [])];
+    const lines = [
+        `${entity.hp}/${entity.max_hp}`,
+        ...entity.status,
+        ...(isDetailed ? values : []),
+    ];
     lines.forEach((line, i) => write(pen, line, { x, y: y + 26 + 13 * i }, '#475467'));
 }
 

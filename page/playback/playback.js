@@ -90,7 +90,10 @@ function latestNotes(most, fits = () => true) {
 function shownStrikes(focus) {
     /** @type {(note: Note) => boolean} */
     const fits = (note) => note.area !== undefined && inSameScene(note, focus);
-    return latestNotes(Math.max(PAST_STRIKES, run.frames[position].notes.filter(fits).length), fits);
+    return latestNotes(
+        Math.max(PAST_STRIKES, run.frames[position].notes.filter(fits).length),
+        fits,
+    );
 }
 
 // ---- The canvas ----
@@ -136,10 +139,13 @@ function drawStrikes(pen, focus) {
     const misses = latestNotes(LISTED_NOTES).filter(
         (note) => note.kind === 'miss' && note.tick >= since && inSameScene(note, focus),
     );
-    for (const { other, tick } of new Map(misses.map((note) => [note.other, note])).values()) {
+    /** One ring for each place, with the latest miss there. @type {Map<string, [Point, number]>} */
+    const rings = new Map();
+    for (const { other, tick } of misses) {
         const place = lastSeen(({ id }) => id === other, positionOf(tick));
-        if (place) drawMiss(pen, place, `missed in tick ${tick}`);
+        if (place) rings.set(`${place.x} ${place.y}`, [place, tick]);
     }
+    for (const [place, tick] of rings.values()) drawMiss(pen, place, `missed in tick ${tick}`);
 }
 
 function draw() {
@@ -158,10 +164,11 @@ function draw() {
     drawTrail(pen, run.frames.slice(Math.max(0, position - TRAIL_TICKS), position).flatMap(here));
     drawView(pen, focus);
     drawStrikes(pen, focus);
-    for (const entity of here(run.frames[position])) {
-        if (isEffect(entity)) drawEffect(pen, entity, run.skills[entity.name]);
-        else drawEntity(pen, entity, entity.name === focus.name);
-    }
+    const entities = here(run.frames[position]);
+    for (const entity of entities.filter(isEffect))
+        drawEffect(pen, entity, run.skills[entity.name]);
+    for (const entity of entities)
+        if (!isEffect(entity)) drawEntity(pen, entity, entity.name === focus.name);
     drawCaption(pen, focus.instance ? `${focus.scene}, copy ${focus.instance}` : focus.scene);
 }
 
@@ -261,7 +268,10 @@ function showRun() {
     pause();
     run = runs[fileChoice.selectedIndex];
     document.title = `${run.file}: ${run.result}`;
-    Object.assign(element('result', HTMLElement), { className: run.result, textContent: run.result });
+    Object.assign(element('result', HTMLElement), {
+        className: run.result,
+        textContent: run.result,
+    });
     const bodies = run.frames.flatMap(({ entities }) => entities.filter((one) => !isEffect(one)));
     const names = new Set(bodies.map(({ name }) => name));
     followChoice.replaceChildren(...[...names].map((name) => new Option(name, name)));
@@ -294,18 +304,18 @@ addEventListener('keydown', (event) => {
     event.preventDefault();
     seek(position + step);
 });
-canvas.onwheel = (event) => {
+canvas.addEventListener('wheel', (event) => {
     event.preventDefault();
     const wanted = camera.pixelsPerMetre * 1.2 ** -Math.sign(event.deltaY);
     camera.pixelsPerMetre = Math.max(0.02, Math.min(wanted, 1000));
     draw();
-};
-canvas.onpointermove = ({ buttons, movementX, movementY }) => {
+});
+canvas.addEventListener('pointermove', ({ buttons, movementX, movementY }) => {
     if (!buttons) return;
     camera.x -= movementX / camera.pixelsPerMetre;
     camera.y -= movementY / camera.pixelsPerMetre;
     draw();
-};
+});
 new ResizeObserver(draw).observe(canvas);
 
 fileChoice.append(...runs.map(({ file, result }) => new Option(`${result}: ${file}`)));

@@ -11,6 +11,12 @@ foreach(mode aoi delta levels predict)
     set_tests_properties(scenario_cases_${mode} scenario_game_${mode} PROPERTIES TIMEOUT 600)
 endforeach()
 
+foreach(folder rules engine)
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/*.scn)
+    add_test(NAME scenario_${folder} COMMAND client_sim scenario ${files})
+    set_tests_properties(scenario_${folder} PROPERTIES TIMEOUT 600)
+endforeach()
+
 sightline_test(test_scenario_language LINKS scenario)
 sightline_test(test_scenario_command LINKS harness)
 sightline_test(test_client LINKS harness)

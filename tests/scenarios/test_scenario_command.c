@@ -101,7 +101,8 @@ static void what_cannot_be_played_stops_the_scenario(void **state)
     assert_int_equal(play_after_stage("ann quits\nann walks 1 1"), 1);
     assert_contains(shell_output, "t.scn:8: stopped: ann is not connected");
     assert_int_equal(play_after_stage("remove rat\nrat sets hp=1\ntick"), 1);
-    assert_contains(shell_output, "t.scn:8: stopped: in tick 2, the server could not do this: rat: ");
+    assert_contains(shell_output,
+                    "t.scn:8: stopped: in tick 2, the server could not do this: rat: ");
     assert_int_equal(play_after_stage("repeat 50\nann says near \"x\"\nend\ntick"), 1);
     assert_contains(shell_output, "ann lost its connection: the server said CHAT_RATE");
 }
@@ -209,6 +210,65 @@ static void a_rule_that_spares_the_target_is_named(void **state)
     assert_null(strstr(shell_output, "spares"));
 }
 
+static void false_expectations_about_properties_and_statuses_say_what_was_found(void **state)
+{
+    (void)state;
+    assert_int_equal(play_after_stage("property rage\nproperty calm\nstatus sore duration_ms=900\n"
+                                      "skill poke range=5 status=sore\n"
+                                      "ann casts poke at rat\nrat sets rage=3\ntick\n"
+                                      "expect rat has calm=1\n"
+                                      "expect rat has status!=sore\n"
+                                      "expect ann has status=sore\n"
+                                      "expect ann shows rat rage=unknown\n"
+                                      "expect far shows rat rage=3\n"
+                                      "expect far shows rat status!=sore\n"
+                                      "expect ann sees 1 projectile"),
+                     1);
+    for (int line = 14; line <= 20; line++) {
+        char *start = format_text("t.scn:%d: failed after tick 2", line);
+        assert_contains(shell_output, start);
+        free(start);
+    }
+    assert_contains(shell_output, "scene=stage status=sore calm=0 rage=3\n");
+}
+
+static void counting_again_takes_in_what_came_since(void **state)
+{
+    (void)state;
+    assert_int_equal(play_after_stage("expect ann got 0 chat\nann says near \"a\"\ntick\n"
+                                      "expect ann got 1 chat\nexpect ann got 1 chat text=a\n"
+                                      "expect ann got 0 chat text!=a\nexpect far got 1 chat\n"
+                                      "clear\nexpect ann got 0 chat"),
+                     0);
+}
+
+static void a_trace_tells_what_landed_and_what_missed(void **state)
+{
+    (void)state;
+    write_file("t.scn", STAGE "monster imp at 103 100 aggro=5 skill=jab\nann casts fan\ntick 9\n"
+                              "expect rat has hp=90");
+    assert_int_equal(shell_in(folder, PLAY "t.scn --trace 2>/dev/null"), 1);
+    assert_contains(shell_output, "tick 2\n  line 7    monster imp");
+    assert_contains(shell_output, "  miss      ann's fan misses rat: 60.0 degrees outside");
+    assert_contains(shell_output, "  hit       ann's fan hits imp");
+    assert_contains(shell_output, "  decision  imp turns on ann");
+    assert_contains(shell_output, "tick 10\n");
+    assert_contains(shell_output, "expect rat has hp=90  <- FAILED");
+}
+
+static void no_output_replaces_a_file_that_is_read(void **state)
+{
+    (void)state;
+    write_file("kept.lua", "-- kept");
+    write_file("t.scn", "script kept.lua\ntick");
+    assert_int_equal(shell_in(folder, PLAY "t.scn --html kept.lua"), 2);
+    assert_int_equal(shell_in(folder, "mkdir -p own"), 0);
+    write_file("own/scenes.csv", "name,width,height\nkept,9,9\n");
+    assert_int_equal(shell_in(folder, PLAY "t.scn --data own --json own/scenes.csv"), 2);
+    assert_int_equal(shell_in(folder, "cat kept.lua own/scenes.csv"), 0);
+    assert_string_equal(shell_output, "-- keptname,width,height\nkept,9,9\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -227,6 +287,10 @@ int main(void)
         cmocka_unit_test(a_range_that_was_left_out_is_shown),
         cmocka_unit_test(a_line_that_no_tick_follows_gets_a_warning),
         cmocka_unit_test(a_rule_that_spares_the_target_is_named),
+        cmocka_unit_test(false_expectations_about_properties_and_statuses_say_what_was_found),
+        cmocka_unit_test(counting_again_takes_in_what_came_since),
+        cmocka_unit_test(a_trace_tells_what_landed_and_what_missed),
+        cmocka_unit_test(no_output_replaces_a_file_that_is_read),
     };
     return cmocka_run_group_tests(tests, make_folder, NULL);
 }

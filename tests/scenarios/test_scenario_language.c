@@ -13,8 +13,9 @@ static bool understands_bytes(const char *bytes, size_t size)
 {
     struct text_file file;
     assert_true(text_file_from_bytes(&file, "t.scn", bytes, size, &(struct failure){0}));
-    json_t *content = json_pack("{s:[{s:s, s:i}], s:[{s:s}]}", "skills", "name", "slash", "drain",
-                                0, "monsters", "name", "wolf");
+    json_t *content = json_pack("{s:[{s:s, s:i}], s:[{s:s}], s:[{s:s}], s:[{s:s}]}", "skills",
+                                "name", "slash", "drain", 0, "monsters", "name", "wolf",
+                                "properties", "name", "mana", "scenes", "name", "town");
     report[0] = '\0';
     FILE *stream = fmemopen(report, sizeof report, "w");
     struct scenario *scenario = scenario_parse(&file, content, stream);
@@ -74,6 +75,17 @@ static void a_bad_line_is_named_with_what_was_expected(void **state)
         {"expect ann got 0 damage text=x", "3:25: expected of=, amount=,", "\"text=\""},
         {"expect ann got 0 chat text<x", "3:23: expected = or != after text", ""},
         {"expect ann got 0 refusal cause=tired", "3:32: expected unknown_skill,", "\"tired\""},
+        {"ann sets mama=1", "3:10: expected view=, hp=,", "did you mean mana=?"},
+        {"ann sets mana=1.5", "3:15: expected a whole number", "\"1.5\""},
+        {"expect ann has mana=unknown", "3:21: expected a whole number", "\"unknown\""},
+        {"expect ann shows rat mana<unknown", "3:22: expected = or != after mana", ""},
+        {"ann sets mana=1\nproperty mana type=text", "4: expected this above line 3", ""},
+        {"skill x status=venom", "3:16: expected a status (no such name is known yet)", ""},
+        {"ann asks buy 1,5", "3:14: expected", "\"1,5\""},
+        {"ann asks buy 1 2 3 4 5 6 7 8 9 0 1 2 3 4 5 6 7", "3:46: expected at most 16 values", ""},
+        {"script boss.txt", "3:8: expected the name of a .lua file", ""},
+        {"script a/x.lua\nscript b/x.lua", "4:8: expected a new name, but line 3 loads", ""},
+        {"world", "3: expected world once, above every scene, player", ""},
         {"end", "3: expected a repeat above this end", ""},
         {"repeat 2", "3: expected an end for this repeat", ""},
         {"repeat 1000\ntick 1000\nend", "4: expected at most 1000000 statements and ticks", ""},
@@ -114,6 +126,18 @@ static void a_keyword_can_be_a_name(void **state)
 {
     (void)state;
     assert_true(understands("player end at 1 1\nnpc tick at 1 1\nend walks 1 1\ntick faces 0\n"));
+    assert_true(understands("player status at 1 1\nstatus stops\nstatus stops\n"));
+}
+
+static void a_real_scene_needs_the_world(void **state)
+{
+    (void)state;
+    assert_true(understands("player ann at 1 1 scene=Town\n"));
+    assert_contains(report, "t.scn:1:25: warning: this Town is empty ground, and not the data");
+    assert_true(understands("world\nplayer ann at 1 1 scene=Town\nexpect ann has scene=stage\n"));
+    assert_string_equal(report, "");
+    assert_false(understands("world\nplayer ann at 1 1 scene=twon\n"));
+    assert_contains(report, "t.scn:2:25: expected a scene (known names: town)");
 }
 
 static void a_removed_name_can_be_used_again(void **state)
@@ -172,6 +196,7 @@ int main(void)
         cmocka_unit_test(every_bad_line_is_reported_once),
         cmocka_unit_test(files_are_read_as_people_save_and_type_them),
         cmocka_unit_test(a_keyword_can_be_a_name),
+        cmocka_unit_test(a_real_scene_needs_the_world),
         cmocka_unit_test(a_removed_name_can_be_used_again),
         cmocka_unit_test(a_file_with_no_statement_is_refused),
         cmocka_unit_test(a_place_off_the_scene_gets_a_warning),
