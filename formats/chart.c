@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    LABEL_WIDTH = 40,
-    LABEL_HEIGHT = 12,
+    LABEL_WIDTH = 70,
+    LABEL_HEIGHT = 13,
     FIRST_DARK_SHADE = 4
 };
 

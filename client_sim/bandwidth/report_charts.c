@@ -96,10 +96,9 @@ static void chart_level_errors(FILE *out, const struct study *study, const struc
         if (outcome->down.payload == 0)
             continue;
         struct label *label = &labels[count++];
-        *label =
-            (struct label){plot_x(&plot, outcome->errors[level].max_m),
-                           plot_y(&plot, outcome->down.payload), .style = study->modes[m]->name};
-        snprintf(label->text, sizeof label->text, "%s", label->style);
+        *label = (struct label){plot_x(&plot, outcome->errors[level].max_m),
+                                plot_y(&plot, outcome->down.payload), study->modes[m]->name,
+                                study->modes[m]->name};
         plot_dot(&plot, label->x, label->y, label->style);
     }
     plot_labels(&plot, labels, count);
@@ -114,7 +113,7 @@ void chart_errors(FILE *out, const struct study *study, const struct run *run)
     }
 }
 
-/* ---- Lines, with the value at each point ---- */
+/* ---- Lines, over a table of their values ---- */
 
 enum {
     MAX_POINTS = 17 /* a sweep, and its main run */
@@ -125,42 +124,47 @@ struct line {
     double values[MAX_POINTS];
 };
 
-/* Such as "0.25", "153" or "12.2k". */
-static void format_value(char *text, size_t capacity, double value, const char *name)
+static void write_values(FILE *out, const double *xs, size_t point_count, const struct line *lines,
+                         size_t line_count)
 {
-    static const char *const suffixes[] = {"", "k", "M", "G"};
-    size_t thousands = 0;
-    for (; value >= 999.5 && thousands + 1 < COUNT_OF(suffixes); thousands++)
-        value /= 1000;
-    snprintf(text, capacity, "%.*g%s %s", value < 10 ? 2 : 3, value, suffixes[thousands], name);
+    fputs("<div class='table'><table>\n<tr><th>", out);
+    for (size_t i = 0; i < point_count; i++)
+        fprintf(out, "<th>%g", xs[i]);
+    for (size_t l = 0; l < line_count; l++) {
+        fprintf(out, "\n<tr><td class='%s'>%s", lines[l].style, lines[l].name);
+        for (size_t i = 0; i < point_count; i++)
+            fprintf(out, "<td>%s", cell_of_figure(lines[l].values[i]).text);
+    }
+    fputs("\n</table></div>", out);
 }
 
-/* A log axis has no place for 0, so that gets its figure at the foot of the chart, and no dot. */
+/* A log axis has no place for 0, so only the table under the chart shows that. */
 static void draw_lines(const struct plot *plot, const double *xs, size_t point_count,
                        const struct line *lines, size_t line_count)
 {
+    fputs("<figure>", plot->out);
     plot_open(plot);
-    struct label labels[MODE_COUNT * MAX_POINTS];
-    char styles[MODE_COUNT][48];
-    for (size_t l = 0; l < line_count; l++) {
-        const struct line *line = &lines[l];
-        snprintf(styles[l], sizeof styles[l], "%s small", line->style);
+    struct label labels[MODE_COUNT];
+    size_t label_count = 0;
+    for (const struct line *line = lines; line < lines + line_count; line++) {
+        struct label last = {0};
         for (size_t i = 0; i < point_count; i++) {
-            double x = plot_x(plot, xs[i]), y = plot_y(plot, line->values[i]);
-            bool is_last = i + 1 == point_count, is_drawn = line->values[i] > 0 || !plot->y.is_log;
-            if (is_drawn)
-                plot_dot(plot, x, y, line->style);
-            if (i && is_drawn && (line->values[i - 1] > 0 || !plot->y.is_log))
-                plot_line(plot, plot_x(plot, xs[i - 1]), plot_y(plot, line->values[i - 1]), x, y,
-                          line->style);
-            struct label *label = &labels[l * point_count + i];
-            *label = (struct label){is_last ? x : x - 22, is_last ? y : y - 10, .style = styles[l]};
-            format_value(label->text, sizeof label->text, line->values[i],
-                         is_last ? line->name : "");
+            if (line->values[i] == 0 && plot->y.is_log)
+                continue;
+            struct label at = {plot_x(plot, xs[i]), plot_y(plot, line->values[i]), line->style,
+                               line->name};
+            if (last.text)
+                plot_line(plot, last.x, last.y, at.x, at.y, line->style);
+            plot_dot(plot, at.x, at.y, line->style);
+            last = at;
         }
+        if (last.text)
+            labels[label_count++] = last;
     }
-    plot_labels(plot, labels, line_count * point_count);
+    plot_labels(plot, labels, label_count);
     plot_close(plot);
+    write_values(plot->out, xs, point_count, lines, line_count);
+    fputs("</figure>\n", plot->out);
 }
 
 /* ---- Error against delay ---- */
@@ -265,9 +269,9 @@ static void draw_sweep(FILE *out, const struct study *study, const struct sweep_
     struct plot plot = {.out = out,
                         .title = title,
                         .width = CHART_WIDTH,
-                        .height = 380,
+                        .height = 320,
                         .left_margin = 58,
-                        .right_margin = 92,
+                        .right_margin = 74,
                         .x = x_axis,
                         .y = axis_log("payload bytes a second", fmin(least, most), most)};
     draw_lines(&plot, xs, arrlenu(points), lines, study->mode_count);

@@ -65,11 +65,14 @@ static void write_error(FILE *out, const struct study *study, const struct outco
                 "outside its tolerance for %.1f s.\n",
                 cell_of_amount(study->budget_bytes_s).text, best->errors[0].max_m,
                 study->tolerances_m[0], best->longest_lapse_s);
-    fprintf(out, "<li>With no network delay, near entities were up to %.2f m off.",
+    fprintf(out, "<li>With no network delay, the largest error was %.2f m, and %.2f m near by.",
+            fmax(best->errors[0].max_m, fmax(best->errors[1].max_m, best->errors[2].max_m)),
             best->errors[0].max_m);
     size_t place = quoted_network(study);
     if (best->delayed_errors[place][0].sample_count)
-        fprintf(out, " At a round trip of %g ms and %g%% loss, 99 in 100 are within <b>%.2f m</b>.",
+        fprintf(out,
+                " At a round trip of %g ms and %g%% loss, 99 in 100 near entities are within "
+                "<b>%.2f m</b>.",
                 study->networks[place].rtt_ms, study->networks[place].loss_percent,
                 best->delayed_errors[place][0].p99_m);
     fputc('\n', out);

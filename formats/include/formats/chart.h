@@ -70,8 +70,7 @@ void plot_box(const struct plot *plot, struct plot_box box, const char *style);
 
 struct label {
     double x, y;
-    const char *style;
-    char text[48];
+    const char *style, *text;
 };
 
 /* Writes each to the right of its point, moved down where it would cover another. Reorders them. */
