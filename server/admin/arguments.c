@@ -89,7 +89,7 @@ bool arguments_parse(struct arguments *arguments, struct bytes body, unsigned ke
                      struct failure *failure)
 {
     *arguments = (struct arguments){0};
-    json_error_t error;
+    json_error_t error = {0};
     json_t *object =
         body.size ? json_loadb((const char *)body.data, body.size, JSON_REJECT_DUPLICATES, &error)
                   : json_object();

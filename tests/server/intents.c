@@ -10,6 +10,17 @@ void walk_toward(struct client *client, float degrees)
     client_send_intent(client, &intent);
 }
 
+void walk_to_point(struct client *client, struct vec2 goal)
+{
+    Sl__Point point = SL__POINT__INIT;
+    point.x = goal.x;
+    point.y = goal.y;
+    Sl__Intent intent = SL__INTENT__INIT;
+    intent.action_case = SL__INTENT__ACTION_WALK_TO;
+    intent.walk_to = &point;
+    client_send_intent(client, &intent);
+}
+
 void say(struct client *client, Sl__Scope scope, const char *to_name, const char *text)
 {
     Sl__SayIntent line = SL__SAY_INTENT__INIT;

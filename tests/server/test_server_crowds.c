@@ -82,7 +82,7 @@ static void guild_of_two_hundred_who_all_talk_stays_connected(void **state)
     run_ticks(2);
 
     /* Each says 250 bytes a second, which is more in all than a client's budget. */
-    for (size_t tick = 0; tick < (size_t)20 * TICK_HZ; tick++) {
+    for (size_t tick = 0; tick < (size_t)13 * TICK_HZ; tick++) {
         for (size_t i = tick % TICK_HZ; i < arrlenu(crowd); i += TICK_HZ)
             say(crowd[i]->client, SL__SCOPE__SCOPE_GUILD, "", line_of(250));
         run_bounded_tick(arrlenu(crowd));

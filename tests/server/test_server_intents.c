@@ -134,16 +134,12 @@ static void steering_once_a_frame_is_merged_and_the_last_word_holds(void **state
     assert_true(counter("merged_intents_total", NULL) > 0.5 * ticks * frames_per_tick);
     assert_int_equal(ada->refusal_count, 0);
 
-    Sl__Intent walk = SL__INTENT__INIT, stop = SL__INTENT__INIT;
-    walk.action_case = SL__INTENT__ACTION_WALK_TO;
-    walk.walk_to = &(Sl__Point)SL__POINT__INIT;
-    walk.walk_to->x = position.x;
-    walk.walk_to->y = 102;
+    Sl__Intent stop = SL__INTENT__INIT;
     stop.action_case = SL__INTENT__ACTION_STOP;
     stop.stop = &(Sl__Empty)SL__EMPTY__INIT;
     for (int i = 0; i < 10; i++)
         client_send_intent(ada->client, &stop);
-    client_send_intent(ada->client, &walk);
+    walk_to_point(ada->client, (struct vec2){position.x, 102});
     client_ping(ada->client); /* decoded into the memory that held the walk's goal */
     run_ticks(TICK_HZ);
     assert_near(vec2_distance(true_position("Ada"), (struct vec2){position.x, 102}), 0, 0.01);

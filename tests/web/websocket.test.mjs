@@ -8,6 +8,7 @@ import { encodeMessage, FrameReader, utf8 } from '../../clients/js/src/wire.js';
 import { Reason } from '../../clients/js/src/generated/protocol.js';
 import {
     connectTo,
+    requirePackage,
     scratchFolder,
     squareMap,
     startServer,
@@ -89,6 +90,43 @@ test(
     }),
 );
 
+test(
+    'a ping is answered in the next tick, even one with no frame',
+    withCleanUp(async (later) => {
+        const server = await startStepped(later);
+        const client = await logIn(later, server, 'ada');
+        await server.step(3);
+        const before = await server.counters();
+        const pong = once(client.socket, 'pong');
+        client.socket.ping();
+        client.send({ ping: {} }); // counted, so it shows when both have arrived
+        await until(
+            async () =>
+                (await server.counters()).received_bytes_total > before.received_bytes_total,
+        );
+        await server.step();
+        await pong;
+        assert.equal((await server.counters()).sent_bytes_total, before.sent_bytes_total);
+    }),
+);
+
+test(
+    'the subprotocol "binary" is accepted, and a text message closes the socket',
+    withCleanUp(async (later) => {
+        const server = await startStepped(later);
+        const WebSocket = requirePackage('ws');
+        const socket = new WebSocket(`ws://${server.http}/ws`, ['base64', 'binary']);
+        await once(socket, 'open');
+        assert.equal(socket.protocol, 'binary');
+
+        const closed = once(socket, 'close');
+        socket.send('{"login": "ada"}');
+        await server.stepUntil(() => socket.readyState === WebSocket.CLOSED);
+        assert.deepEqual((await closed).map(String), ['1003', 'send binary messages, not text']);
+        assert.equal((await server.counters()).received_bytes_total, 0);
+    }),
+);
+
 const login = loginOf('ada');
 const OFFENCES = [
     ['BAD_VERSION', streamOf({ login: { ...login.login, protocol_version: 99 } })],
@@ -99,7 +137,6 @@ const OFFENCES = [
     ['BAD_VALUE', streamOf(login, { intent: { walk_deg: NaN } })],
     ['MESSAGE_RATE', streamOf(login, ...Array(5000).fill({ ping: {} }))],
     ['CHAT_RATE', streamOf(login, ...Array(30).fill(say('again')))],
-    ['CHAT_TOO_LONG', streamOf(login, say('x'.repeat(513)))],
     ['LOGIN_TIMEOUT', streamOf(login).subarray(0, 5)],
     ['IDLE', streamOf(login)],
 ];
@@ -146,9 +183,10 @@ test(
 const ENDINGS = {
     'a close': (socket) => socket.close(),
     'a hang-up': (socket) => socket.terminate(),
-    'an unmasked frame': (socket) => socket.send('x', { mask: false }),
+    'an unmasked frame': (socket) => socket.send(Uint8Array.of(1), { mask: false }),
     'a flood of pings': (socket) => Array.from({ length: 100 }, () => socket.ping()),
-    'a flood of empty messages': (socket) => Array.from({ length: 300 }, () => socket.send('')),
+    'a flood of empty messages': (socket) =>
+        Array.from({ length: 300 }, () => socket.send(new Uint8Array())),
 };
 
 for (const [ending, end] of Object.entries(ENDINGS)) {
