@@ -57,9 +57,14 @@ bench_prediction() (
 
 bench_faults() {
     local check
-    for check in hostile crash soak; do
+    for check in hostile crash soak pause tokens; do
         show "$check" fault_check "$check"
     done
+}
+
+bench_cluster() {
+    measure cluster-cost fault_check cluster-cost
+    show cluster-faults fault_check cluster
 }
 
 # Needs Node and Chromium, so it runs only once `./run check page` has set them up.
@@ -72,4 +77,4 @@ bench_page() {
 }
 
 source scripts/steps.sh
-run_steps bench "aoi indexes bandwidth capacity prediction faults page" "$@"
+run_steps bench "aoi indexes bandwidth capacity prediction faults cluster page" "$@"

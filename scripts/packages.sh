@@ -86,6 +86,14 @@ need_promtool() {
     unpack_package prometheus "$folder" ./usr/bin/promtool
 }
 
+# Puts nats-server on the PATH.
+need_nats() {
+    local folder=$PWD/build/nats
+    PATH=$PATH:$folder/usr/sbin
+    ! command -v nats-server >/dev/null && command -v apt-get >/dev/null || return 0
+    unpack_package nats-server "$folder" ./usr/sbin/nats-server
+}
+
 # tests/web/nginx.test.mjs looks for it there.
 need_nginx() {
     local folder=$PWD/build/nginx

@@ -7,6 +7,8 @@
 int main(int argc, char **argv)
 {
     static const struct cli_subcommand CHECKS[] = {
+        {"cluster", "Kill, pause and cut off a cluster's nodes and services", check_cluster},
+        {"cluster-cost", "Measure a cluster of 2, 4 and 8 nodes", check_cluster_cost},
         {"crash", "Kill a loaded server again and again, and see what it kept", check_crashes},
         {"hostile", "Put good bots among clients that never read or send garbage",
          check_hostile_clients},
