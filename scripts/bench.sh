@@ -17,15 +17,15 @@ measure() {
     show "$@" --json "$results/$1.json"
 }
 
-# The library asks for huge pages, and this gives them to the peers too.
-fair=(env GLIBC_TUNABLES=glibc.malloc.hugetlb=1)
-
 bench_aoi() {
-    measure aoi "${fair[@]}" aoi_bench run --index grid --peers --seconds 3
+    measure aoi aoi_bench run --index grid --peers --seconds 3
+    measure aoi-cliffs aoi_bench run --index grid --workload cliffs --timeout 60
+    measure aoi-shapes aoi_bench shapes --count 60
+    show aoi-service tests/deep/aoi_service.sh build --hop "$results/aoi-service.json"
 }
 
 bench_indexes() {
-    measure indexes "${fair[@]}" aoi_bench run --peers --seconds 0.5 --svg "$results/indexes.svg"
+    measure indexes aoi_bench run --peers --seconds 0.5 --svg "$results/indexes.svg"
 }
 
 bench_bandwidth() {

@@ -34,6 +34,10 @@ static enum aoi_status add_with_sight(struct aoi_world *world, struct aoi_vec po
     struct aoi_space *space = &world->space;
     uint32_t slot = world->first_free_slot;
     struct aoi_entity *entity = &space->entities[slot];
+    /* A watcher will soon have links. Making its set now keeps the sets in the order of the slots,
+     * which is the order that they are mostly read in. */
+    if (sight != AOI_BLIND && !aoi_links_make_room(&entity->links, &world->link_pool))
+        return AOI_NO_MEMORY;
     entity->position = position;
     swap_sight(space, slot, sight);
     if (world->index->type->add && !world->index->type->add(world->index, slot)) {

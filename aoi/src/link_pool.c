@@ -150,7 +150,8 @@ void aoi_link_pool_release(struct aoi_link_pool *pool)
 
 static bool is_wasteful(const struct aoi_link_pool *pool, const struct aoi_space *space)
 {
-    size_t sets = space->alive_count < space->link_count ? space->alive_count : space->link_count;
+    size_t sets = space->views.stats.watcher_count + space->link_count;
+    sets = space->alive_count < sets ? space->alive_count : sets;
     size_t expected = space->expected_count > space->alive_count ? space->expected_count : 0;
     return pool->total_buckets > space->link_count / WASTEFUL_LOAD + sets + sets / SPARE_DIVISOR +
                                      expected + TOLERATED_BUCKETS;

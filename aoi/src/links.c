@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-struct aoi_links aoi_links_none(void)
-{
-    static const struct aoi_bucket empty = {0};
-    return (struct aoi_links){.buckets = (struct aoi_bucket *)&empty};
-}
-
 static struct aoi_bucket *bucket_after(const struct aoi_links *links, struct aoi_bucket *bucket)
 {
     return bucket + 1 < links->buckets + links->bucket_count ? bucket + 1 : links->buckets;

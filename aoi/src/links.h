@@ -27,8 +27,12 @@ struct aoi_links {
     uint64_t tally;        /* of interests in the low half, and of observers in the high */
 };
 
-/* An empty set with no room. All such share one bucket, which lookups read and nothing writes. */
-struct aoi_links aoi_links_none(void);
+/* An empty set with no room. Lookups read its one bucket, and nothing writes it. */
+static inline struct aoi_links aoi_links_none(void)
+{
+    static const struct aoi_bucket empty = {0};
+    return (struct aoi_links){.buckets = (struct aoi_bucket *)&empty};
+}
 
 /* The same links, in other buckets that can hold them. */
 struct aoi_links aoi_links_copy(const struct aoi_links *links, struct aoi_bucket *buckets,

@@ -112,6 +112,8 @@ bool aoi_resize(const struct aoi_allocator *allocator, void *array_address, size
     void *array;
     memcpy(&array, array_address, sizeof array);
     size_t bytes = count * item_bytes;
+    if (bytes == aoi_allocated_bytes(array))
+        return true;
     array = bytes < aoi_allocated_bytes(array) ? shrink(allocator, array, bytes)
                                                : enlarge(allocator, array, bytes);
     if (array)

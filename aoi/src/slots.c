@@ -4,6 +4,8 @@
  * order, so the rule must never change: a newcomer gets the slot that was freed last. */
 #include "world.h"
 
+#define MIN_SLOTS 8
+
 /* Slots are reviewed once this share of them has been freed, if under this share is in use. */
 #define SHRINK_RATIO 4
 #define FEWEST_TO_SHRINK 64
@@ -11,12 +13,15 @@
 /* A slot this old is never given up, or all that came after it would start nearly worn out. */
 #define OLD_GENERATION (UINT32_MAX / 2)
 
+/* The list of changes grows last and shrinks first, so its room is never more than the others'. */
 static bool resize_slots(struct aoi_space *space, size_t count)
 {
-    return AOI_RESIZE(&space->allocator, space->entities, count) &&
-           AOI_RESIZE(&space->allocator, space->labels, count) &&
-           AOI_RESIZE(&space->allocator, space->marks, count) &&
-           AOI_RESIZE(&space->allocator, space->changed, count);
+    const struct aoi_allocator *allocator = &space->allocator;
+    return (count > AOI_CAPACITY(space->changed) || AOI_RESIZE(allocator, space->changed, count)) &&
+           AOI_RESIZE(allocator, space->entities, count) &&
+           AOI_RESIZE(allocator, space->labels, count) &&
+           AOI_RESIZE(allocator, space->marks, count) &&
+           AOI_RESIZE(allocator, space->changed, count);
 }
 
 bool aoi_expect_entities(struct aoi_world *world, uint32_t count)
@@ -36,10 +41,7 @@ enum aoi_status aoi_make_free_slot(struct aoi_world *world)
     uint32_t slot = space->slot_count;
     if (slot == AOI_MAX_SLOTS)
         return AOI_LIMIT_REACHED;
-    if (!AOI_RESERVE(&space->allocator, space->entities, slot + 1) ||
-        !AOI_RESERVE(&space->allocator, space->labels, slot + 1) ||
-        !AOI_RESERVE(&space->allocator, space->marks, slot + 1) ||
-        !AOI_RESERVE(&space->allocator, space->changed, slot + 1))
+    if (slot >= AOI_CAPACITY(space->changed) && !resize_slots(space, slot + slot / 2 + MIN_SLOTS))
         return AOI_NO_MEMORY;
 
     space->entities[slot] =

@@ -114,20 +114,31 @@ static inline grid_key grid_key_at(const struct grid_cells *cells, struct aoi_ve
 
 /* A row's cells lie side by side in the table. The golden ratio spaces the rows out so evenly that
  * the cells of a compact map hardly ever collide. */
-static inline uint32_t *grid_table_entry(const struct grid_cells *cells, grid_key key)
+static inline uint32_t grid_hash(const struct grid_cells *cells, grid_key key)
 {
     uint64_t row_hash = (key >> cells->column_bits) * UINT64_C(0x9E3779B97F4A7C15);
-    return &cells->table[((row_hash >> cells->table_shift) + key) & cells->table_mask];
+    return (uint32_t)((row_hash >> cells->table_shift) + key);
+}
+
+static inline uint32_t *grid_table_entry(const struct grid_cells *cells, grid_key key)
+{
+    return &cells->table[grid_hash(cells, key) & cells->table_mask];
 }
 
 /* The cell's first block, or 0. Whether it has one is a coin toss, so this doesn't branch on it. */
-static AOI_INLINE uint32_t grid_find(const struct grid_cells *cells, grid_key key)
+static AOI_INLINE uint32_t grid_find_hashed(const struct grid_cells *cells, grid_key key,
+                                            uint32_t hash)
 {
     const struct grid_block *blocks = cells->blocks;
-    uint32_t block = *grid_table_entry(cells, key);
+    uint32_t block = cells->table[hash & cells->table_mask];
     while (AOI_UNLIKELY(blocks[block].next_cell != 0) && blocks[block].key != key)
         block = blocks[block].next_cell;
-    return block & (0 - (uint32_t)(blocks[block].key == key));
+    return blocks[block].key == key ? block : 0;
+}
+
+static AOI_INLINE uint32_t grid_find(const struct grid_cells *cells, grid_key key)
+{
+    return grid_find_hashed(cells, key, grid_hash(cells, key));
 }
 
 static inline struct aoi_vec grid_point(struct grid_points points, uint32_t place)

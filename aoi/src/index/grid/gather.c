@@ -33,8 +33,9 @@ void aoi_grid_gather_spans(const struct grid_cells *cells, struct grid_span x, s
         for (uint32_t layer = z.first; layer <= z.first + z.extra; layer++) {
             for (uint32_t row = y.first; row <= y.first + y.extra; row++) {
                 grid_key first = grid_key_of(cells, x.first, row, layer);
-                for (grid_key key = first; key <= first + x.extra; key++)
-                    add_chain(&batch, grid_find(cells, key));
+                uint32_t hash = grid_hash(cells, first);
+                for (uint32_t i = 0; i <= x.extra; i++)
+                    add_chain(&batch, grid_find_hashed(cells, first + i, hash + i));
             }
         }
     } else {

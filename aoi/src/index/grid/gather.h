@@ -35,9 +35,10 @@ static AOI_INLINE void grid_gather_square(const struct grid_cells *cells, struct
     AOI_UNROLL
     for (uint32_t row = 0; row < 2; row++) {
         grid_key first = grid_key_of(cells, x.first, y.first + row, 0);
+        uint32_t hash = grid_hash(cells, first);
         AOI_UNROLL
         for (uint32_t column = 0; column < 2; column++) {
-            uint32_t block = blocks[count] = grid_find(cells, first + column);
+            uint32_t block = blocks[count] = grid_find_hashed(cells, first + column, hash + column);
             count += (block != 0) & (column <= x.extra) & (row <= y.extra);
         }
     }

@@ -74,11 +74,13 @@ static float cell_size_for(float reach, float spacing)
 struct grid_layout aoi_grid_best_layout(const struct grid_cells *cells, float reach, float growth)
 {
     float spacing = measure_spacing(cells, growth);
+    float cell_size = cell_size_for(reach, spacing);
+    float entities_per_block = cell_size > spacing ? GRID_LANES * 0.75f : GRID_LANES * 0.5f;
     return (struct grid_layout){
         .reach = reach,
         .spacing = spacing,
-        .cell_size = cell_size_for(reach, spacing),
-        .block_count = (size_t)((float)cells->entity_count * growth / (GRID_LANES - 2))};
+        .cell_size = cell_size,
+        .block_count = (size_t)((float)cells->entity_count * growth / entities_per_block)};
 }
 
 static bool is_near(float a, float b, float ratio)

@@ -6,8 +6,6 @@
  *       . - - W - - .                                   . - - - - - .       found from one end
  *       . - - - - - .                                   . . - - - . .       only
  *       . . - - - . . */
-#include <string.h>
-
 #include "index/grid/look.h"
 
 /* A view that covers more rows or columns than this is mostly empty land, or has so much in it that
@@ -157,12 +155,9 @@ static AOI_INLINE void find_stretches(const struct grid_layer *targets, const st
 /* Writing too many is cheaper than a loop whose end would be mispredicted. */
 static AOI_INLINE void write_windows(uint32_t *windows, uint32_t first)
 {
-    static const uint32_t offsets[GRID_WINDOWS_AT_ONCE] = {0,  8,  16, 24, 32, 40,
-                                                           48, 56, 64, 72, 80, 88};
-    uint32_t written[GRID_WINDOWS_AT_ONCE];
+    AOI_UNROLL
     for (uint32_t i = 0; i < GRID_WINDOWS_AT_ONCE; i++)
-        written[i] = first + offsets[i];
-    memcpy(windows, written, sizeof written);
+        windows[i] = first + i * GRID_LANES;
 }
 
 /* Gives how many windows are then listed. */
