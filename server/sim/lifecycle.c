@@ -163,7 +163,7 @@ static void withdraw_newcomer(struct entity *entity)
     while (changed[place] != entity->state.slot)
         place--;
     arrdelswap(changed, place);
-    entity->scene->had_events = true; /* so that its AOI still takes in the removal */
+    entity->scene->idle_ticks = 0; /* so that its AOI still takes in the removal */
 }
 
 void entity_change_scene(struct entity *entity, struct scene *scene, struct vec2 position)

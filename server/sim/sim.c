@@ -42,13 +42,17 @@ void sim_advance(struct sim *sim)
 static void update_aoi(struct scene *scene)
 {
     struct sim *sim = scene->sim;
-    if (arrlenu(scene->changed_slots) == 0 && !scene->had_events)
+    /* The first updates after the last change clear its events, and give back memory. */
+    const uint32_t settling_ticks = 32;
+    scene->idle_ticks = arrlenu(scene->changed_slots)
+                            ? 0
+                            : scene->idle_ticks + (scene->idle_ticks < settling_ticks);
+    if (scene->idle_ticks == settling_ticks)
         return;
     aoi_must(aoi_update(scene->aoi));
 
     size_t count;
     const struct aoi_event *events = aoi_events(scene->aoi, &count);
-    scene->had_events = count > 0;
     sim->totals.aoi_events += count;
     for (size_t i = 0; i < count; i++) {
         struct entity *target = sim->slots[events[i].target_user];

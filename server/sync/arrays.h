@@ -43,7 +43,8 @@ static inline size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-static inline void prefetch_bytes(const void *memory, size_t size)
+/* GCC drops a call to a function that only prefetches, unless it has inlined it first. */
+ALWAYS_INLINE void prefetch_bytes(const void *memory, size_t size)
 {
     for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)memory + offset);

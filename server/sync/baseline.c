@@ -138,9 +138,7 @@ static bool try_turn(const struct baseline_query *query, const struct motion *he
         .turn.rotation =
             steps_in(heading_difference(truth->heading, held->heading), TURN_HEADING_STEP),
     };
-    return abs(correction->turn.shift.x) <= MAX_TURN_SHIFT &&
-           abs(correction->turn.shift.y) <= MAX_TURN_SHIFT &&
-           motion_apply_turn(&correction->motion, correction->turn, &context);
+    return motion_apply_turn(&correction->motion, correction->turn, &context);
 }
 
 static struct int_point end_of(const struct motion *motion)

@@ -12,11 +12,6 @@ struct baseline_query {
     bool steering; /* it changed its heading lately, and so will again */
 };
 
-/* A longer jump is no turn, so that a track can keep one in few bytes. */
-enum {
-    MAX_TURN_SHIFT = INT16_MAX
-};
-
 struct correction {
     struct motion motion;
     bool is_turn;

@@ -1,20 +1,24 @@
 #include "body_cache.h"
 
 enum {
-    MAX_POOL_BYTES = 256 << 10
+    MAX_POOL_BYTES = 256 << 10,
+    CROWD_RECORDS = 100,
 };
 
 void body_cache_clear(struct body_cache *cache)
 {
-    if (arrlenu(cache->pool.bytes) > 0)
+    if (cache->has_entries)
         memset(cache->entries, 0, sizeof cache->entries);
+    cache->has_entries = false;
     bits_clear(&cache->pool);
 }
 
-void body_cache_trim(struct body_cache *cache)
+void body_cache_begin_client(struct body_cache *cache, size_t record_count)
 {
-    if (arrlenu(cache->pool.bytes) > MAX_POOL_BYTES)
+    if (!cache->has_entries || arrlenu(cache->pool.bytes) > MAX_POOL_BYTES)
         body_cache_clear(cache);
+    cache->is_in_crowd = record_count >= CROWD_RECORDS;
+    cache->has_entries |= cache->is_in_crowd;
 }
 
 void body_cache_free(struct body_cache *cache)
@@ -32,8 +36,8 @@ static void write_movement(struct bit_writer *out, const struct entities *entiti
         motion_write_unchanged(out);
     else if (record->parts & PART_WHOLE_MOTION)
         motion_write(out, &track->motion, NULL, &context);
-    else if (record->parts & PART_CORRECTION && track->is_turn)
-        motion_write_turn(out, (struct turn){{track->shift_x, track->shift_y}, track->rotation});
+    else if (record->parts & PART_CORRECTION && track->correction_bits)
+        bits_write(out, track->correction, track->correction_bits);
     else
         motion_write(out, &track->motion, &track->previous, &context);
 }
@@ -78,8 +82,8 @@ struct encoded_body body_cache_encode(struct body_cache *cache, const struct ent
     size_t health_bits = write_details(&cache->pool, entities, record);
     return (struct encoded_body){
         .offset_bytes = (uint32_t)offset_bytes,
-        .bit_count = end_piece(&cache->pool, offset_bytes) & 0xfff,
-        .motion_bits = record->parts & MOTION_PARTS ? motion_bits & 0x3ff : 0,
-        .health_bits = health_bits & 0x3ff,
+        .bit_count = (uint16_t)end_piece(&cache->pool, offset_bytes),
+        .motion_bits = record->parts & MOTION_PARTS ? (uint8_t)smaller(motion_bits, UINT8_MAX) : 0,
+        .health_bits = (uint8_t)health_bits,
     };
 }

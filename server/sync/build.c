@@ -29,6 +29,7 @@ void worker_destroy(struct worker *worker)
     client_diff_free(&worker->diff);
     message_picker_free(&worker->messages);
     record_writer_free(&worker->records);
+    arrfree(worker->batches.writer.bytes);
     arrfree(worker->frames);
     arrfree(worker->own_fields);
     arrfree(worker->level_changes);
@@ -100,7 +101,7 @@ static void run_shared_task(void *context, size_t task, uint32_t thread)
         aoi_events_sort(&sync->events, sync->world, &sync->sight);
     else
         entities_update_batch(&sync->entities, task - TASK_FIRST_ENTITIES,
-                              sync->workers[thread]->tally.correction_counts);
+                              &sync->workers[thread]->batches);
 }
 
 /* Decided beforehand, so that it doesn't depend on which thread is quicker. */

@@ -77,24 +77,35 @@ static void compare_tracks(struct replicated_entity *entity, struct entity_summa
     entity->tracks_agree = summary->equal_tracks == ALL_TRACKS_EQUAL;
 }
 
-static void correct(struct entities *entities, const struct baseline_query *query)
+static void encode_correction(struct track *track, const struct baseline_query *query,
+                              const struct correction *correction, struct bit_writer *scratch)
+{
+    struct motion_context context = config_context(query->config, query->track, query->tick);
+    bits_clear(scratch);
+    if (correction->is_turn)
+        motion_write_turn(scratch, correction->turn);
+    else
+        motion_write(scratch, &track->motion, &track->previous, &context);
+    size_t count = bits_written(scratch) <= BITS_AT_ONCE ? bits_written(scratch) : 0;
+    uint64_t bits = scratch->latest & ((UINT64_C(1) << count) - 1);
+    track->correction = bits & ((UINT64_C(1) << BITS_AT_ONCE) - 1);
+    track->correction_bits = (uint8_t)count;
+}
+
+static void correct(struct entities *entities, const struct baseline_query *query,
+                    struct batch_scratch *scratch)
 {
     uint32_t slot = query->entity->slot;
     struct replicated_entity *entity = entities_at(entities, slot);
     struct track *track = &entity->tracks[query->track];
     const struct motion *nearer = query->track > 0 ? &track[-1].motion : NULL;
     struct correction correction = baseline_correct(query, &track->motion, nearer);
-    *track = (struct track){
-        .motion = correction.motion,
-        .previous = track->motion,
-        .is_turn = correction.is_turn,
-        .rotation = (int8_t)correction.turn.rotation,
-        .shift_x = (int16_t)correction.turn.shift.x,
-        .shift_y = (int16_t)correction.turn.shift.y,
-    };
+    track->previous = track->motion;
+    track->motion = correction.motion;
+    encode_correction(track, query, &correction, &scratch->writer);
+    scratch->correction_counts[query->track]++;
 
     struct entity_summary *summary = &entities->summaries[slot];
-    summary->previous_fingerprints[query->track] = summary->fingerprints[query->track];
     summary->fingerprints[query->track] = motion_fingerprint(&track->motion);
     compare_tracks(entity, summary);
     entities->flags[slot] |= (uint16_t)((FLAG_TRACK | 1 << FLAG_CORRECTED_SHIFT) << query->track);
@@ -102,18 +113,15 @@ static void correct(struct entities *entities, const struct baseline_query *quer
 
 /* Returns whether its baselines will stay good until the entity next changes. */
 static bool check_tracks(struct entities *entities, const struct entity_state *state,
-                         uint64_t correction_counts[TRACK_COUNT])
+                         struct batch_scratch *scratch)
 {
     struct replicated_entity *entity = entities_at(entities, state->slot);
     struct baseline_query query = query_for(entities, state);
     bool settled = !entities->overloaded && state->speed_m_s == 0;
     for (; query.track < TRACK_COUNT; query.track++) {
         const struct motion *held = &entity->tracks[query.track].motion;
-        if (!baseline_is_good(&query, held,
-                              entities->overloaded ? OVERLOAD_SLACK[query.track] : 1)) {
-            correct(entities, &query);
-            correction_counts[query.track]++;
-        }
+        if (!baseline_is_good(&query, held, entities->overloaded ? OVERLOAD_SLACK[query.track] : 1))
+            correct(entities, &query, scratch);
         settled = settled && motion_is_at_rest(held, entities->tick);
         if (entity->tracks_agree)
             break; /* what is good for one level is good for those farther */
@@ -255,18 +263,17 @@ size_t entities_begin_tick(struct entities *entities, bool tracking, bool overlo
 
 /* Returns whether it must be visited in the next tick too. */
 static bool update_entity(struct entities *entities, const struct entity_state *state,
-                          uint64_t correction_counts[TRACK_COUNT])
+                          struct batch_scratch *scratch)
 {
     if (state->removed) {
         entities_at(entities, state->slot)->serial = 0;
         return false;
     }
     notice_changes(entities, state);
-    return entities->tracking && !check_tracks(entities, state, correction_counts);
+    return entities->tracking && !check_tracks(entities, state, scratch);
 }
 
-void entities_update_batch(struct entities *entities, size_t batch,
-                           uint64_t correction_counts[TRACK_COUNT])
+void entities_update_batch(struct entities *entities, size_t batch, struct batch_scratch *scratch)
 {
     uint32_t first = (uint32_t)batch * BATCH_SLOTS, slots[BATCH_SLOTS];
     size_t end = smaller(first + BATCH_SLOTS, arrlenu(entities->flags)), count = 0;
@@ -287,6 +294,6 @@ void entities_update_batch(struct entities *entities, size_t batch,
             prefetch_bytes(entities_at(entities, ahead), (size_t)2 * CACHE_LINE_BYTES);
         }
         const struct entity_state *state = world_entity(entities->world, slots[i]);
-        is_active[slots[i]] = update_entity(entities, state, correction_counts);
+        is_active[slots[i]] = update_entity(entities, state, scratch);
     }
 }

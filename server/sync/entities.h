@@ -5,8 +5,8 @@
  * often it is read:
  *
  *     flags       2 bytes    for every pair of a client and an entity, in every tick
- *     summaries   20 bytes   for a digest, an enter or a change of level
- *     entities    256 bytes  to check its movement, or to encode a record that isn't cached */
+ *     summaries   16 bytes   for a digest, an enter or a change of level
+ *     entities    256 bytes  to check its movement, or to encode a record */
 #pragma once
 
 #include <stdalign.h>
@@ -63,9 +63,8 @@ static inline uint32_t groups_at_level(uint32_t level)
 }
 
 struct entity_summary {
-    uint32_t id;
+    alignas(16) uint32_t id;
     uint16_t fingerprints[TRACK_COUNT];
-    uint16_t previous_fingerprints[TRACK_COUNT];
     uint8_t kind;
     uint8_t equal_tracks;   /* bit t: the two tracks other than t have the same baseline */
     uint8_t filled_groups;  /* those with a value off its default, or a status */
@@ -77,10 +76,10 @@ struct track {
     alignas(CACHE_LINE_BYTES) struct motion motion;
     struct motion previous;
 
-    /* The step from one to the other, if it was a turn. */
-    bool is_turn;
-    int8_t rotation;
-    int16_t shift_x, shift_y;
+    /* The step from one to the other, encoded for the tick in which it was made. The count is 0 for
+     * the rare one that doesn't fit. */
+    uint64_t correction : BITS_AT_ONCE;
+    uint64_t correction_bits : 8;
 };
 
 enum {
@@ -121,9 +120,14 @@ void entities_free(struct entities *entities);
  * while `tracking`. */
 size_t entities_begin_tick(struct entities *entities, bool tracking, bool overloaded);
 
-/* Batches may run at once. Each adds to a count of replaced baselines for each track. */
-void entities_update_batch(struct entities *entities, size_t batch,
-                           uint64_t correction_counts[TRACK_COUNT]);
+/* One thread's. It starts zeroed. */
+struct batch_scratch {
+    struct bit_writer writer;
+    uint64_t correction_counts[TRACK_COUNT]; /* since the start */
+};
+
+/* Batches may run at once. */
+void entities_update_batch(struct entities *entities, size_t batch, struct batch_scratch *scratch);
 
 static inline struct replicated_entity *entities_at(const struct entities *entities, uint32_t slot)
 {

@@ -25,7 +25,7 @@ struct draft {
     struct sync_client *client;
     size_t start;       /* of its body, in the worker's frames */
     size_t fixed_bytes; /* of all that is neither a record nor a message */
-    bool has_digest;
+    bool has_digest, is_heartbeat;
 };
 
 /* ---- What goes in ---- */
@@ -105,6 +105,14 @@ static bool fill(const struct draft *draft, size_t room_bytes)
     return false;
 }
 
+/* A new look or value is rare, and a game may hang on it, so it never waits. */
+static bool is_far_and_routine(const struct record *record)
+{
+    bool stays = record->level == record->told_level;
+    return nearer_level(record->told_level, record->level) != LEVEL_NEAR &&
+           !record->changed_groups && !(stays && record->parts & PART_APPEARANCE);
+}
+
 /* In `batched`: whether all that is due is far away, and may still wait for a frame that is going
  * anyway. Such a frame saves the headers of a packet, which are larger than most records. */
 static bool may_wait_for_batch(const struct draft *draft)
@@ -112,13 +120,13 @@ static bool may_wait_for_batch(const struct draft *draft)
     const struct sync_client *client = draft->client;
     const struct sync *sync = draft->worker->sync;
     uint32_t batch_ticks = config_batch_ticks(&sync->config, is_spectator(client));
-    if (!batch_ticks || client->owed_fields || draft->has_digest || all_message_bytes(draft) ||
+    if (!batch_ticks || client->owed_fields || draft->is_heartbeat || all_message_bytes(draft) ||
         client->behind || client->told_behind != sync->entities.overloaded)
         return false;
     const struct client_diff *diff = &draft->worker->diff;
     for (size_t i = 0; i < diff->record_count; i++) {
         const struct record *record = &diff->records[i];
-        if (nearer_level(record->told_level, record->level) == LEVEL_NEAR ||
+        if (!is_far_and_routine(record) ||
             sync->entities.tick - record->due_since_tick >= batch_ticks)
             return false;
     }
@@ -216,7 +224,13 @@ static struct draft begin_draft(struct worker *worker, struct sync_client *clien
     own_fields_encode(worker, client);
     record_writer_begin_client(&worker->records, &client->replicas);
     uint32_t heartbeat_ticks = SYNC_HEARTBEAT_S * worker->sync->config.tick_hz;
-    bool has_digest = worker->tick - client->digest_tick >= heartbeat_ticks;
+    uint32_t ticks = worker->tick - client->digest_tick;
+
+    /* In `batched`, a digest that is nearly due goes with any frame, and so needs none of its own.
+     */
+    bool is_nearly_due = config_batch_ticks(&worker->sync->config, is_spectator(client)) &&
+                         ticks >= heartbeat_ticks - heartbeat_ticks / 8;
+    bool has_digest = ticks >= heartbeat_ticks || (is_nearly_due && worker->diff.record_count);
     return (struct draft){
         .worker = worker,
         .client = client,
@@ -224,6 +238,7 @@ static struct draft begin_draft(struct worker *worker, struct sync_client *clien
         .fixed_bytes =
             ENVELOPE_BYTES + (has_digest ? DIGEST_BYTES : 0U) + arrlenu(worker->own_fields),
         .has_digest = has_digest,
+        .is_heartbeat = ticks >= heartbeat_ticks,
     };
 }
 

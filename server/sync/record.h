@@ -25,9 +25,8 @@ enum {
 /* Where an encoded body is in the pool of a body_cache. */
 struct encoded_body {
     uint32_t offset_bytes;
-    uint32_t bit_count : 12;
-    uint32_t motion_bits : 10; /* of those, for the counters */
-    uint32_t health_bits : 10;
+    uint16_t bit_count;
+    uint8_t motion_bits, health_bits; /* of those, for the counters */
 };
 
 struct record {

@@ -49,7 +49,7 @@ void record_writer_begin_client(struct record_writer *writer, const struct repli
     for (size_t i = 0; i < COUNT_OF(writer->lists); i++)
         ARRAY_RESERVE(writer->lists[i].records, writer->diff->record_count);
     empty_lists(writer);
-    body_cache_trim(&writer->bodies);
+    body_cache_begin_client(&writer->bodies, writer->diff->record_count);
     value_cache_trim(&writer->values);
 }
 

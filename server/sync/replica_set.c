@@ -6,6 +6,7 @@ enum {
     KEY_OVERVIEW = 1 << 6,
     KEY_PENDING = FLAG_ALWAYS,
     KEY_SLOT_SHIFT = 8,
+    MOVEMENT_FLAGS = FLAG_ALWAYS | FLAG_ANY_TRACK | FLAG_ANY_TRACK << FLAG_CORRECTED_SHIFT,
     BELOW_SPARE_FLAGS = (1 << FLAG_SPARE_SHIFT) - 1,
 
     SPARE_REPLICAS = 16,
@@ -78,8 +79,10 @@ ALWAYS_INLINE void load_identity(struct record *record, const struct entities *e
     const struct entity_summary *summary = &entities->summaries[record->slot];
     uint32_t track = track_of_level(record->told_level);
     record->id = summary->id;
-    record->fingerprint = record->owed & PART_CORRECTION ? summary->previous_fingerprints[track]
-                                                         : summary->fingerprints[track];
+    record->fingerprint = summary->fingerprints[track];
+    if (record->owed & PART_CORRECTION)
+        record->fingerprint =
+            motion_fingerprint(&entities_at(entities, record->slot)->tracks[track].previous);
 }
 
 ALWAYS_INLINE uint32_t details_at_level(const struct diffing *job, uint32_t level)
@@ -168,13 +171,15 @@ static size_t find_flagged(const struct replica_set *set, const uint16_t *flags,
     return count;
 }
 
-static void prefetch_flagged(const struct replica_set *set, const struct entities *entities,
-                             const uint32_t *places, size_t count)
+ALWAYS_INLINE void prefetch_flagged(const struct replica_set *set, const struct entities *entities,
+                                    const uint16_t *flags, const uint32_t *places, size_t count)
 {
     for (size_t i = 0; i < count && count <= MOST_PREFETCHED; i++) {
         uint32_t key = set->keys[places[i]];
         const struct replicated_entity *entity = entities_at(entities, key >> KEY_SLOT_SHIFT);
-        __builtin_prefetch(&entity->tracks[(key & KEY_TRACKS) / 2]);
+        bool needs_head = flags[key >> KEY_SLOT_SHIFT] & DETAIL_PARTS;
+        __builtin_prefetch(needs_head ? (const void *)entity
+                                      : &entity->tracks[(key & KEY_TRACKS) / 2]);
     }
 }
 
@@ -190,7 +195,9 @@ void replica_set_prefetch(const struct replica_set *set, struct level_changes ch
         if (change.level == LEVEL_NEAR || change.level == LEVEL_MIDDLE)
             __builtin_prefetch(entity);
     }
-    prefetch_bytes(set->keys, set->count * sizeof *set->keys);
+    /* Keys are read once a tick, so they should not push anything out of the cache. */
+    for (size_t place = 0; place < set->count; place += CACHE_LINE_BYTES / sizeof *set->keys)
+        __builtin_prefetch(&set->keys[place], 0, 0);
 }
 
 /* AOI events are marked as dirty flags, so that one scan finds both kinds of change. The spare bits
@@ -328,12 +335,24 @@ ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
         .owed = ~key & DETAIL_PARTS,
         .is_own = key & KEY_OWN,
     };
+
+    /* Most records are a correction and nothing else. */
+    bool corrected = is_corrected(job, key, flags);
+    if (corrected & !(key & KEY_PENDING) & !(flags & ~(uint32_t)MOVEMENT_FLAGS)) {
+        record->owed |= PART_CORRECTION;
+        record->parts = PART_CORRECTION;
+        record->section = SECTION_STATE;
+        job->correction_count++;
+        job->next_record++;
+        return;
+    }
+
     if (key & KEY_PENDING) {
         resume_pending(record, &job->pending[place]);
         flags = record->level == LEVEL_UNSEEN ? 0 : flags; /* another may have the slot by now */
     }
 
-    bool corrected = is_corrected(job, key, flags);
+    corrected = is_corrected(job, key, flags);
     uint32_t motion = record->owed & MOTION_PARTS;
     uint32_t next_motion = motion ? PART_WHOLE_MOTION : PART_CORRECTION;
     record->owed =
@@ -391,7 +410,7 @@ void replica_set_diff(struct replica_set *set, struct level_changes changes, siz
     mark_events(diff, changes);
     ARRAY_RESERVE(diff->flagged, set->count + 1);
     size_t flagged_count = find_flagged(set, diff->flags, diff->flagged);
-    prefetch_flagged(set, entities, diff->flagged, flagged_count);
+    prefetch_flagged(set, entities, diff->flags, diff->flagged, flagged_count);
 
     ARRAY_RESERVE(diff->records, flagged_count + changes.count + 1);
     ARRAY_RESERVE(diff->heard, flagged_count + changes.count + 1);

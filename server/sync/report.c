@@ -88,7 +88,8 @@ static void report_baselines(const struct sync *sync, struct counter **counters)
     for (size_t track = 0; track < TRACK_COUNT; track++)
         counter_add_labelled(counters, "sync_baselines_total",
                              "Baselines replaced, once for all who see the entity at that level.",
-                             "level", levels[track], (double)TOTAL(tally.correction_counts[track]));
+                             "level", levels[track],
+                             (double)TOTAL(batches.correction_counts[track]));
 }
 
 static void add_figures(struct counter **counters, const struct figure *figures, size_t count)

@@ -78,7 +78,6 @@ struct frame_tally {
     uint64_t full_state_bytes, own_state_bytes, summary_bytes;
     uint64_t deferred_enters, deferred_corrections;
     uint64_t player_ticks, visible_pairs, scene_pairs;
-    uint64_t correction_counts[TRACK_COUNT];
     size_t longest_wait_ticks;
 };
 
@@ -89,6 +88,7 @@ struct worker {
     uint32_t tick; /* for which it is ready */
     uint8_t *frames;
     struct frame_tally tally;
+    struct batch_scratch batches;
 
     /* Scratch, for the client at hand. The arrays are growable. */
     struct client_diff diff;

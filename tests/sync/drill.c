@@ -9,6 +9,8 @@
 #include <stage.h>
 
 static const struct skill strike = {"strike", SKILL_CIRCLE, .radius_m = 5, .damage = 1};
+static const struct property rage = {"rage",   PROPERTY_INT,     {.integer = 9}, true,
+                                     .max = 9, .regen_per_s = 4, AUDIENCE_NEAR};
 static const struct monster_type hen = {"hen", .hp = 10, .speed_m_s = 3, .wander_m = 10};
 
 static struct vec2 random_point(struct drill *drill)
@@ -57,11 +59,17 @@ struct drill *drill_create(struct drill_plan plan)
     };
     drill->content = (struct content){drill->scenes,
                                       plan.scene_count ? plan.scene_count : 1,
-                                      &strike,
+                                      &drill->skill,
                                       1,
                                       &hen,
                                       .monster_count = 1,
                                       .player = DEFAULT_PLAYER_TYPE};
+    drill->skill = strike;
+    if (plan.has_property) {
+        drill->content.properties = drill->skill.resource = &rage;
+        drill->content.property_count = 1;
+        drill->skill.cost = 2;
+    }
     for (uint32_t i = 0; i < drill->content.scene_count; i++) {
         snprintf(drill->scene_names[i], sizeof drill->scene_names[i], "drill%u", i);
         drill->scenes[i] = scene;

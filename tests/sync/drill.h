@@ -22,6 +22,7 @@ struct drill_plan {
     uint32_t corner_m;    /* players start this near the far corner; 0 for anywhere */
     uint32_t scene_count; /* all alike, and all start in the first; 0 means 1 */
     bool has_no_viewers;  /* for a caller with a sync of its own */
+    bool has_property;    /* one that a strike spends, and that comes back */
 };
 
 enum {
@@ -33,6 +34,7 @@ struct drill {
     struct scene_plan scenes[DRILL_MAX_SCENES];
     char scene_names[DRILL_MAX_SCENES][16];
     struct camp camp;
+    struct skill skill;
     struct content content;
     struct world *world;
     struct viewers *viewers;

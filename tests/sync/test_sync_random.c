@@ -4,6 +4,7 @@
 #include <common/array.h>
 #include <random_commands.h>
 
+#include "rich_content.h"
 #include "viewers.h"
 
 enum {
@@ -95,10 +96,7 @@ static void converge(struct viewers *viewers)
         if (viewers_counter(viewers, "sync_clients_behind", NULL) > 0)
             continue;
         for (size_t at = 0; at < arrlenu(viewers->all); at++) {
-            if (mirror_welcome(viewers->all[at]->mirror)->batch_ticks)
-                check_mirror_is_true_nearby(viewers->all[at]);
-            else
-                check_mirror_is_true(viewers->all[at]);
+            check_mirror_is_true(viewers->all[at]);
             check_no_message_is_owed(viewers->all[at]);
         }
         return;
@@ -107,18 +105,24 @@ static void converge(struct viewers *viewers)
 }
 
 /* Returns how many records had to wait for the budget. */
-static double play(const char *mode, uint32_t budget_bytes_s, uint64_t seed)
+static double play(const char *mode, uint32_t budget_bytes_s, uint64_t seed, bool is_rich)
 {
     stage_close(NULL);
     stage_open(NULL);
-    sample_add_random_walls(seed);
+    const struct content *sample = sample_content();
+    if (!is_rich || !budget_bytes_s) /* a maze's walls are more than such a budget */
+        sample_add_random_walls(seed);
     sample_add_inhabitants();
+    use_content(is_rich ? rich_content(sample) : sample);
     struct viewers *viewers = viewers_create(the_world(), usual_options(mode, budget_bytes_s));
+    viewers->features = is_rich ? SL__FEATURE__FEATURE_SKILLS | SL__FEATURE__FEATURE_PREDICTION : 0;
     struct rng rng = rng_seeded(seed, 3);
     for (int i = 0; i < TICKS; i++) {
         for (int made = 0; made < COMMANDS_PER_TICK; made++)
             queue_random_command(&rng);
         queue_command_for_sync(&rng);
+        for (int made = 0; is_rich && made < COMMANDS_PER_TICK; made++)
+            queue_rich_command(&rng);
         tick(1);
         forget_messages();
         connect_players(viewers, &rng);
@@ -126,9 +130,11 @@ static double play(const char *mode, uint32_t budget_bytes_s, uint64_t seed)
         disturb(viewers, &rng);
         viewers_serve(viewers);
     }
-    if (budget_bytes_s == 0 || budget_bytes_s > 2000)
+    if (budget_bytes_s == 0 || budget_bytes_s >= 1500)
         converge(viewers);
     assert_near(viewers_counter(viewers, "sync_bytes_total", NULL), viewers->received_bytes, 0);
+    assert_int_equal(viewers_counter(viewers, "sync_status_bytes_total", NULL) > 0, is_rich);
+    assert_int_equal(viewers_counter(viewers, "sync_bytes_total", "properties") > 0, is_rich);
     double deferred = viewers_counter(viewers, "sync_deferred_corrections_total", NULL);
     viewers_destroy(viewers);
     return deferred;
@@ -139,7 +145,7 @@ static void mirrors_stay_true_in_every_mode(void **state)
     (void)state;
     for (size_t mode = 0; sync_mode_name(mode); mode++)
         for (uint64_t seed = 0; seed < seed_count; seed++)
-            assert_near(play(sync_mode_name(mode), 0, seed * 10 + mode), 0, 0);
+            assert_near(play(sync_mode_name(mode), 0, seed * 10 + mode, false), 0, 0);
 }
 
 static void mirrors_stay_sound_and_within_tight_budgets(void **state)
@@ -148,9 +154,21 @@ static void mirrors_stay_sound_and_within_tight_budgets(void **state)
     static const char *const modes[] = {"delta", "levels", "predict", "batched"};
     for (size_t mode = 0; mode < COUNT_OF(modes); mode++) {
         for (uint64_t seed = 0; seed < seed_count; seed++) {
-            assert_true(play(modes[mode], 600, seed * 10 + mode) > 0);
-            play(modes[mode], 4000, seed * 10 + mode + 5);
+            assert_true(play(modes[mode], 600, seed * 10 + mode, false) > 0);
+            play(modes[mode], 4000, seed * 10 + mode + 5, false);
         }
+    }
+}
+
+static void mirrors_hold_exactly_the_values_that_they_may_know(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < seed_count; seed++) {
+        for (size_t mode = 0; sync_mode_name(mode); mode++)
+            play(sync_mode_name(mode), 0, seed * 10 + mode, true);
+        assert_true(play("predict", 1500, seed * 10 + 6, true) > 0);
+        assert_true(play("batched", 1500, seed * 10 + 7, true) > 0);
+        assert_true(play("delta", 2000, seed * 10 + 8, true) > 0);
     }
 }
 
@@ -162,6 +180,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         stage_test(mirrors_stay_true_in_every_mode),
         stage_test(mirrors_stay_sound_and_within_tight_budgets),
+        stage_test(mirrors_hold_exactly_the_values_that_they_may_know),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

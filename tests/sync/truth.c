@@ -3,6 +3,8 @@
 
 #include <common/array.h>
 
+#include "true_values.h"
+
 enum {
     OVERVIEW = 4,
     MAX_NEIGHBOURS = 2048
@@ -194,7 +196,36 @@ static const char *entity_fault(const struct viewer *viewer, const struct entity
         return "name or look";
     if (level == 1 && (shown.hp != truth->hp || shown.max_hp != truth->max_hp))
         return "health";
-    return NULL;
+    return find_wrong_value(viewer->mirror, viewers->world, truth, level);
+}
+
+void check_frame(struct viewer *viewer, struct bytes body)
+{
+    const struct world *world = viewer->viewers->world;
+    const Sl__Frame *frame = arena_unpack(&viewer->viewers->arena, &sl__frame__descriptor, body);
+    assert_non_null(frame);
+    for (size_t i = 0; i < frame->n_states; i++) {
+        uint32_t slot = world_find_id(world, frame->states[i]->id)->slot;
+        assert_true(slot == eyes_of(viewer)->slot ||
+                    world_may_see(world, eyes_of(viewer)->slot, slot));
+    }
+    if (frame->ack)
+        viewer->ack = *frame->ack;
+}
+
+static void check_features(const struct viewer *viewer)
+{
+    const struct entity_state *own = eyes_of(viewer);
+    uint32_t features = mirror_welcome(viewer->mirror)->features;
+    assert_int_equal(features, viewer->player_id ? viewer->viewers->features : 0);
+    if (features & SL__FEATURE__FEATURE_SKILLS)
+        assert_null(find_wrong_skill(viewer->mirror, viewer->viewers->world, own->slot));
+    if (features & SL__FEATURE__FEATURE_PREDICTION) {
+        struct vec2 acked = {(float)viewer->ack.x / 1024, (float)viewer->ack.y / 1024};
+        assert_near(vec2_distance(acked, own->position), 0, 0.002);
+        assert_near(viewer->ack.stride,
+                    own->walk_speed_m_s * 1024.0 / viewer->viewers->options.tick_hz, 0.5);
+    }
 }
 
 static void check_view(const struct viewer *viewer, struct scene_view scene)
@@ -212,16 +243,21 @@ static void check_view(const struct viewer *viewer, struct scene_view scene)
     assert_int_equal(view->n_observer_ids, viewer->player_id ? 0 : observer_count);
 }
 
-static size_t count_shown_nearby(const struct mirror *mirror)
+/* For something that is wrong at `level`. Only far ones may be, and only for `allowed_ticks`. */
+static void note_fault(struct viewer *viewer, uint32_t id, uint8_t level, const char *fault,
+                       uint32_t allowed_ticks)
 {
-    size_t count = 0;
-    for (size_t place = 0; place < mirror_entity_count(mirror); place++)
-        count += mirror_entity_at(mirror, place, mirror_tick(mirror)).level == 1;
-    return count;
+    uint32_t tick = world_tick(viewer->viewers->world), ticks = 1;
+    for (size_t i = arrlenu(viewer->stale);
+         i-- > 0 && viewer->stale[i].tick + allowed_ticks >= tick;)
+        ticks += viewer->stale[i].id == id && viewer->stale[i].tick < tick;
+    arrput(viewer->stale, ((struct stale_entity){id, tick}));
+    if (level == 1 || ticks > allowed_ticks)
+        fail_msg("tick %u: player %u has the wrong %s of entity %u, at level %u", tick,
+                 viewer->player_id, fault, id, level);
 }
 
-/* Fails for a fault at `strict_level` or nearer, and returns whether there is one farther out. */
-static bool check_mirror(const struct viewer *viewer, uint8_t strict_level)
+void check_mirror_is_true(struct viewer *viewer)
 {
     const struct world *world = viewer->viewers->world;
     struct scene_view scene = view_of(viewer);
@@ -229,32 +265,21 @@ static bool check_mirror(const struct viewer *viewer, uint8_t strict_level)
     assert_int_equal(mirror_scene(viewer->mirror).own_id,
                      viewer->player_id ? eyes_of(viewer)->id : 0);
     check_view(viewer, scene);
+    check_features(viewer);
 
-    size_t count = 0, near_count = 0;
-    bool has_fault = false;
+    bool is_silent = mirror_tick(viewer->mirror) < world_tick(world);
+    uint32_t allowed_ticks = is_silent ? mirror_welcome(viewer->mirror)->batch_ticks : 0;
     for (uint32_t slot = 0; slot < arrlenu(viewer->levels); slot++) {
         uint8_t level = viewer->levels[slot];
-        if (!level)
-            continue;
-        const char *fault = entity_fault(viewer, world_entity(world, slot), level);
-        if (fault && level <= strict_level)
-            fail_msg("tick %u: player %u has the wrong %s of entity %u, at level %u",
-                     world_tick(world), viewer->player_id, fault, world_entity(world, slot)->id,
-                     level);
-        has_fault |= fault != NULL;
-        count++;
-        near_count += level == 1;
+        const char *fault = level ? entity_fault(viewer, world_entity(world, slot), level) : NULL;
+        if (fault)
+            note_fault(viewer, world_entity(world, slot)->id, level, fault, allowed_ticks);
     }
-    assert_int_equal(count_shown_nearby(viewer->mirror), near_count);
-    return has_fault || mirror_entity_count(viewer->mirror) != count;
-}
-
-void check_mirror_is_true(const struct viewer *viewer)
-{
-    assert_false(check_mirror(viewer, OVERVIEW));
-}
-
-bool check_mirror_is_true_nearby(const struct viewer *viewer)
-{
-    return check_mirror(viewer, 1);
+    for (size_t place = 0; place < mirror_entity_count(viewer->mirror); place++) {
+        struct mirrored_entity shown = mirror_entity_at(viewer->mirror, place, world_tick(world));
+        const struct entity_state *truth = world_find_id(world, shown.id);
+        uint8_t level = truth ? viewer->levels[truth->slot] : 0;
+        if (level == 0 || (shown.level == 1 && level != 1))
+            note_fault(viewer, shown.id, shown.level, "level", allowed_ticks);
+    }
 }

@@ -44,13 +44,26 @@ static void on_message(void *context, const Sl__Message *message)
     struct viewer *viewer = context;
     viewer->message_counts[message->body_case]++;
     uint32_t own_id = mirror_scene(viewer->mirror).own_id;
-    if (message->body_case == SL__MESSAGE__BODY_DAMAGE)
-        viewer->own_hit_count +=
-            message->damage->subject_id == own_id || message->damage->source_id == own_id;
+    if (message->body_case == SL__MESSAGE__BODY_DAMAGE &&
+        (message->damage->subject_id == own_id || message->damage->source_id == own_id)) {
+        viewer->own_hit_count++;
+        viewer->own_damage += message->damage->amount;
+    }
     if (message->body_case == SL__MESSAGE__BODY_REFUSAL)
         viewer->busy_refusal_count += message->refusal->cause == SL__REFUSAL__CAUSE__RECEIVER_BUSY;
     if (!viewer->viewers->skips_truth)
         check_message_was_expected(viewer, message);
+}
+
+static void on_event(void *context, const struct sl_event *event)
+{
+    struct sl_combat_summary *sum = &((struct viewer *)context)->summary;
+    if (event->type != SL_EVENT_COMBAT_SUMMARY)
+        return;
+    sum->message_count += event->combat_summary.message_count;
+    sum->kill_count += event->combat_summary.kill_count;
+    sum->damage_dealt += event->combat_summary.damage_dealt;
+    sum->damage_taken += event->combat_summary.damage_taken;
 }
 
 struct viewer *viewers_add(struct viewers *viewers, uint32_t player_id)
@@ -60,8 +73,9 @@ struct viewer *viewers_add(struct viewers *viewers, uint32_t player_id)
     viewer->player_id = player_id;
     viewer->client =
         player_id ? sync_add_player(viewers->sync, player_id) : sync_add_spectator(viewers->sync);
-    viewer->mirror =
-        mirror_create(&(struct mirror_listener){viewer, on_enter, on_leave, .message = on_message});
+    sync_set_features(viewer->client, viewers->features);
+    viewer->mirror = mirror_create(
+        &(struct mirror_listener){viewer, on_enter, on_leave, on_message, .event = on_event});
     for (size_t i = 0; i < COUNT_OF(viewer->expected); i++)
         arrput(viewer->expected[i].readings, 0);
     arrput(viewers->all, viewer);
@@ -83,6 +97,7 @@ void viewers_remove(struct viewers *viewers, struct viewer *viewer)
         arrfree(viewer->expected[i].all);
         arrfree(viewer->expected[i].readings);
     }
+    arrfree(viewer->stale);
     arrfree(viewer->levels);
     free(viewer);
 }
@@ -110,6 +125,8 @@ static void receive(struct viewer *viewer, struct bytes stream)
     struct bytes body;
     assert_int_equal(frame_take(&stream, MAX_SERVER_FRAME_BYTES, &body), FRAME_READY);
     assert_int_equal(stream.size, 0);
+    if (!viewer->viewers->skips_truth)
+        check_frame(viewer, body);
     mirror_apply(viewer->mirror, body, &viewer->viewers->arena);
     if (mirror_violation_count(viewer->mirror))
         fail_msg("player %u: %s", viewer->player_id, mirror_first_violation(viewer->mirror));
@@ -134,16 +151,10 @@ static void serve(struct viewers *viewers, struct viewer *viewer)
     /* With no frame, a client on a budget cannot know whether the server is saving up. */
     bool may_lag = viewer->blocked || mirror_is_behind(viewer->mirror) ||
                    (welcome->budget_bytes_s && stream.size == 0);
-    bool is_stale = false;
     if (!may_lag && !viewers->skips_truth) {
+        check_mirror_is_true(viewer);
         check_no_message_is_owed(viewer);
-        if (welcome->batch_ticks && stream.size == 0)
-            is_stale = check_mirror_is_true_nearby(viewer);
-        else
-            check_mirror_is_true(viewer);
     }
-    viewer->stale_ticks = is_stale ? viewer->stale_ticks + 1 : 0;
-    assert_true(viewer->stale_ticks <= welcome->batch_ticks);
 }
 
 void viewers_serve(struct viewers *viewers)

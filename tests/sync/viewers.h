@@ -13,6 +13,10 @@ struct expected_messages {
     size_t *readings; /* how far into those the messages so far may have come, in rising order */
 };
 
+struct stale_entity {
+    uint32_t id, tick;
+};
+
 struct viewer {
     uint32_t player_id; /* 0 for a spectator */
     uint32_t entity_id; /* at its login, for tests that need it */
@@ -25,13 +29,16 @@ struct viewer {
     uint32_t *frame_sizes; /* for every tick so far */
     size_t enter_count, leave_count;
     size_t message_counts[SL__MESSAGE__BODY_SOCIAL + 1];
-    size_t own_hit_count; /* dealt or taken */
+    size_t own_hit_count;             /* dealt or taken */
+    uint64_t own_damage;              /* of those hits */
+    struct sl_combat_summary summary; /* all of them, added up */
     size_t busy_refusal_count;
+    Sl__MoveAck ack; /* the latest */
 
     /* For the checks. */
     struct viewers *viewers;
     struct expected_messages expected[2]; /* refusals may overtake the others, so they are apart */
-    uint32_t stale_ticks;                 /* in a row, in which something far waited for a batch */
+    struct stale_entity *stale;           /* those that waited for a batch, in order of tick */
     uint8_t *levels;                      /* the truth of the last tick, by slot */
     uint64_t stay;                        /* to which that truth belongs */
 };
@@ -43,7 +50,8 @@ struct viewers {
     struct viewer **all;
     struct arena arena;
     bool overloaded;
-    bool skips_truth; /* which costs players times entities */
+    bool skips_truth;  /* which costs players times entities */
+    uint32_t features; /* that each new player asks for */
     uint64_t received_bytes;
 };
 
@@ -71,10 +79,12 @@ double viewers_counter(const struct viewers *viewers, const char *name, const ch
 /* Before the frame is applied. */
 void expect_this_tick(struct viewer *viewer);
 
+/* For what the mirror doesn't keep: full states of entities out of view, and the acknowledgement.
+ */
+void check_frame(struct viewer *viewer, struct bytes body);
+
 void check_message_was_expected(struct viewer *viewer, const Sl__Message *message);
 void check_no_message_is_owed(const struct viewer *viewer);
-void check_mirror_is_true(const struct viewer *viewer);
 
-/* The same for a tick with no frame, in which `batched` may keep what is far away waiting. Returns
- * whether it does. */
-bool check_mirror_is_true_nearby(const struct viewer *viewer);
+/* In a tick with no frame, `batched` may keep what is far away waiting. */
+void check_mirror_is_true(struct viewer *viewer);

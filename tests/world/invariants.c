@@ -17,7 +17,7 @@ static const char *check_entity(const struct world *world, struct scene_view sce
         return "an entity stands in a wall";
     if (entity->hp > entity->max_hp)
         return "an entity has more than its full health";
-    if (!isfinite(entity->speed_m_s) || (entity->hp == 0 && entity->speed_m_s != 0))
+    if (!isfinite(entity->speed_m_s) || (entity->max_hp && !entity->hp && entity->speed_m_s != 0))
         return "a speed is not finite, or the dead walk";
     return NULL;
 }

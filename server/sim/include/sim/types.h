@@ -104,7 +104,7 @@ struct scene {
     bool is_closed;  /* in this tick; it is freed at the start of the next */
 
     struct aoi_world *aoi;
-    bool had_events; /* in the last update, which the next must then clear */
+    uint32_t idle_ticks; /* since anything in it changed */
     struct rng rng;
     struct path_finder *paths;
     uint32_t *slots, *changed_slots;
