@@ -197,10 +197,10 @@ static void report_state_sizes(const struct sync *sync, struct counter **counter
     }
     counter_add(counters, "sync_full_state_bytes",
                 "What one entity in view costs one client each tick in the mode aoi.",
-                in_view.weight ? in_view.sum / in_view.weight : 0);
+                in_view.weight > 0 ? in_view.sum / in_view.weight : 0);
     counter_add(counters, "sync_scene_state_bytes",
                 "What one entity in the scene costs one client each tick in the mode broadcast.",
-                in_scene.weight ? in_scene.sum / in_scene.weight : 0);
+                in_scene.weight > 0 ? in_scene.sum / in_scene.weight : 0);
 }
 
 void sync_report(const struct sync *sync, struct counter **counters)
