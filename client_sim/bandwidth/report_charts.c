@@ -250,8 +250,8 @@ static const char *population_axis_title(const struct sweep_point *points)
 static void draw_sweep(FILE *out, const struct study *study, const struct sweep_point *points,
                        struct axis x_axis, bool of_server)
 {
-    double xs[MAX_POINTS], least = INFINITY, most = 1;
-    struct line lines[MODE_COUNT];
+    double xs[MAX_POINTS] = {0}, least = INFINITY, most = 1;
+    struct line lines[MODE_COUNT] = {0};
     for (size_t m = 0; m < study->mode_count; m++) {
         lines[m].name = lines[m].style = study->modes[m]->name;
         for (size_t i = 0; i < arrlenu(points); i++) {

@@ -73,12 +73,12 @@ static void add_errors(struct errors *errors, const struct mirror *mirror, const
 static double mean_error_behind_proxy_m(void)
 {
     struct failure failure;
-    struct swarm_options options = {testbed.server.game,
-                                    BOTS,
-                                    DEFAULT_LOGINS_PER_S,
-                                    behaviour_from_option("steer"),
-                                    "bot",
-                                    "",
+    struct swarm_options options = {.server = testbed.server.game,
+                                    .count = BOTS,
+                                    .logins_per_s = DEFAULT_LOGINS_PER_S,
+                                    .behaviour = behaviour_from_option("steer"),
+                                    .name_prefix = "bot",
+                                    .key_secret = "",
                                     .seed = 1};
     struct swarm *swarm = swarm_create(&options, &failure);
     struct client_buffers *buffers = client_buffers_create();
