@@ -43,6 +43,13 @@ bench_capacity() {
     measure brawl client_sim capacity --bots 1000 --behaviour brawl
 }
 
+bench_sync() {
+    local workload
+    for workload in mixed brawl tour; do
+        show "sync-$workload" sync_bench "$workload"
+    done
+}
+
 # Pilots among the demo world's walls and monsters.
 bench_prediction() (
     source scripts/server.sh
@@ -77,4 +84,4 @@ bench_page() {
 }
 
 source scripts/steps.sh
-run_steps bench "aoi indexes bandwidth capacity prediction faults cluster page" "$@"
+run_steps bench "aoi indexes bandwidth capacity sync prediction faults cluster page" "$@"

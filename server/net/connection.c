@@ -253,9 +253,9 @@ static void take_back_unsent(void *connection, const uint8_t *bytes, size_t size
     connection_send(connection, bytes, size);
 }
 
-void connection_pool_start_write_thread(struct connection_pool *pool)
+void connection_pool_start_write_thread(struct connection_pool *pool, uint32_t thread_count)
 {
-    pool->send_thread = send_thread_create(pool->events, take_back_unsent);
+    pool->send_thread = send_thread_create(pool->events, thread_count, take_back_unsent);
 }
 
 void connection_pool_dispatch(struct connection_pool *pool)

@@ -8,7 +8,12 @@
 #include <common/array.h>
 #include <common/clock.h>
 #include <common/thread.h>
+#include <common/thread_pool.h>
 #include <net/limits.h>
+
+enum {
+    WRITES_IN_TASK = MIN_WRITES_FOR_THREAD / 2
+};
 
 struct pending_write {
     void *owner;
@@ -23,6 +28,7 @@ struct batch {
 
 struct send_thread {
     pthread_t thread;
+    struct thread_pool *helpers;
     sem_t started, finished;
     int done_fd; /* tells the event loop that a batch is over */
     struct event *done_event;
@@ -42,9 +48,9 @@ static void wait_for(sem_t *semaphore)
         continue; /* a signal came */
 }
 
-static void send_batch(struct send_thread *sender)
+static void send_range(struct send_thread *sender, size_t first, size_t most)
 {
-    for (size_t i = 0, count = arrlenu(sender->batch.writes); i < count; i++) {
+    for (size_t i = first; i < first + most && i < arrlenu(sender->batch.writes); i++) {
         struct pending_write *pending = &sender->batch.writes[i];
         ssize_t sent = send(pending->socket, sender->batch.bytes + pending->offset, pending->size,
                             MSG_NOSIGNAL);
@@ -55,12 +61,20 @@ static void send_batch(struct send_thread *sender)
     }
 }
 
+/* A socket has at most one write in a batch, so their order doesn't matter. */
+static void send_task(void *sender, size_t task, uint32_t thread)
+{
+    (void)thread;
+    send_range(sender, task * WRITES_IN_TASK, WRITES_IN_TASK);
+}
+
 static void *send_batches(void *context)
 {
     struct send_thread *sender = context;
     for (wait_for(&sender->started); !sender->is_stopping; wait_for(&sender->started)) {
         uint64_t started_ns = monotonic_ns();
-        send_batch(sender);
+        size_t task_count = (arrlenu(sender->batch.writes) + WRITES_IN_TASK - 1) / WRITES_IN_TASK;
+        thread_pool_run(sender->helpers, task_count, send_task, sender);
         sender->batch_ns = monotonic_ns() - started_ns;
         sem_post(&sender->finished);
         eventfd_write(sender->done_fd, 1);
@@ -137,7 +151,7 @@ void send_thread_start_batch(struct send_thread *sender)
     if (sender->is_busy)
         return;
     if (arrlenu(sender->batch.writes) < MIN_WRITES_FOR_THREAD) {
-        send_batch(sender);
+        send_range(sender, 0, MIN_WRITES_FOR_THREAD);
         end_batch(sender);
         return;
     }
@@ -158,7 +172,8 @@ uint64_t send_thread_busy_ns(const struct send_thread *sender)
     return sender->busy_ns;
 }
 
-struct send_thread *send_thread_create(struct event_base *events, send_thread_unsent_fn on_unsent)
+struct send_thread *send_thread_create(struct event_base *events, uint32_t thread_count,
+                                       send_thread_unsent_fn on_unsent)
 {
     struct send_thread *sender = allocate_zeroed(1, sizeof *sender);
     sender->on_unsent = on_unsent;
@@ -172,6 +187,7 @@ struct send_thread *send_thread_create(struct event_base *events, send_thread_un
         free(sender);
         return NULL;
     }
+    sender->helpers = thread_pool_create(thread_count);
     sender->done_event =
         event_new(events, sender->done_fd, EV_READ | EV_PERSIST, on_batch_done, sender);
     event_add(sender->done_event, NULL);
@@ -184,6 +200,7 @@ void send_thread_destroy(struct send_thread *sender)
     sender->is_stopping = true;
     sem_post(&sender->started);
     pthread_join(sender->thread, NULL);
+    thread_pool_destroy(sender->helpers);
     event_free(sender->done_event);
     close(sender->done_fd);
     sem_destroy(&sender->started);

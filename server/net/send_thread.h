@@ -13,8 +13,10 @@ struct send_thread;
 /* Gets what a socket would not take, on the event loop's thread. */
 typedef void (*send_thread_unsent_fn)(void *owner, const uint8_t *bytes, size_t size);
 
-/* NULL when the system has no thread or descriptor to spare. */
-struct send_thread *send_thread_create(struct event_base *events, send_thread_unsent_fn on_unsent);
+/* With a `thread_count` above 1, it has helpers that share each batch. NULL when the system has no
+ * thread or descriptor to spare. */
+struct send_thread *send_thread_create(struct event_base *events, uint32_t thread_count,
+                                       send_thread_unsent_fn on_unsent);
 void send_thread_destroy(struct send_thread *sender);
 
 /* Waits for the batch under way, if there is one. Call it before adding to the next. */

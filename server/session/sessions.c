@@ -189,7 +189,7 @@ struct sessions *sessions_create(const struct sessions_options *options)
     sessions->pool.events = options->events;
     sessions->pool.max_input_bytes = MAX_INPUT_BYTES;
     if (options->write_thread)
-        connection_pool_start_write_thread(&sessions->pool);
+        connection_pool_start_write_thread(&sessions->pool, sync_thread_count(options->sync));
     if (options->token_key)
         sessions->token_checker = token_checker_create(options->token_key);
     sessions->arena.max_bytes = MAX_DECODED_BYTES;

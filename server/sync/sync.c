@@ -163,6 +163,11 @@ bool sync_has_overflowed(const struct sync_client *client)
     return client->has_overflowed;
 }
 
+uint32_t sync_thread_count(const struct sync *sync)
+{
+    return (uint32_t)arrlenu(sync->workers);
+}
+
 uint64_t sync_helper_cpu_ns(const struct sync *sync)
 {
     return thread_pool_cpu_ns(sync->pool);

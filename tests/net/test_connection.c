@@ -127,7 +127,7 @@ static void posted_bytes_keep_their_order_on_the_write_thread(void **state)
     for (size_t i = 0; i < sizeof sent; i++)
         sent[i] = (uint8_t)(i % 251);
     process_raise_descriptor_limit();
-    connection_pool_start_write_thread(&pair->pool);
+    connection_pool_start_write_thread(&pair->pool, 2);
     struct connection *others[MIN_WRITES_FOR_THREAD];
     int peers[MIN_WRITES_FOR_THREAD];
     for (size_t i = 0; i < COUNT_OF(others); i++) {
@@ -163,7 +163,7 @@ static void write_thread_takes_no_signal(void **state)
 {
     struct pair *pair = *state;
     process_raise_descriptor_limit();
-    connection_pool_start_write_thread(&pair->pool);
+    connection_pool_start_write_thread(&pair->pool, 2);
     struct connection *others[MIN_WRITES_FOR_THREAD];
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         others[i] = connection_open(&pair->pool, dup(pair->peer));

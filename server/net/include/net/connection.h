@@ -25,8 +25,8 @@ struct connection_pool {
     struct send_thread *send_thread;
 };
 
-/* From now on, connection_post() may leave its writes to a second thread. */
-void connection_pool_start_write_thread(struct connection_pool *pool);
+/* From now on, connection_post() may leave its writes to so many other threads. */
+void connection_pool_start_write_thread(struct connection_pool *pool, uint32_t thread_count);
 
 /* Starts writing all that was posted. */
 void connection_pool_dispatch(struct connection_pool *pool);

@@ -52,5 +52,7 @@ bool sync_has_overflowed(const struct sync_client *client);
 
 void sync_report(const struct sync *sync, struct counter **counters);
 
+uint32_t sync_thread_count(const struct sync *sync);
+
 /* What builds have used so far on threads other than the caller's. */
 uint64_t sync_helper_cpu_ns(const struct sync *sync);
