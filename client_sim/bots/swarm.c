@@ -65,7 +65,8 @@ static void on_slice(evutil_socket_t socket_fd, short what, void *context)
     swarm->tally.missed_turns += catch_up_with_clock(swarm);
     ramp_up(swarm);
     while (swarm->turns_owed >= 1 && !swarm->has_failed) {
-        bot_take_turn(&swarm->bots[swarm->next_turn]);
+        if (swarm->next_turn < swarm->started_count)
+            bot_take_turn(&swarm->bots[swarm->next_turn]);
         swarm->next_turn = (swarm->next_turn + 1) % swarm->options.count;
         swarm->turns_owed--;
         swarm->tally.turns++;
