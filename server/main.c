@@ -18,6 +18,13 @@ static struct content *load_content(const struct settings *settings)
                                       .keeps_files = settings->record_path,
                                       .is_strict = settings->is_strict};
     struct content *content = content_open(&options, stderr);
+    struct failure failure;
+    if (content &&
+        !world_check_scripts(content, content->scripts, content->script_count, &failure)) {
+        log_error("%s/scripts/%s", folder, failure.text);
+        content_free(content);
+        content = NULL;
+    }
     free(demo_world);
     return content;
 }

@@ -2,6 +2,7 @@
 
 #include <common/array.h>
 #include <common/clock.h>
+#include <common/log.h>
 #include <common/process.h>
 
 enum {
@@ -30,6 +31,14 @@ static void release_memory_now_and_then(struct stages *stages, uint64_t now_ns)
     process_release_free_memory();
 }
 
+static void log_script_lines(const struct world *world)
+{
+    size_t count;
+    const char *const *lines = world_script_lines(world, &count);
+    for (size_t i = 0; i < count; i++)
+        log_info("script: %s", lines[i]);
+}
+
 static void persist(struct stages *stages, struct bytes commands)
 {
     const Sl__Save *save = world_save(stages->world);
@@ -54,6 +63,7 @@ void tick(struct stages *stages, bool overloaded)
     end_phase(stages, PHASE_COMMANDS, &started);
 
     world_simulate(stages->world);
+    log_script_lines(stages->world);
     end_phase(stages, PHASE_WORLD, &started);
 
     world_update_aoi(stages->world);

@@ -32,7 +32,10 @@ static void entered(struct entity *entity)
     statuses_refresh(entity);
     if (is_player(entity)) {
         scenes_note_arrival(entity);
-        event_raise(game_of(entity), EVENT_ENTER, plan_of(entity)->name, entity->state.id, 0);
+        struct game_event *event =
+            event_raise(game_of(entity), EVENT_ENTER, plan_of(entity)->name, entity->state.id, 0);
+        if (event)
+            event->scene = entity->scene->handle;
     }
 }
 

@@ -164,6 +164,17 @@ void strike_caster(struct entity *caster, const struct skill *skill)
 
 /* ---- Reaching ---- */
 
+static void raise_event(const struct strike *strike, enum event_kind kind,
+                        const struct entity *target)
+{
+    struct game_event *event = event_raise(game_of_strike(strike), kind, strike->skill->name,
+                                           strike->caster.id, target ? target->state.id : 0);
+    if (!event)
+        return;
+    event->scene = strike->scene->handle;
+    event->point = target ? target->state.position : strike->area.origin;
+}
+
 /* A skill that harms nobody by its columns still strikes foes, for a script's sake. */
 static void reach(const struct strike *strike, struct entity *target)
 {
@@ -181,15 +192,7 @@ static void reach(const struct strike *strike, struct entity *target)
     else if (helps)
         affect_friend(strike, target);
     if (is_foe)
-        event_raise(game, EVENT_HIT, strike->skill->name, strike->caster.id, target->state.id);
-}
-
-static void raise_landing(const struct strike *strike, const struct entity *target)
-{
-    struct game_event *event = event_raise(game_of_strike(strike), EVENT_LAND, strike->skill->name,
-                                           strike->caster.id, target ? target->state.id : 0);
-    if (event)
-        event->point = target ? target->state.position : strike->area.origin;
+        raise_event(strike, EVENT_HIT, target);
 }
 
 void strike_one(const struct strike *strike, struct entity *target)
@@ -197,7 +200,7 @@ void strike_one(const struct strike *strike, struct entity *target)
     if (game_of_strike(strike)->keeps_notes)
         explain_landing(strike);
     reach(strike, target);
-    raise_landing(strike, target);
+    raise_event(strike, EVENT_LAND, target);
 }
 
 static bool is_shielded(const struct strike *strike, const struct entity *target)
@@ -220,5 +223,5 @@ void strike_area(const struct strike *strike)
         else if (keeps_notes)
             strike_explain_miss(strike, targets.items[i], copy_text("a wall shields it"));
     }
-    raise_landing(strike, NULL);
+    raise_event(strike, EVENT_LAND, NULL);
 }

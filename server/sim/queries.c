@@ -23,6 +23,7 @@ static int compare_ids(const void *a, const void *b)
 static struct entity_list sort_found(struct sim *sim)
 {
     struct entity_list list = {sim->found, arrlenu(sim->found)};
+    sim->totals.found += list.count;
     if (list.count > 1)
         qsort(list.items, list.count, sizeof *list.items, compare_ids);
     return list;

@@ -1,1 +1,1 @@
-sightline_module(world PUBLIC game PRIVATE PkgConfig::xxhash)
+sightline_module(world PUBLIC game PRIVATE script PkgConfig::xxhash)

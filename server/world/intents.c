@@ -128,6 +128,34 @@ static enum refusal socialise(struct attempt *attempt)
                                    kinds[wish->group], attempt->name);
 }
 
+static enum refusal run_request(struct attempt *attempt, const char *name)
+{
+    const Sl__RequestIntent *wish = attempt->intent->request;
+    const struct request_type *type = scripts_find_request(attempt->world->scripts, name);
+    if (!type)
+        return REFUSED_UNKNOWN_REQUEST;
+    if (wish->n_arguments != type->count)
+        return REFUSED_BAD_VALUE;
+    union property_value values[MAX_REQUEST_VALUES];
+    struct value_text texts[MAX_REQUEST_VALUES];
+    for (size_t i = 0; i < type->count; i++)
+        if (!read_value(wish->arguments[i], type->types[i], &values[i], &texts[i]))
+            return REFUSED_BAD_VALUE;
+    return scripts_run_request(attempt->world->scripts, attempt->creature, name, values,
+                               &attempt->detail);
+}
+
+static enum refusal request(struct attempt *attempt)
+{
+    attempt->name = bytes_of_field(attempt->intent->request->name);
+    if (!is_player(attempt->creature) || !text_is_printable(attempt->name))
+        return REFUSED_BAD_VALUE;
+    char *name = text_from_bytes(attempt->name);
+    enum refusal refusal = run_request(attempt, name);
+    free(name);
+    return refusal;
+}
+
 static const struct handler {
     enum refusal (*apply)(struct attempt *attempt);
     bool works_when_dead, works_when_stunned;
@@ -141,6 +169,7 @@ static const struct handler {
     [SL__INTENT__ACTION_TALK_TO_ID] = {talk, false, true},
     [SL__INTENT__ACTION_SOCIAL] = {socialise, true, true},
     [SL__INTENT__ACTION_MOVE] = {pilot, true, true},
+    [SL__INTENT__ACTION_REQUEST] = {request, true, true},
 };
 
 static enum refusal dispatch(struct attempt *attempt)

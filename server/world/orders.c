@@ -140,6 +140,19 @@ static const char *announce(struct world *world, const Sl__Order *order)
     return NULL;
 }
 
+static const char *reload(struct world *world, const Sl__Order *order)
+{
+    struct script *files = NULL;
+    for (size_t i = 0; i < order->reload->n_scripts; i++) {
+        const Sl__Scripts__Script *file = order->reload->scripts[i];
+        arrput(files,
+               ((struct script){file->name, (const char *)file->source.data, file->source.len}));
+    }
+    bool has_loaded = scripts_reload(world->scripts, files, arrlenu(files), &world->reload_failure);
+    arrfree(files);
+    return has_loaded ? NULL : world->reload_failure.text;
+}
+
 /* ---- Orders to one who exists ---- */
 
 static const char *despawn(struct world *world, struct entity *subject, const Sl__Order *order)
@@ -223,6 +236,7 @@ static const struct handler {
     bool works_when_absent;
 } handlers[] = {
     [SL__ORDER__BODY_SPAWN] = {.to_world = spawn},
+    [SL__ORDER__BODY_RELOAD] = {.to_world = reload},
     [SL__ORDER__BODY_ANNOUNCE] = {.to_world = announce},
     [SL__ORDER__BODY_REMOVE] = {.to_subject = despawn, .works_when_absent = true},
     [SL__ORDER__BODY_INTENT] = {.to_subject = intend, .works_when_absent = true},

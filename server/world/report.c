@@ -56,6 +56,7 @@ void world_report(const struct world *world, struct counter **counters)
     const struct game *game = world->game;
     const struct game_totals *totals = &game->totals;
     const struct sim_totals *engine = &game->sim->totals;
+    struct script_totals scripts = scripts_totals(world->scripts);
     struct population now = count_population(game->sim);
     add_by_kind(counters, "entities", "Players, monsters and NPCs in all scenes.", now.of_kind);
     add_by_scene(counters, game);
@@ -74,6 +75,10 @@ void world_report(const struct world *world, struct counter **counters)
         {"statuses", "Statuses on all entities.", now.statuses},
         {"instances", "Copies of instanced scenes that are open.", arrlenu(game->instances)},
         {"instances_opened_total", "Copies that were opened.", totals->instances_opened},
+        {"script_calls_total", "Calls of scripts' handlers.", scripts.calls},
+        {"script_errors_total", "Handlers and reloads that failed.", scripts.errors},
+        {"script_reloads_total", "Reloads that took effect.", scripts.reloads},
+        {"script_heap_bytes", "Memory that Lua holds.", scripts.heap_bytes},
         {"aoi_events_total", "Enters, leaves and changes of level.", engine->aoi_events},
         {"casts_total", "Casts that were accepted.", totals->casts},
         {"deaths_total", "Deaths of players and monsters.", totals->deaths},

@@ -4,9 +4,11 @@
 #include <game/types.h>
 #include <proto/arena.h>
 #include <proto/command.pb-c.h>
+#include <script/scripts.h>
 
 struct world {
     struct game *game;
+    struct scripts *scripts;
     struct arena command_arena;
 
     /* Of this tick. */
@@ -15,4 +17,5 @@ struct world {
     uint32_t order_count;
     char **order_errors;
     uint32_t *failed_orders;
+    struct failure reload_failure;
 };

@@ -27,8 +27,14 @@ struct world *world_create(const struct world_options *options, struct failure *
                                     failure);
     if (!game)
         return NULL;
+    struct scripts *scripts = scripts_create(game, failure);
+    if (!scripts) {
+        game_destroy(game);
+        return NULL;
+    }
     struct world *world = allocate_zeroed(1, sizeof *world);
     world->game = game;
+    world->scripts = scripts;
     world->command_arena.max_bytes = MAX_COMMAND_BYTES;
     sl__save__init(&world->save);
     return world;
@@ -37,14 +43,14 @@ struct world *world_create(const struct world_options *options, struct failure *
 bool world_check_scripts(const struct content *content, const struct script *scripts, size_t count,
                          struct failure *failure)
 {
-    (void)content, (void)scripts;
-    return count == 0 || failed(failure, "scripts cannot be run");
+    return scripts_check(content, scripts, count, failure);
 }
 
 void world_destroy(struct world *world)
 {
     records_clear_save(world);
     orders_forget_errors(world);
+    scripts_destroy(world->scripts);
     game_destroy(world->game);
     arena_free(&world->command_arena);
     free(world);
@@ -112,6 +118,8 @@ void world_apply_commands(struct world *world, struct bytes commands)
     records_clear_save(world);
     orders_forget_errors(world);
     game_begin_tick(world->game);
+    scripts_begin_tick(world->scripts);
+    scripts_run_events(world->scripts);
 
     struct bytes body;
     while (frame_take(&commands, MAX_COMMAND_BYTES, &body) == FRAME_READY) {
@@ -119,13 +127,16 @@ void world_apply_commands(struct world *world, struct bytes commands)
             arena_unpack(&world->command_arena, &sl__command__descriptor, body);
         if (command)
             apply_command(world, command);
+        scripts_run_events(world->scripts);
     }
 }
 
 void world_simulate(struct world *world)
 {
     game_advance(world->game);
+    scripts_run_events(world->scripts);
     game_use_portals(world->game);
+    scripts_run_events(world->scripts);
 }
 
 void world_update_aoi(struct world *world)
@@ -145,6 +156,11 @@ const char *const *world_departed_names(const struct world *world, size_t *count
 {
     *count = arrlenu(world->game->lingered_names);
     return world->game->lingered_names;
+}
+
+const char *const *world_script_lines(const struct world *world, size_t *count)
+{
+    return scripts_log_lines(world->scripts, count);
 }
 
 const char *const *world_order_errors(const struct world *world, size_t *count)

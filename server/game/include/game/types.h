@@ -84,6 +84,7 @@ struct player {
     bool has_own_view; /* or else it has its scene's */
     struct view_radii own_view;
     uint32_t grace_end_tick;
+    uint32_t request_penalty_end_tick; /* after a request of its own ran a script out of budget */
 
     const struct portal *crossed_portal; /* in this tick's stride, */
     struct vec2 stride_start;            /* which began here */
@@ -190,6 +191,7 @@ enum event_kind {
 struct game_event {
     enum event_kind kind;
     uint32_t subject_id, other_id; /* 0 for none */
+    struct scene_handle scene;     /* that the subject must still be in; zero for any */
     uint32_t amount;
     struct vec2 point;
     char key[MAX_CONTENT_NAME_BYTES + 1]; /* the skill, type, timer or scene */

@@ -144,6 +144,7 @@ struct message_log {
 
 struct sim_totals {
     uint64_t messages, aoi_events;
+    uint64_t found; /* by queries */
     struct path_totals paths;
 };
 

@@ -60,6 +60,9 @@ const Sl__Save *world_save(const struct world *world);
 /* Players who outstayed their connection, and have now gone. They are in this tick's save. */
 const char *const *world_departed_names(const struct world *world, size_t *count);
 
+/* How scripts failed and what they printed, for the log. Repeats and floods are left out. */
+const char *const *world_script_lines(const struct world *world, size_t *count);
+
 /* Why orders did nothing, for the control channel. */
 const char *const *world_order_errors(const struct world *world, size_t *count);
 
