@@ -24,7 +24,7 @@ if(SIGHTLINE_SANITIZE)
     if(SIGHTLINE_SANITIZE MATCHES undefined)
         add_compile_options(-fsanitize=float-cast-overflow)
     endif()
-    add_compile_options(-O1 -g -fsanitize=${SIGHTLINE_SANITIZE} -fno-sanitize-recover=all
+    add_compile_options(-O1 -g1 -fsanitize=${SIGHTLINE_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${SIGHTLINE_SANITIZE})
 endif()

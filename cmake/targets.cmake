@@ -28,7 +28,8 @@ function(sightline_test name)
     # A suite's own file is mostly assertions, which take long to optimise and no time to run.
     set_source_files_properties(${name}.c PROPERTIES COMPILE_OPTIONS -Og)
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    # cmocka counts a skipped test as no failure.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
     if(arg_THREADS)
         set_tests_properties(${name} PROPERTIES LABELS threads)
         add_dependencies(thread_tests ${name})

@@ -15,6 +15,11 @@ compile() {
     cmake --build "$folder" --parallel "$(nproc)" --target "${targets[@]:-all}" >&2
 }
 
+# run_suites FOLDER [CTEST_FLAG...]
+run_suites() {
+    ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
+}
+
 # build_release [TARGET...]
 build_release() {
     configure build -DCMAKE_BUILD_TYPE=Release

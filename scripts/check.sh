@@ -36,26 +36,23 @@ check_cycles() {
 }
 
 check_lint() {
-    build_strictly
     # One file at a time: given several, the analyser misreads va_start in all but the first.
     sources '*.c' '*.cpp' | xargs -P "$(nproc)" -n 1 clang-tidy -p build --quiet 2>&1 |
         { grep -v ' warnings\? generated\.$' || true; }
 }
 
 check_page() {
-    build_strictly
     npm run --prefix page check
 }
 
 check_sanitizers() {
     build_sanitized build-asan address,undefined
-    ctest --test-dir build-asan --parallel "$(nproc)" --output-on-failure
+    run_suites build-asan
 }
 
 check_threads() {
     build_sanitized build-tsan thread thread_tests
-    ctest --test-dir build-tsan --parallel "$(nproc)" --output-on-failure --label-regex threads \
-        --no-tests=error
+    run_suites build-tsan --label-regex threads
 }
 
 run_fuzzer() {
@@ -81,9 +78,8 @@ check_fuzz() {
 }
 
 check_release() {
-    build_strictly
     local folder=$PWD/build-release/$release_commit
-    if [[ ! -d $folder ]]; then
+    if [[ ! -f $folder/CMakeLists.txt ]]; then
         if ! git cat-file -e "$release_commit^{commit}"; then
             echo "run: this clone lacks the release's commit; do git fetch --unshallow" >&2
             return 1
@@ -102,41 +98,74 @@ check_debian13() {
     scripts/debian13.sh
 }
 
-check_deep() {
-    build_strictly
-    build_sanitized build-asan address,undefined
-    local script
-    for script in tests/deep/*.sh; do
-        [[ -x $script ]] || continue
-        echo "-- $script"
-        "$script" "$PWD/build" "$PWD/build-asan"
-    done
+# run_check NAME: a function above, or else a script in tests/deep
+run_check() {
+    if declare -F "check_$1" >/dev/null; then
+        "check_$1"
+    else
+        build_sanitized build-asan address,undefined
+        "tests/deep/$1.sh" "$PWD/build" "$PWD/build-asan"
+    fi
+}
+
+# try_check NAME: runs it, and adds its result and its cost to the summary. A check that fails does
+# not stop the others, so that one run shows all that is wrong.
+try_check() {
+    local status verdict=passed wall_s user_s system_s TIMEFORMAT='%0R %0U %0S'
+    echo "== $1"
+    # Within the condition of an `if` or an `||`, bash would ignore every failure but the last.
+    set +e
+    { time (set -e; run_check "$1" 2>&3); } 3>&2 2>"$results/$1.time"
+    status=$?
+    set -e
+    ((status == 0)) || verdict=FAILED
+    read -r wall_s user_s system_s < <(tail -n 1 "$results/$1.time")
+    printf '== %-16s %s in %4d s, with %4d s of processor time\n' "$1" $verdict "$wall_s" \
+        $((user_s + system_s)) | tee --append "$results/summary"
 }
 
 # Several checks run in real time and leave the processors mostly idle. The linter has work for
 # minutes, so it runs beside them, in the scheduling class that gives way to everything else.
 start_lint() {
-    build_strictly
     set -m
     (
         chrt --idle --pid 0 "$BASHPID"
-        run_step check lint
-    ) >build/lint.log 2>&1 &
+        try_check lint
+    ) >"$results/lint.log" 2>&1 &
     lint_pid=$!
     set +m
-    trap 'kill -- "-$lint_pid" 2>/dev/null || true' EXIT
 }
 
 finish_lint() {
-    local status=0
-    wait "$lint_pid" || status=$?
-    trap - EXIT
-    cat build/lint.log
-    return "$status"
+    wait "$lint_pid"
+    lint_pid=
+    cat "$results/lint.log"
 }
 
-choose_steps check "format lint page sanitizers threads fuzz release deep" "cycles debian13" "$@"
+clean_up() {
+    [[ -z ${lint_pid:-} ]] || kill -- "-$lint_pid" 2>/dev/null || true
+    rm -rf "$results"
+}
+
+deep=$(basename --suffix .sh tests/deep/*.sh | xargs)
+names=()
+for name in "$@"; do
+    if [[ $name == deep ]]; then read -r -a group <<<"$deep"; else group=("$name"); fi
+    names+=("${group[@]}")
+done
+choose_steps check "format cycles lint page sanitizers threads fuzz release $deep" debian13 \
+    "${names[@]}"
+
+results=$(mktemp -d)
+trap clean_up EXIT
 for step in "${steps[@]}"; do
-    if [[ $step == lint ]]; then start_lint; else run_step check "$step"; fi
+    [[ $step =~ ^(format|cycles|sanitizers|threads|fuzz|debian13)$ ]] || build_strictly
+    if [[ $step == lint ]]; then start_lint; else try_check "$step"; fi
 done
 [[ -z ${lint_pid:-} ]] || finish_lint
+
+echo
+cat "$results/summary"
+passed_count=$(grep -c ' passed in ' "$results/summary") || true
+echo "$passed_count passed, $((${#steps[@]} - passed_count)) failed"
+((passed_count == ${#steps[@]}))

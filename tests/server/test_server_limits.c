@@ -166,8 +166,7 @@ static void full_server_says_so_until_someone_leaves(void **state)
 static void connections_without_a_login_make_way_for_a_player(void **state)
 {
     (void)state;
-    if (process_raise_descriptor_limit() < (uint64_t)2 * SPARE_CONNECTIONS)
-        skip();
+    assert_true(process_raise_descriptor_limit() >= (uint64_t)2 * SPARE_CONNECTIONS);
     start_server(FLAGS("--max-clients", "100"));
     double descriptor_count = counter("process_open_descriptors", NULL);
 
