@@ -115,7 +115,7 @@ try_check() {
     echo "== $1"
     # Within the condition of an `if` or an `||`, bash would ignore every failure but the last.
     set +e
-    { time (set -e; run_check "$1" 2>&3); } 3>&2 2>"$results/$1.time"
+    { time { (set -e; run_check "$1") 2>&3 3>&-; }; } 3>&2 2>"$results/$1.time"
     status=$?
     set -e
     ((status == 0)) || verdict=FAILED
