@@ -4,7 +4,7 @@
 program_packages=(
     gcc g++ libc6-dev cmake ninja-build pkgconf protobuf-c-compiler
     libcmocka-dev libcsv-dev libevent-dev libexpat1-dev libjansson-dev libjwt-dev liblua5.4-dev
-    libmd-dev libpq-dev libprotobuf-c-dev libsodium-dev libsqlite3-dev libssl-dev libstb-dev
+    libmd-dev libnats-dev libpq-dev libprotobuf-c-dev libsodium-dev libsqlite3-dev libssl-dev libstb-dev
     libutf8proc-dev libwslay-dev libxxhash-dev libzstd-dev uthash-dev zlib1g-dev
 )
 peer_packages=(libboost-dev libnanoflann-dev)

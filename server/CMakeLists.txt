@@ -1,4 +1,4 @@
-foreach(folder nav sim content social game script world sync store playback net tokens session control web admin)
+foreach(folder nav sim content social game script world sync store playback net tokens session cluster control web admin)
     add_subdirectory(${folder})
 endforeach()
 

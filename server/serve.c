@@ -31,6 +31,7 @@ struct server {
     struct web *web;
     struct admin *admin;
     struct control *control;
+    bool has_lost_lease;
 };
 
 /* ---- What the parts call ---- */
@@ -38,6 +39,13 @@ struct server {
 static void run_tick(void *context, bool overloaded)
 {
     struct server *server = context;
+    enum node_status status =
+        server->stages.cluster ? cluster_status(server->stages.cluster) : NODE_SERVING;
+    if (status != NODE_SERVING) {
+        server->has_lost_lease = status == NODE_LOST_LEASE;
+        event_base_loopbreak(server->events);
+        return;
+    }
     uint64_t started_ns = monotonic_ns();
     tick(&server->stages, overloaded);
     if (server->control)
@@ -63,7 +71,8 @@ static void report(void *context, struct counter **counters)
 static bool is_healthy(void *context, struct failure *failure)
 {
     const struct server *server = context;
-    return store_is_healthy(server->stages.store, failure);
+    return store_is_healthy(server->stages.store, failure) &&
+           (!server->stages.cluster || cluster_is_healthy(server->stages.cluster, failure));
 }
 
 static void on_accept(struct evconnlistener *listener, evutil_socket_t socket,
@@ -128,6 +137,24 @@ static bool read_secrets(struct server *server, struct failure *failure)
            (!token_path || (server->admin_token = admin_read_token(token_path, failure)));
 }
 
+static struct store *open_store(struct server *server, struct failure *failure)
+{
+    const struct settings *settings = server->settings;
+    if (settings->cluster.nats_url) {
+        struct cluster *cluster =
+            cluster_open(&settings->cluster, settings->world.content, failure);
+        server->stages.cluster = cluster;
+        return cluster
+                   ? store_open_as_node(settings->database_path, cluster_node_id(cluster), failure)
+                   : NULL;
+    }
+    char *path = settings->database_path ? copy_text(settings->database_path)
+                                         : prepare_default_database_path(failure);
+    struct store *store = path ? store_open(path, failure) : NULL;
+    free(path);
+    return store;
+}
+
 static bool open_stages(struct server *server, struct failure *failure)
 {
     const struct settings *settings = server->settings;
@@ -135,10 +162,7 @@ static bool open_stages(struct server *server, struct failure *failure)
     stages->world = world_create(&settings->world, failure);
     if (!stages->world)
         return false;
-    char *path = settings->database_path ? copy_text(settings->database_path)
-                                         : prepare_default_database_path(failure);
-    stages->store = path ? store_open(path, failure) : NULL;
-    free(path);
+    stages->store = open_store(server, failure);
     if (!stages->store)
         return false;
     stages->sync = sync_create(stages->world, &settings->sync);
@@ -150,6 +174,8 @@ static bool open_stages(struct server *server, struct failure *failure)
         .token_key = server->token_key,
         .commands = &stages->commands,
         .clock_ns = settings->lock_step ? NULL : monotonic_ns,
+        .cluster =
+            stages->cluster ? cluster_session_hooks(stages->cluster) : (struct session_hooks){0},
         .tick_hz = settings->world.tick_hz,
         .max_clients = settings->max_clients,
         .address_quota = settings->address_quota,
@@ -174,6 +200,7 @@ static bool open_web_port(struct server *server, struct failure *failure)
         .address = server->settings->http_address,
         .sessions = server->stages.sessions,
         .content = server->settings->world.content,
+        .cluster = server->stages.cluster,
         .allowed_origins = server->settings->allowed_origins,
         .behind_proxy = server->settings->behind_proxy,
         .context = server,
@@ -194,6 +221,7 @@ static bool open_admin_port(struct server *server, struct failure *failure)
         .data_folder = settings->data_folder ? settings->data_folder : server->demo_folder,
         .sessions = server->stages.sessions,
         .store = server->stages.store,
+        .cluster = server->stages.cluster,
         .world = server->stages.world,
         .commands = &server->stages.commands,
     };
@@ -214,6 +242,22 @@ static bool open_control_port(struct server *server, struct failure *failure)
         .report = report,
     };
     return !server->settings->has_control || (server->control = control_open(&options, failure));
+}
+
+static bool join_cluster(struct server *server, struct failure *failure)
+{
+    const char *game = server->settings->advertised_game_address;
+    const char *web = server->settings->advertised_http_address;
+    struct stages *stages = &server->stages;
+    struct cluster_parts parts = {.world = stages->world,
+                                  .store = stages->store,
+                                  .sessions = stages->sessions,
+                                  .commands = &stages->commands};
+    snprintf(parts.address.game, sizeof parts.address.game, "%s",
+             game ? game : listener_address(server->listener).text);
+    snprintf(parts.address.web, sizeof parts.address.web, "%s",
+             web ? web : web_address(server->web).text);
+    return !stages->cluster || cluster_join(stages->cluster, &parts, failure);
 }
 
 static bool open_journal(struct server *server, struct failure *failure)
@@ -240,7 +284,8 @@ static const struct {
     {open_event_loop, EXIT_RUN_FAILED},   {read_secrets, EXIT_BAD_INPUT},
     {open_stages, EXIT_BAD_INPUT},        {open_game_port, EXIT_RUN_FAILED},
     {open_web_port, EXIT_RUN_FAILED},     {open_admin_port, EXIT_RUN_FAILED},
-    {open_control_port, EXIT_RUN_FAILED}, {open_journal, EXIT_BAD_INPUT},
+    {open_control_port, EXIT_RUN_FAILED}, {join_cluster, EXIT_BAD_INPUT},
+    {open_journal, EXIT_BAD_INPUT},
 };
 
 static enum exit_status open_parts(struct server *server)
@@ -287,7 +332,7 @@ static bool run_until_stopped(struct server *server)
     report(server, &counters);
     json_t *figures = json_pack("{so}", "counters", counters_json(counters));
     arrfree(counters);
-    return figures_write_json(server->settings->json_path, figures);
+    return figures_write_json(server->settings->json_path, figures) && !server->has_lost_lease;
 }
 
 /* False when something that should be on disk is not. */
@@ -296,6 +341,8 @@ static bool close_parts(struct server *server)
     struct stages *stages = &server->stages;
     bool saved = !stages->store || store_close(stages->store);
     bool recorded = !stages->journal || journal_finish(stages->journal);
+    if (stages->cluster)
+        cluster_close(stages->cluster);
     if (server->web)
         web_stop(server->web);
     if (server->control)

@@ -6,6 +6,8 @@
 #include <common/cli.h>
 #include <common/memory.h>
 #include <common/process.h>
+#include <proto/text.h>
+#include <store/postgres.h>
 
 enum {
     MAX_DEFAULT_THREADS = 8,
@@ -66,6 +68,17 @@ static void read_flags(struct settings *to, struct raw_flags *raw, int argc, cha
         {"admin", "HOST:PORT", "Open the admin port", .text = &raw->admin},
         {"admin-token", "FILE", "Holds the text that each admin request must bear",
          .text = &to->admin_token_path},
+        {"nats", "URL", "Join the cluster that shares this NATS server and the PostgreSQL --db",
+         .text = &to->cluster.nats_url},
+        {"node", "NAME", "This node's name in the cluster", .text = &to->cluster.node_name},
+        {"scenes", "NAME,...", "The scenes that this node prefers",
+         .text = &to->cluster.preferred_scenes},
+        {"advertise", "HOST:PORT", "Where clients reach this node's game port (default: --listen)",
+         .text = &to->advertised_game_address},
+        {"advertise-http", "HOST:PORT", "And its web port (default: --http)",
+         .text = &to->advertised_http_address},
+        {"lease", "SECONDS", "How long a node may be silent before others take over",
+         .count = &to->cluster.lease_s, .least = 2, .most = 120},
         {"control", "HOST:PORT", "Open the test channel, on loopback", .text = &raw->control},
         {"lock-step", NULL, "Tick only when the test channel says so", .flag = &to->lock_step},
         {"record", "FILE", "Write a journal of this run", .text = &to->record_path,
@@ -156,6 +169,41 @@ static bool allows_spectators(const struct settings *settings, const struct raw_
     return raw->allow_spectators || (is_local && !raw->no_spectators);
 }
 
+/* Its host is not looked up, since only clients need be able to. */
+static void check_advertised(const char *flag, const char *text, const struct address *own)
+{
+    if (!text && (strstr(own->text, "0.0.0.0:") == own->text || strstr(own->text, "[::]:")))
+        cli_reject("clients cannot be sent to %s: give --%s", own->text, flag);
+    if (!text)
+        return;
+    const char *colon = strrchr(text, ':');
+    char *end = NULL;
+    unsigned long port = colon ? strtoul(colon + 1, &end, 10) : 0;
+    if (port < 1 || port > UINT16_MAX || *end || colon == text || strpbrk(text, " /") ||
+        strlen(text) > MAX_NODE_ADDRESS_BYTES || !text_is_printable(bytes_of_text(text)))
+        cli_reject("--%s needs the form HOST:PORT, not \"%s\"", flag, text);
+}
+
+static void check_cluster(struct settings *settings)
+{
+    struct cluster_options *cluster = &settings->cluster;
+    if (!cluster->nats_url) {
+        if (cluster->node_name || cluster->preferred_scenes || settings->advertised_game_address ||
+            settings->advertised_http_address)
+            cli_reject("--node, --scenes and --advertise need --nats");
+        return;
+    }
+    cluster->postgres_url = settings->database_path;
+    if (!cluster->postgres_url || !is_postgres_url(cluster->postgres_url))
+        cli_reject("--nats needs --db postgresql://...");
+    if (!cluster->node_name || !name_is_valid(bytes_of_text(cluster->node_name)))
+        cli_reject("--nats needs --node, with a name of at most %d bytes", MAX_NAME_BYTES);
+    if (settings->lock_step)
+        cli_reject("--lock-step and --nats exclude one another");
+    check_advertised("advertise", settings->advertised_game_address, &settings->game_address);
+    check_advertised("advertise-http", settings->advertised_http_address, &settings->http_address);
+}
+
 static void check_task(const struct settings *settings)
 {
     if (settings->check_only + !!settings->import_path + !!settings->record_path +
@@ -199,6 +247,7 @@ struct settings settings_from_arguments(int argc, char **argv)
 {
     struct settings settings = {
         .max_clients = 10000,
+        .cluster.lease_s = 10,
         .world = {.tick_hz = 10, .seed = 1},
         .sync = {.mode = "predict", .budget_bytes_s = 32000},
     };
@@ -221,5 +270,6 @@ struct settings settings_from_arguments(int argc, char **argv)
     settings.sync.tick_hz = settings.world.tick_hz;
     choose_thread_counts(&settings);
     check_task(&settings);
+    check_cluster(&settings);
     return settings;
 }

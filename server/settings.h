@@ -1,6 +1,7 @@
 /* The server's command line. */
 #pragma once
 
+#include <cluster/options.h>
 #include <common/address.h>
 #include <session/options.h>
 #include <store/journal.h>
@@ -14,6 +15,8 @@ struct settings {
     const char *admin_token_path; /* given if and only if the admin port is */
     struct address game_address, http_address, control_address, admin_address;
     bool has_control, lock_step, check_only, is_strict, allow_spectators, behind_proxy;
+    struct cluster_options cluster; /* its `nats_url` is NULL on a lone server */
+    const char *advertised_game_address, *advertised_http_address;
     uint32_t max_clients;
     struct address_quota address_quota;
     struct world_options world; /* without the content */

@@ -44,6 +44,8 @@ static void persist(struct stages *stages, struct bytes commands)
     const Sl__Save *save = world_save(stages->world);
     if (save)
         store_save(stages->store, save);
+    if (save && stages->cluster)
+        cluster_hand_off(stages->cluster, save);
     size_t departed_count;
     const char *const *departed_names = world_departed_names(stages->world, &departed_count);
     for (size_t i = 0; i < departed_count; i++)
@@ -57,6 +59,8 @@ void tick(struct stages *stages, bool overloaded)
 {
     struct phase_time started = read_clocks(stages);
 
+    if (stages->cluster)
+        cluster_gather_commands(stages->cluster);
     sessions_gather_commands(stages->sessions);
     struct bytes commands = {stages->commands, arrlenu(stages->commands)};
     world_apply_commands(stages->world, commands);
@@ -99,4 +103,6 @@ void stages_report(const struct stages *stages, struct counter **counters)
     world_report(stages->world, counters);
     sync_report(stages->sync, counters);
     store_report(stages->store, counters);
+    if (stages->cluster)
+        cluster_report(stages->cluster, counters);
 }

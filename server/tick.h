@@ -1,6 +1,7 @@
 /* One step of the whole server, and what it took. */
 #pragma once
 
+#include <cluster/cluster.h>
 #include <session/sessions.h>
 #include <store/journal.h>
 #include <world/world.h>
@@ -25,6 +26,7 @@ struct stages {
     uint8_t *commands; /* framed, for the next tick */
     struct world *world;
     struct store *store;
+    struct cluster *cluster;        /* NULL on a lone server */
     struct journal_writer *journal; /* NULL unless recording */
     struct sync *sync;
     struct phase_time phases[PHASE_COUNT]; /* since the start */

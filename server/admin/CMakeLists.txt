@@ -1,1 +1,1 @@
-sightline_module(admin PUBLIC session world PRIVATE PkgConfig::sodium)
+sightline_module(admin PUBLIC cluster session world PRIVATE PkgConfig::sodium)

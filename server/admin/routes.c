@@ -66,12 +66,18 @@ static void log_action(const char *done, const struct arguments *arguments)
 static void kick(struct admin *admin, struct evhttp_request *request,
                  const struct arguments *arguments)
 {
-    if (!moderation_kick(admin->options.sessions, arguments->name, reason_of(arguments))) {
+    bool was_here = moderation_kick(admin->options.sessions, arguments->name, reason_of(arguments));
+    if (!was_here && admin->options.cluster) {
+        cluster_share_moderation(admin->options.cluster,
+                                 SL__CLUSTER_EVENT__MODERATION__ACTION__KICK, arguments->name, 0,
+                                 arguments->reason);
+    } else if (!was_here) {
         reply_error(request, STATUS_NOT_FOUND, "no player of that name is connected");
         return;
     }
     log_action("kicked", arguments);
-    reply_json(request, STATUS_OK, json_pack("{ss}", "name", arguments->name));
+    reply_json(request, was_here ? STATUS_OK : STATUS_ACCEPTED,
+               json_pack("{ss}", "name", arguments->name));
 }
 
 static int64_t end_of(const struct arguments *arguments)
@@ -92,6 +98,12 @@ static void set_sanction(struct admin *admin, struct evhttp_request *request,
     else if (until_unix_s)
         connected_count =
             moderation_ban(options->sessions, arguments->name, until_unix_s, reason_of(arguments));
+    if (options->cluster && (sanction == SANCTION_MUTE || until_unix_s))
+        cluster_share_moderation(options->cluster,
+                                 sanction == SANCTION_MUTE
+                                     ? SL__CLUSTER_EVENT__MODERATION__ACTION__MUTE
+                                     : SL__CLUSTER_EVENT__MODERATION__ACTION__BAN,
+                                 arguments->name, until_unix_s, arguments->reason);
 
     json_t *body = json_pack("{ss}", "name", arguments->name);
     if (until_unix_s) {
@@ -131,8 +143,10 @@ static void unmute(struct admin *admin, struct evhttp_request *request,
 
 /* ---- Orders for the world ---- */
 
-static void queue_order(const struct admin *admin, Sl__Order *order)
+static void queue_order(const struct admin *admin, Sl__Order *order, bool is_for_every_node)
 {
+    if (is_for_every_node && admin->options.cluster)
+        cluster_share_order(admin->options.cluster, order);
     Sl__Command command = SL__COMMAND__INIT;
     command.body_case = SL__COMMAND__BODY_ORDER;
     command.order = order;
@@ -145,12 +159,13 @@ static void announce(struct admin *admin, struct evhttp_request *request,
     Sl__Order order = SL__ORDER__INIT;
     order.body_case = SL__ORDER__BODY_ANNOUNCE;
     order.announce = (char *)arguments->text;
-    queue_order(admin, &order);
+    queue_order(admin, &order, true);
     log_info("admin: announced: %s", arguments->text);
     reply_json(request, STATUS_OK, json_pack("{ss}", "text", arguments->text));
 }
 
-static void queue_reload(const struct admin *admin, const struct script *scripts, size_t count)
+static void queue_reload(const struct admin *admin, const struct script *scripts, size_t count,
+                         bool loads)
 {
     Sl__Scripts__Script *items = allocate_zeroed(count, sizeof *items);
     Sl__Scripts reload = SL__SCRIPTS__INIT;
@@ -165,7 +180,7 @@ static void queue_reload(const struct admin *admin, const struct script *scripts
     Sl__Order order = SL__ORDER__INIT;
     order.body_case = SL__ORDER__BODY_RELOAD;
     order.reload = &reload;
-    queue_order(admin, &order);
+    queue_order(admin, &order, loads);
     free(reload.scripts);
     free(items);
 }
@@ -197,8 +212,8 @@ static void reload(struct admin *admin, struct evhttp_request *request,
     struct failure failure;
     bool loads = read_scripts(admin->options.data_folder, &scripts, &count, &failure);
     if (loads) {
-        queue_reload(admin, scripts, count);
         loads = world_check_scripts(world_content(admin->options.world), scripts, count, &failure);
+        queue_reload(admin, scripts, count, loads);
         content_free_scripts(scripts);
     }
     if (loads) {
@@ -218,7 +233,10 @@ static void drain(struct admin *admin, struct evhttp_request *request,
     (void)arguments;
     log_info("admin: draining");
     reply_when_saved(admin, request, json_object(), 0);
-    event_base_loopbreak(admin->options.events);
+    if (admin->options.cluster)
+        cluster_drain(admin->options.cluster);
+    else
+        event_base_loopbreak(admin->options.events);
 }
 
 static const struct route routes[] = {

@@ -72,7 +72,8 @@ static Sl__Reason check_login(const Sl__Login *login)
 {
     if (login->protocol_version != PROTOCOL_VERSION)
         return SL__REASON__REASON_BAD_VERSION;
-    bool needs_no_key = login->spectator || (login->token.len && !login->key.len);
+    bool needs_no_key =
+        login->spectator || ((login->token.len || login->ticket.len) && !login->key.len);
     if (!needs_no_key && (login->key.len < MIN_KEY_BYTES || login->key.len > MAX_KEY_BYTES))
         return SL__REASON__REASON_BAD_VALUE;
     return NO_REASON;

@@ -4,6 +4,7 @@
 #include "login.h"
 
 #include <common/array.h>
+#include <common/clock.h>
 
 #include "session.h"
 
@@ -93,6 +94,22 @@ static void request_with_token(struct sessions *sessions, struct session *sessio
     session_set_state(sessions, session, SESSION_VERIFYING);
 }
 
+/* It stands in for a key or a token, which may have expired since the first login. */
+static void request_with_ticket(struct sessions *sessions, struct session *session,
+                                struct bytes ticket)
+{
+    if (!sessions->options.cluster.place_login || ticket.size <= TICKET_SECRET_BYTES) {
+        session_end(sessions, session, SL__REASON__REASON_BAD_TICKET);
+        return;
+    }
+    session->arrived_ns = monotonic_ns();
+    session->key_bytes = TICKET_SECRET_BYTES;
+    memcpy(session->key, ticket.data, TICKET_SECRET_BYTES);
+    queue_name(
+        sessions, session,
+        (struct bytes){ticket.data + TICKET_SECRET_BYTES, ticket.size - TICKET_SECRET_BYTES});
+}
+
 void login_request(struct sessions *sessions, struct session *session, const Sl__Login *login)
 {
     if (login->spectator) {
@@ -104,7 +121,9 @@ void login_request(struct sessions *sessions, struct session *session, const Sl_
     if (login->key.len)
         memcpy(session->key, login->key.data, login->key.len);
 
-    if (sessions->token_checker)
+    if (login->ticket.len)
+        request_with_ticket(sessions, session, bytes_of_field(login->ticket));
+    else if (sessions->token_checker)
         request_with_token(sessions, session, bytes_of_field(login->token));
     else if (login->key.len)
         queue_name(sessions, session, bytes_of_field(login->name));
@@ -139,11 +158,10 @@ bool login_begin_load(struct sessions *sessions, struct session *session)
     struct store *store = sessions->options.store;
     uint64_t ticket = ++sessions->last_login_ticket;
     struct bytes key = {session->key, session->key_bytes};
-    bool has_begun =
-        session->account
-            ? store_begin_token_login(store, ticket, session->name, session->account, key,
-                                      session->may_create)
-            : store_begin_login(store, ticket, session->name, key, session->may_create);
+    bool has_begun = session->arrived_ns
+                         ? store_begin_arrival(store, ticket, session->name, key)
+                         : store_begin_token_login(store, ticket, session->name, session->account,
+                                                   key, session->may_create);
     if (!has_begun)
         return false;
     session->login_ticket = ticket;
@@ -153,12 +171,17 @@ bool login_begin_load(struct sessions *sessions, struct session *session)
     return true;
 }
 
+static void mark_loads_stale(struct sessions *sessions, const char *folded_name)
+{
+    for (size_t i = 0; i < arrlenu(sessions->loading); i++)
+        if (strcmp(sessions->loading[i]->folded_name, folded_name) == 0)
+            sessions->loading[i]->load_is_stale = true;
+}
+
 void login_mark_stale_loads(struct sessions *sessions)
 {
     for (size_t i = 0; i < arrlenu(sessions->departed_names); i++) {
-        for (size_t k = 0; k < arrlenu(sessions->loading); k++)
-            if (strcmp(sessions->loading[k]->folded_name, sessions->departed_names[i]) == 0)
-                sessions->loading[k]->load_is_stale = true;
+        mark_loads_stale(sessions, sessions->departed_names[i]);
         free(sessions->departed_names[i]);
     }
     arrclear(sessions->departed_names);
@@ -193,6 +216,38 @@ static void admit_player(struct sessions *sessions, struct session *session,
     sessions->login_count++;
 }
 
+static void place_player(struct sessions *sessions, struct session *session,
+                         const struct login_result *result)
+{
+    const struct session_hooks *cluster = &sessions->options.cluster;
+    struct redirect redirect;
+    enum login_node place =
+        cluster->place_login
+            ? cluster->place_login(cluster->context, result->player, session->arrived_ns, &redirect)
+            : PLACE_HERE;
+    if (place == PLACE_HERE) {
+        admit_player(sessions, session, result);
+    } else if (place == PLACE_NOT_YET) {
+        session_set_state(sessions, session, SESSION_QUEUED);
+    } else {
+        mark_loads_stale(sessions, session->folded_name);
+        session_leave(sessions, session, &redirect);
+    }
+}
+
+static void settle_accepted(struct sessions *sessions, struct session *session,
+                            const struct login_result *result)
+{
+    if (session->arrived_ns)
+        session->key_bytes = 0; /* its ticket is spent, and a second load needs none */
+    if (result->account && !session->account)
+        session->account = copy_text(result->account);
+    if (session->load_is_stale)
+        session_set_state(sessions, session, SESSION_QUEUED);
+    else
+        place_player(sessions, session, result);
+}
+
 static void settle_new_name(struct sessions *sessions, struct session *session)
 {
     if (is_reserved(sessions, session->folded_name)) {
@@ -213,10 +268,7 @@ static void settle_login(struct sessions *sessions, struct session *session,
 {
     switch (result->outcome) {
     case LOGIN_ACCEPTED:
-        if (session->load_is_stale)
-            session_set_state(sessions, session, SESSION_QUEUED);
-        else
-            admit_player(sessions, session, result);
+        settle_accepted(sessions, session, result);
         break;
     case LOGIN_NO_ACCOUNT:
         settle_new_name(sessions, session);
@@ -225,9 +277,13 @@ static void settle_login(struct sessions *sessions, struct session *session,
         session_end_banned(sessions, session, result->banned_until_unix_s, NULL);
         break;
     case LOGIN_WRONG_KEY:
-        session_end(sessions, session, SL__REASON__REASON_WRONG_KEY);
+        session_end(sessions, session,
+                    session->arrived_ns ? SL__REASON__REASON_BAD_TICKET
+                                        : SL__REASON__REASON_WRONG_KEY);
         break;
     case LOGIN_ELSEWHERE:
+        session_end_elsewhere(sessions, session, &result->owner);
+        break;
     case LOGIN_UNAVAILABLE:
         session_end(sessions, session, SL__REASON__REASON_STORAGE_UNAVAILABLE);
         break;
@@ -242,5 +298,6 @@ void login_admit_loaded(struct sessions *sessions)
             settle_login(sessions, session, &result);
         if (result.outcome == LOGIN_ACCEPTED)
             sl__player_record__free_unpacked(result.player, NULL);
+        free(result.account);
     }
 }

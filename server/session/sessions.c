@@ -92,8 +92,11 @@ void sessions_gather_commands(struct sessions *sessions)
 {
     advance_clock(sessions);
     queue_finished_saves(sessions);
+    uint64_t hand_off_serial = store_hand_offs_saved_through(sessions->options.store);
     for (size_t i = 0; i < arrlenu(sessions->all); i++) {
         struct session *session = sessions->all[i];
+        if (session->state == SESSION_LEAVING && session->redirect->serial <= hand_off_serial)
+            session_end_left(sessions, session);
         if (session->state != SESSION_ENDED)
             messages_read(sessions, session);
         if (session->state != SESSION_ENDED)
@@ -109,6 +112,22 @@ void sessions_gather_commands(struct sessions *sessions)
 void sessions_note_departure(struct sessions *sessions, const char *name)
 {
     arrput(sessions->departed_names, name_fold(bytes_of_text(name)));
+}
+
+void sessions_redirect(struct sessions *sessions, const char *name, const struct redirect *redirect)
+{
+    sessions_note_departure(sessions, name);
+    struct session *session =
+        hash_map_find(sessions->playing, text_key(arrlast(sessions->departed_names)));
+    if (session)
+        session_leave(sessions, session, redirect);
+}
+
+size_t sessions_count_players(const struct sessions *sessions)
+{
+    const uint32_t *counts = sessions->state_counts;
+    return counts[SESSION_QUEUED] + counts[SESSION_LOADING] + counts[SESSION_PLAYING] +
+           counts[SESSION_LEAVING];
 }
 
 void sessions_begin_logins(struct sessions *sessions, bool overloaded)

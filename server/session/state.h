@@ -2,6 +2,8 @@
  *
  *     CONNECTED -> (VERIFYING ->) QUEUED <-> LOADING -> PLAYING -> ENDED
  *               -> WATCHING
+ *
+ * In a cluster, one that is LOADING or PLAYING may be LEAVING before it ends.
  */
 #pragma once
 
@@ -25,7 +27,8 @@ enum session_state {
     SESSION_LOADING,
     SESSION_PLAYING,
     SESSION_WATCHING,
-    SESSION_ENDED, /* until the list is next swept */
+    SESSION_LEAVING, /* for another node, once its hand-off is on disk */
+    SESSION_ENDED,   /* until the list is next swept */
     SESSION_STATE_COUNT,
 };
 
@@ -66,6 +69,8 @@ struct session {
     size_t key_bytes;
     uint32_t features;
     struct token_check *token_check; /* while VERIFYING */
+    uint64_t arrived_ns; /* when it came with a hand-off's ticket, whose secret is in `key`; or 0 */
+    struct redirect *redirect; /* while LEAVING */
     uint64_t login_ticket;
     bool may_create;    /* an account, if the name has none */
     bool load_is_stale; /* the player was saved, banned or muted after the load began */

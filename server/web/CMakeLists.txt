@@ -1,1 +1,1 @@
-sightline_module(web PUBLIC session)
+sightline_module(web PUBLIC cluster session)

@@ -57,7 +57,8 @@ void serve_game_socket(struct web *web, struct evhttp_request *request)
     /* Only browsers send an origin, and only they need protecting from the pages that they run. */
     const char *origin = http_header(request, "Origin");
     if (origin && !is_our_own(options, request, origin) &&
-        !is_listed(origin, options->allowed_origins))
+        !is_listed(origin, options->allowed_origins) &&
+        !(options->cluster && cluster_has_origin(options->cluster, origin)))
         refuse_origin(web, request, origin);
     else if (sessions_accept_websocket(options->sessions, request))
         http_server_disown(web->http, connection);

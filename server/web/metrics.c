@@ -40,17 +40,30 @@ void serve_metrics(struct web *web, struct evhttp_request *request)
     web_reply(request, STATUS_OK, "text/plain; version=0.0.4; charset=utf-8");
 }
 
+/* Takes over the JSON. */
+static void reply_with_json(struct evhttp_request *request, json_t *json)
+{
+    char *text = json_dumps(json, JSON_COMPACT);
+    evbuffer_add(evhttp_request_get_output_buffer(request), text, strlen(text));
+    free(text);
+    json_decref(json);
+    web_reply(request, STATUS_OK, "application/json");
+}
+
 void serve_metrics_json(struct web *web, struct evhttp_request *request)
 {
     struct counter *counters = NULL;
     web->options.report(web->options.context, &counters);
-    json_t *figures = json_pack("{so}", "counters", counters_json(counters));
-    char *text = json_dumps(figures, JSON_COMPACT);
-    evbuffer_add(evhttp_request_get_output_buffer(request), text, strlen(text));
-    free(text);
-    json_decref(figures);
+    reply_with_json(request, json_pack("{so}", "counters", counters_json(counters)));
     arrfree(counters);
-    web_reply(request, STATUS_OK, "application/json");
+}
+
+void serve_cluster(struct web *web, struct evhttp_request *request)
+{
+    if (web->options.cluster)
+        reply_with_json(request, cluster_json(web->options.cluster));
+    else
+        web_reply_text(request, STATUS_NOT_FOUND, "this server is not in a cluster");
 }
 
 void serve_health(struct web *web, struct evhttp_request *request)

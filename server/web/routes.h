@@ -17,6 +17,7 @@ struct web {
 /* metrics.c */
 void serve_metrics(struct web *web, struct evhttp_request *request);
 void serve_metrics_json(struct web *web, struct evhttp_request *request);
+void serve_cluster(struct web *web, struct evhttp_request *request);
 void serve_health(struct web *web, struct evhttp_request *request);
 
 /* game_socket.c */

@@ -21,9 +21,9 @@ static const struct {
     void (*serve)(struct web *, struct evhttp_request *);
     bool is_private; /* not for a proxy's clients */
 } routes[] = {
-    {"/metrics", serve_metrics, true},  {"/metrics.json", serve_metrics_json, true},
-    {"/healthz", serve_health, true},   {"/ws", serve_game_socket, false},
-    {"/", explain_missing_page, false},
+    {"/metrics", serve_metrics, true},       {"/metrics.json", serve_metrics_json, true},
+    {"/healthz", serve_health, true},        {"/ws", serve_game_socket, false},
+    {"/cluster.json", serve_cluster, false}, {"/", explain_missing_page, false},
 };
 
 static bool serve_document(const struct web *web, struct evhttp_request *request, const char *path)
@@ -33,6 +33,8 @@ static bool serve_document(const struct web *web, struct evhttp_request *request
         if (strcmp(path, document->path) == 0) {
             evbuffer_add_reference(evhttp_request_get_output_buffer(request), document->text,
                                    document->size, NULL, NULL);
+            if (web->options.cluster)
+                web_allow_other_nodes(request);
             web_reply(request, STATUS_OK, document->content_type);
             return true;
         }

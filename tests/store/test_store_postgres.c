@@ -6,6 +6,7 @@
 #include <common/memory.h>
 #include <proto/text.h>
 #include <store/import.h>
+#include <store/postgres.h>
 
 #include "store_testing.h"
 
@@ -184,6 +185,94 @@ static void wrong_key_takes_no_ownership(void **state)
     assert_true(store_close(store));
 }
 
+/* Ids count up from 1. It is alive until its row is deleted. */
+static struct store *open_node(void)
+{
+    struct failure failure;
+    struct sql *sql = postgres_open_as_node(test_database(), 0, &failure);
+    assert_non_null(sql);
+    ask_database("INSERT INTO nodes SELECT last_node_id, last_node_id, 'game:' || last_node_id, '',"
+                 " '', 0, 0, now(), now() FROM sightline");
+    struct store *store = store_open_as_node(test_database(), sql->node_id, &failure);
+    assert_non_null(store);
+    sql_close(sql);
+    return store;
+}
+
+static void hand_ada_to(struct store *store, int64_t node_id, const char *secret)
+{
+    Sl__PlayerRecord ada = SL__PLAYER_RECORD__INIT;
+    ada.player_id = ADA;
+    ada.scene = "field";
+    store_hand_off(store, &ada, node_id, bytes_of_text(secret));
+}
+
+static void player_is_taken_only_from_a_dead_node_which_then_writes_nothing(void **state)
+{
+    (void)state;
+    struct store *first = open_node(), *second = open_node();
+    log_in(first, "Ada");
+    struct login_result result = try_login(second, "Ada", KEY);
+    assert_int_equal(result.outcome, LOGIN_ELSEWHERE);
+    assert_string_equal(result.owner.game, "game:1");
+
+    ask_database("DELETE FROM nodes WHERE id = 1");
+    save_player(second, 1, log_in(second, "Ada")->player_id, 2, "");
+    assert_true(store_close(second));
+    save_player(first, 1, ADA, 1, "");
+    store_wait(first);
+    hand_ada_to(first, 1, "secret");
+    assert_true(store_close(first));
+    assert_near(ask_database("SELECT x FROM players WHERE owner = 2"), 2, 0);
+}
+
+static void login_behind_a_hand_off_is_sent_on(void **state)
+{
+    (void)state;
+    struct store *first = open_node(), *second = open_node();
+    log_in(first, "Ada");
+    hand_ada_to(first, 2, "secret");
+    assert_int_equal(try_login(first, "Ada", KEY).outcome, LOGIN_ELSEWHERE);
+
+    for (int i = 0; i < 2; i++)
+        assert_true(store_begin_arrival(second, 0, "Ada", bytes_of_text("secret")));
+    assert_string_equal(take_login(second).player->scene, "field");
+    assert_int_equal(take_login(second).outcome, LOGIN_WRONG_KEY);
+    assert_true(store_close(first));
+    assert_true(store_close(second));
+}
+
+/* As when the answer to its commit was lost. The owner is the same again; only the epoch differs.
+ */
+static void hand_off_that_is_sent_again_after_the_player_came_back_does_nothing(void **state)
+{
+    (void)state;
+    struct store *first = open_node(), *second = open_node();
+    log_in(first, "Ada");
+    hand_ada_to(first, 2, "secret");
+    store_wait(first);
+    log_in(second, "Ada");
+    hand_ada_to(second, 1, "another");
+    assert_true(store_close(second));
+
+    hand_ada_to(first, 2, "secret");
+    assert_true(store_close(first));
+    assert_near(ask_database("SELECT owner FROM players"), 1, 0);
+}
+
+static void old_ticket_is_refused(void **state)
+{
+    (void)state;
+    struct store *store = open_node();
+    log_in(store, "Ada");
+    hand_ada_to(store, 1, "secret");
+    store_wait(store);
+    ask_database("UPDATE players SET handed_at = now() - interval '61 s'");
+    assert_true(store_begin_arrival(store, 0, "Ada", bytes_of_text("secret")));
+    assert_int_equal(take_login(store).outcome, LOGIN_WRONG_KEY);
+    assert_true(store_close(store));
+}
+
 static struct import_counts import(const char *path)
 {
     struct failure failure;
@@ -273,6 +362,10 @@ int main(void)
         postgres_test(server_that_was_replaced_while_cut_off_writes_nothing),
         postgres_test(save_needs_the_owner_and_the_epoch_that_were_loaded),
         postgres_test(wrong_key_takes_no_ownership),
+        postgres_test(player_is_taken_only_from_a_dead_node_which_then_writes_nothing),
+        postgres_test(login_behind_a_hand_off_is_sent_on),
+        postgres_test(hand_off_that_is_sent_again_after_the_player_came_back_does_nothing),
+        postgres_test(old_ticket_is_refused),
         postgres_test(version_1_file_imports_whole_and_stays_as_it_was),
         postgres_test(import_carries_tokens_sanctions_properties_and_used_ids),
         postgres_test(import_that_fails_midway_copies_nothing),

@@ -1,6 +1,7 @@
 /* What the admin port is given. */
 #pragma once
 
+#include <cluster/cluster.h>
 #include <common/address.h>
 #include <session/sessions.h>
 #include <world/world.h>
@@ -13,6 +14,7 @@ struct admin_options {
     const char *data_folder; /* for /reload */
     struct sessions *sessions;
     struct store *store;
+    struct cluster *cluster; /* NULL on a lone server */
     const struct world *world;
     uint8_t **commands; /* a growable array of framed Commands, for the next tick */
 };

@@ -15,6 +15,7 @@ enum {
 /* libevent 2.1 lacks several of these and 2.2 defines them as macros, hence our own prefix. */
 enum http_status {
     STATUS_OK = 200,
+    STATUS_ACCEPTED = 202,
     STATUS_BAD_REQUEST = 400,
     STATUS_UNAUTHORIZED = 401,
     STATUS_FORBIDDEN = 403,

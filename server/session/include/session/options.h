@@ -4,6 +4,7 @@
 #include <event2/event.h>
 
 #include <content/content.h>
+#include <session/hooks.h>
 #include <store/store.h>
 #include <sync/sync.h>
 #include <tokens/token_key.h>
@@ -22,6 +23,7 @@ struct sessions_options {
     const struct token_key *token_key; /* NULL: players log in with a name and a key */
     uint8_t **commands;                /* a growable array of framed Commands, for the next tick */
     uint64_t (*clock_ns)(void);        /* NULL: time passes by ticks, as in lock-step */
+    struct session_hooks cluster;      /* zeroed on a lone server */
     uint32_t tick_hz;
     uint32_t max_clients;
     struct address_quota address_quota;

@@ -30,10 +30,18 @@ void sessions_gather_commands(struct sessions *sessions);
 /* For each player who outstayed its connection and has now left the world. */
 void sessions_note_departure(struct sessions *sessions, const char *name);
 
+/* For each player whom the world has handed to another node. Its client, if it has one, gets no
+ * more frames. */
+void sessions_redirect(struct sessions *sessions, const char *name,
+                       const struct redirect *redirect);
+
 /* Only once the tick's save is with the store, so that a load queues behind it. */
 void sessions_begin_logins(struct sessions *sessions, bool overloaded);
 
 void sessions_write_frames(struct sessions *sessions);
+
+/* Those who are playing, or on their way in or out. */
+size_t sessions_count_players(const struct sessions *sessions);
 
 void sessions_report(const struct sessions *sessions, struct counter **counters);
 

@@ -48,7 +48,7 @@ bool store_begin_login(struct store *store, uint64_t ticket, const char *name, s
 
 /* The same for the holder of a token, whose `sub` is the account. An account may own several
  * names. A name that was claimed with a key passes to the account if `key` is that key; otherwise
- * `key` may be empty. */
+ * `key` may be empty. With a NULL account, it is store_begin_login(). */
 bool store_begin_token_login(struct store *store, uint64_t ticket, const char *name,
                              const char *account, struct bytes key, bool may_create);
 

@@ -1,0 +1,223 @@
+#include "event_log.h"
+
+#include <common/array.h>
+#include <common/clock.h>
+#include <common/log.h>
+#include <common/worker.h>
+#include <proto/framing.h>
+
+#include "group_rules.h"
+
+/* The bus's hints make it sooner. */
+static const uint64_t READ_INTERVAL_NS = 500 * NS_PER_MS;
+static const uint64_t SWEEP_INTERVAL_NS = 60 * NS_PER_S;
+static const uint64_t MAX_ROUND_NS = 100 * NS_PER_MS;
+
+enum {
+    MAX_WAITING_REQUESTS = 4096
+};
+
+struct event_log {
+    struct worker worker;
+
+    /* The thread's. */
+    struct sql *sql;
+    uint8_t *taken; /* framed requests, of which `done_bytes` are done */
+    size_t done_bytes;
+    int64_t last_event_id;
+    uint64_t sweep_at_ns;
+    struct log_limit failure_log;
+
+    /* Under the worker's lock. */
+    uint8_t *requests, *events;
+    struct event_log_status status;
+    bool has_written, is_wanted;
+    uint64_t stop_by_ns; /* 0 until it is stopping */
+};
+
+/* ---- The thread ---- */
+
+static bool carry_out(struct event_log *log, struct bytes packed, struct failure *failure)
+{
+    Sl__ClusterRequest *request = sl__cluster_request__unpack(NULL, packed.size, packed.data);
+    if (!request)
+        abort_out_of_memory();
+    struct group_work work = {.sql = log->sql};
+    sql_begin(log->sql);
+    if (request->body_case == SL__CLUSTER_REQUEST__BODY_EVENT)
+        group_emit(&work, EVERY_NODE, request->event);
+    else
+        group_rules_apply(&work, request->command);
+    sl__cluster_request__free_unpacked(request, NULL);
+
+    bool is_done = sql_commit(log->sql, failure);
+    if (is_done) {
+        worker_lock(&log->worker);
+        append_bytes(&log->events, work.own_events, arrlenu(work.own_events));
+        log->has_written |= work.has_written_event;
+        log->status.waiting_count--;
+        worker_unlock(&log->worker);
+    }
+    arrfree(work.own_events);
+    return is_done;
+}
+
+/* A long queue is done over several rounds, so that events keep coming in. */
+static bool carry_out_some(struct event_log *log, struct failure *failure)
+{
+    uint64_t end_ns = monotonic_ns() + MAX_ROUND_NS;
+    while (log->done_bytes < arrlenu(log->taken) && monotonic_ns() < end_ns) {
+        struct bytes rest = {log->taken + log->done_bytes, arrlenu(log->taken) - log->done_bytes};
+        struct bytes packed;
+        frame_take(&rest, SIZE_MAX, &packed);
+        if (!carry_out(log, packed, failure))
+            return false;
+        log->done_bytes = arrlenu(log->taken) - rest.size;
+    }
+    return true;
+}
+
+static void keep_event(void *context, const struct sql_value *row)
+{
+    struct event_log *log = context;
+    log->last_event_id = row[0].integer;
+    worker_lock(&log->worker);
+    append_bytes(&log->events, row[1].blob.data, row[1].blob.size);
+    worker_unlock(&log->worker);
+}
+
+static bool read_events(struct event_log *log, struct failure *failure)
+{
+    static const char READ[] = "SELECT id, body FROM events WHERE id > $1 ORDER BY id";
+    /* Far longer than any lease, so every node that is alive has read them. */
+    static const char SWEEP[] = "DELETE FROM events WHERE written_at < now() - interval '10 min'";
+    sql_send(log->sql, &(struct sql_statement){READ, SQL_VALUES(sql_integer(log->last_event_id)),
+                                               keep_event, log});
+    if (monotonic_ns() >= log->sweep_at_ns) {
+        sql_send(log->sql, &(struct sql_statement){.text = SWEEP});
+        log->sweep_at_ns = monotonic_ns() + SWEEP_INTERVAL_NS;
+    }
+    return sql_finish(log->sql, failure);
+}
+
+static bool has_work(const struct event_log *log)
+{
+    return !log->status.is_failing && (log->is_wanted || log->status.waiting_count > 0);
+}
+
+/* Called with the lock held. False when it is time to stop. */
+static bool begin_round(struct event_log *log)
+{
+    uint64_t due_ns = monotonic_ns() + READ_INTERVAL_NS;
+    while (!has_work(log) && !log->stop_by_ns && monotonic_ns() < due_ns)
+        worker_wait_until(&log->worker, due_ns);
+    log->is_wanted = false;
+    if (log->done_bytes == arrlenu(log->taken)) {
+        arrfree(log->taken);
+        log->taken = log->requests;
+        log->requests = NULL;
+        log->done_bytes = 0;
+    }
+    return !log->stop_by_ns || (has_work(log) && monotonic_ns() < log->stop_by_ns);
+}
+
+static void *run_rounds(void *argument)
+{
+    struct event_log *log = argument;
+    worker_lock(&log->worker);
+    while (begin_round(log)) {
+        worker_unlock(&log->worker);
+        struct failure failure;
+        bool succeeded = carry_out_some(log, &failure);
+        succeeded &= read_events(log, &failure);
+        if (!succeeded)
+            log_limited_warning(&log->failure_log, "changes to groups wait: %s", failure.text);
+        worker_lock(&log->worker);
+        log->status.is_failing = !succeeded;
+        if (!succeeded)
+            failed(&log->status.failure, "changes to groups wait: %s", failure.text);
+        log->status.statement_count = log->sql->statement_count;
+    }
+    worker_unlock(&log->worker);
+    return NULL;
+}
+
+/* ---- The tick thread ---- */
+
+struct event_log *event_log_start(struct sql *sql, const Sl__Guilds *guilds,
+                                  struct failure *failure)
+{
+    static const struct sql_statement LAST_ID = {.text = "SELECT max(id) FROM events"};
+    struct group_work work = {.sql = sql};
+    sql_begin(sql);
+    sql_send(sql, &(struct sql_statement){.text = "SET LOCAL lock_timeout = 10000"});
+    group_work_take_turn(&work);
+    /* A lone server or an import may have made them. */
+    for (size_t i = 0; i < guilds->n_guilds; i++)
+        group_rules_note_guild(sql, guilds->guilds[i]->name);
+    int64_t last_event_id = sql_ask_integer(sql, LAST_ID);
+    if (!sql_commit(sql, failure)) {
+        sql_close(sql);
+        return NULL;
+    }
+    struct event_log *log = allocate_zeroed(1, sizeof *log);
+    log->sql = sql;
+    log->last_event_id = last_event_id;
+    worker_start(&log->worker, run_rounds, log);
+    return log;
+}
+
+void event_log_stop(struct event_log *log)
+{
+    worker_lock(&log->worker);
+    log->stop_by_ns = monotonic_ns() + NS_PER_S;
+    worker_unlock_and_notify(&log->worker);
+    worker_join(&log->worker);
+    sql_close(log->sql);
+    arrfree(log->taken);
+    arrfree(log->requests);
+    arrfree(log->events);
+    free(log);
+}
+
+void event_log_request(struct event_log *log, const Sl__ClusterRequest *request)
+{
+    worker_lock(&log->worker);
+    frame_append(&log->requests, &request->base);
+    log->status.waiting_count++;
+    worker_unlock_and_notify(&log->worker);
+}
+
+bool event_log_is_backed_up(struct event_log *log)
+{
+    worker_lock(&log->worker);
+    bool is_backed_up = log->status.waiting_count >= MAX_WAITING_REQUESTS;
+    worker_unlock(&log->worker);
+    return is_backed_up;
+}
+
+void event_log_look_again(struct event_log *log)
+{
+    worker_lock(&log->worker);
+    log->is_wanted = true;
+    worker_unlock_and_notify(&log->worker);
+}
+
+uint8_t *event_log_take(struct event_log *log, bool *has_written)
+{
+    worker_lock(&log->worker);
+    uint8_t *events = log->events;
+    *has_written = log->has_written;
+    log->events = NULL;
+    log->has_written = false;
+    worker_unlock(&log->worker);
+    return events;
+}
+
+struct event_log_status event_log_status(struct event_log *log)
+{
+    worker_lock(&log->worker);
+    struct event_log_status status = log->status;
+    worker_unlock(&log->worker);
+    return status;
+}

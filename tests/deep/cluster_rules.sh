@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Hand-offs, groups, chat and an operator's orders across two nodes, on real PostgreSQL and NATS.
+# $2 is the ASan and UBSan build folder. $3 may be a pattern for the names of the tests to run.
+set -euo pipefail
+scripts=$(dirname "$0")/../../scripts
+# shellcheck source=scripts/server.sh
+source "$scripts/server.sh"
+# shellcheck source=scripts/postgres.sh
+source "$scripts/postgres.sh"
+# shellcheck source=scripts/nats.sh
+source "$scripts/nats.sh"
+
+start_postgres
+start_nats
+SIGHTLINE_TEST_POSTGRES=$postgres_url SIGHTLINE_TEST_NATS=$nats_url \
+    "$2/tests/cluster/test_cluster" "${@:3}"
