@@ -26,6 +26,7 @@ build_sanitized() {
 check_format() {
     sources '*.c' '*.h' '*.cpp' '*.hpp' | xargs clang-format --dry-run --Werror
     sources run .ci/run '*.sh' | xargs shellcheck --external-sources
+    sources '*.lua' | xargs luacheck --quiet --no-color
     sources '*.py' | xargs /usr/bin/python3 -m pyflakes
     sources '*.py' | xargs /usr/bin/mypy --disallow-untyped-defs --ignore-missing-imports \
         --cache-dir=/dev/null

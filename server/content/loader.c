@@ -229,8 +229,10 @@ struct content *loader_finish(struct loader *loader)
         .scripts = loader->scripts,
         .script_count = arrlenu(loader->scripts),
     };
-    if (tables->players.count)
+    if (tables->players.count) {
         loader->content.player = *(const struct player_type *)tables->players.rows;
+        loader->content.player.is_declared = true;
+    }
     content_set_fingerprints(loader);
     return &loader->content;
 }

@@ -177,12 +177,14 @@ static struct marker marker_from(struct map_reader *reader, const struct map_obj
     const char *name = object_text(object, "name");
     const char *subject_key = object->kind == MARKER_PORTAL ? "scene" : marker_class(object->kind);
     struct box bounds = shape_bounds(&object->shape);
+    struct tiled_property optional = object_property(object, "optional");
     struct marker marker = {
         .kind = object->kind,
         .place = node_place((struct node){object->node.json, file_name}),
         .name = spelling_tidied(name),
         .subject = property_text(reader, object, subject_key, name),
         .arrival = property_text(reader, object, "arrival", ""),
+        .is_optional = node_is_true(optional.owner, optional.key),
         .count = object->kind == MARKER_MONSTER ? read_monster_count(reader, object) : 1,
         .area = {in_metres(reader, bounds.lower), in_metres(reader, bounds.upper)},
     };

@@ -24,8 +24,9 @@ struct marker {
     enum marker_kind kind;
     struct place place;
     char *name;
-    char *subject; /* which monster or NPC, or to which scene */
-    char *arrival; /* of a portal; may be empty */
+    char *subject;    /* which monster or NPC, or to which scene */
+    char *arrival;    /* of a portal; may be empty */
+    bool is_optional; /* a portal that is left out when the world lacks its scene */
     uint32_t count;
     struct area area;
     struct vec2 *route; /* a growable array; NULL unless it was drawn as a line or polygon */

@@ -212,6 +212,8 @@ static bool settle_arrival(struct loader *loader, const struct marker *marker,
 static void place_portal(struct site *site, const struct marker *marker)
 {
     struct loader *loader = site->loader;
+    if (marker->is_optional && !catalogue_find(&loader->tables.scenes, marker->subject))
+        return;
     const struct scene_row *row = find_subject(site, &loader->tables.scenes, marker);
     if (!row)
         return;

@@ -28,7 +28,10 @@ void announce_cast(const struct entity *caster, const struct vec2 *aim)
     Sl__Cast cast = SL__CAST__INIT;
     cast.caster_id = caster->state.id;
     cast.skill_id = (uint32_t)(started->skill - game_of(caster)->content->skills);
-    cast.target_id = started->target_id;
+    /* Those who see the caster must not learn that somebody hides beside it. */
+    const struct entity *target = entity_find(sim_of(caster), started->target_id);
+    bool is_secret = target && target != caster && entity_is_hidden(target);
+    cast.target_id = is_secret ? 0 : started->target_id;
     cast.aim = aim ? &point : NULL;
     tell_combat(caster, (struct actor){0}, WRAP(CAST, cast, &cast));
 }
@@ -99,20 +102,32 @@ void announce_chat(struct game *game, const struct entity *speaker, enum chat_sc
         also_tell(game->sim, listeners.ids[i]);
 }
 
-void announce_call(const struct entity *caller, enum call_audience audience, enum detail detail,
-                   const char *name, struct bytes payload)
+static Sl__Call describe_call(const struct entity *caller, const char *name, struct bytes payload)
 {
     Sl__Call call = SL__CALL__INIT;
     call.caller_id = caller->state.id;
     call.name = (char *)name;
     call.payload = (ProtobufCBinaryData){payload.size, (uint8_t *)payload.data};
-    struct message message = {.body = WRAP(CALL, call, &call), .topic = TOPIC_CHAT};
-    if (audience == CALL_SELF)
-        call_chosen(sim_of(caller), message);
-    else
-        call_others(caller, detail, message);
-    if (audience != CALL_OTHERS)
+    return call;
+}
+
+void announce_call(const struct entity *caller, enum call_audience audience, enum detail detail,
+                   const char *name, struct bytes payload)
+{
+    Sl__Call call = describe_call(caller, name, payload);
+    call_others(caller, detail,
+                (struct message){.body = WRAP(CALL, call, &call), .topic = TOPIC_CHAT});
+    if (audience == CALL_ALL)
         also_tell(sim_of(caller), caller->state.player_id);
+}
+
+void announce_call_to(const struct entity *caller, const struct entity *listener, const char *name,
+                      struct bytes payload)
+{
+    Sl__Call call = describe_call(caller, name, payload);
+    call_chosen(sim_of(caller),
+                (struct message){.body = WRAP(CALL, call, &call), .topic = TOPIC_CHAT});
+    also_tell(sim_of(caller), listener->state.player_id);
 }
 
 void announce_refusal(const struct entity *player, const struct refused_intent *refused)

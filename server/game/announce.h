@@ -26,5 +26,8 @@ void announce_chat(struct game *game, const struct entity *speaker, enum chat_sc
 void announce_call(const struct entity *caller, enum call_audience audience, enum detail detail,
                    const char *name, struct bytes payload);
 
+void announce_call_to(const struct entity *caller, const struct entity *listener, const char *name,
+                      struct bytes payload);
+
 void announce_refusal(const struct entity *player, const struct refused_intent *refused);
 void announce_notice(struct game *game, uint32_t player_id, const struct notice *notice);

@@ -67,6 +67,12 @@ void chat_call(const struct entity *caller, enum call_audience audience, enum de
     announce_call(caller, audience, detail, name, payload);
 }
 
+void chat_call_to(const struct entity *caller, const struct entity *listener, const char *name,
+                  struct bytes payload)
+{
+    announce_call_to(caller, listener, name, payload);
+}
+
 static const char *refused_thing(const struct content *content, struct refused_intent refused)
 {
     if (refused.action == ACTION_CAST && refused.skill_id < content->skill_count)

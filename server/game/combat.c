@@ -1,13 +1,13 @@
 #include <game/combat.h>
 
 #include <game/ai_state.h>
+#include <game/buffs.h>
 #include <game/creatures.h>
 #include <game/events.h>
 #include <game/statuses.h>
 
 #include "announce.h"
 #include "explain.h"
-#include <game/buffs.h>
 
 static uint32_t lesser(uint32_t a, uint32_t b)
 {
@@ -120,7 +120,14 @@ void combat_set_hp(struct entity *creature, uint32_t hp)
 
 void combat_set_max_hp(struct entity *creature, uint32_t max_hp)
 {
+    uint32_t hp = creature->state.hp;
+    bool has_just_come = is_player(creature) && is_alive(creature) &&
+                         player_of(creature)->login_tick == sim_of(creature)->tick;
+    if (has_just_come)
+        hp += player_of(creature)->surplus_hp;
     creature->state.max_hp = max_hp;
-    creature->state.hp = lesser(creature->state.hp, max_hp);
+    creature->state.hp = lesser(hp, max_hp);
+    if (has_just_come)
+        player_of(creature)->surplus_hp = hp - creature->state.hp;
     entity_mark_changed(creature);
 }

@@ -2,6 +2,7 @@
 #include <game/game.h>
 
 #include <game/ai_state.h>
+#include <game/buffs.h>
 #include <game/cooldowns.h>
 #include <game/creatures.h>
 #include <game/events.h>
@@ -20,7 +21,6 @@
 #include "portals.h"
 #include "projectiles.h"
 #include "status_pulses.h"
-#include <game/buffs.h>
 
 /* ---- From the engine ---- */
 

@@ -89,7 +89,8 @@ static bool gives_up(struct entity *monster)
     return own->threat.count == 0;
 }
 
-/* Why it stops fighting, or NULL when its threat table holds a target. */
+/* Why it stops fighting, or NULL. Going home cures it, so with nobody left to fight it first waits
+ * out its harmful statuses, which outlive their caster. */
 static const char *reason_to_go_home(struct entity *monster)
 {
     const struct monster *own = monster_of(monster);
@@ -100,7 +101,7 @@ static const char *reason_to_go_home(struct entity *monster)
     if (own->threat.count == 0)
         notice_nearest_player(monster);
     if (own->threat.count == 0)
-        return "nobody is left to fight";
+        return statuses_include_harmful(monster) ? NULL : "nobody is left to fight";
     return gives_up(monster) ? "it has no way to its attackers" : NULL;
 }
 
@@ -135,8 +136,10 @@ static void think_fighting(struct entity *monster)
     if (reason) {
         EXPLAIN(NOTE_DECISION, monster, NULL, "%s goes home: %s", monster->state.name, reason);
         go_home(monster);
-    } else {
+    } else if (monster_of(monster)->threat.count > 0) {
         engage_most_hated(monster);
+    } else {
+        movement_stop(monster);
     }
     creature_think_after(monster, 1);
 }

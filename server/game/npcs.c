@@ -3,6 +3,7 @@
 #include <game/chat.h>
 #include <game/creatures.h>
 #include <game/events.h>
+#include <game/statuses.h>
 
 enum {
     NPC_HP = 100
@@ -15,8 +16,8 @@ void npc_patrol(struct entity *npc)
     struct npc *own = npc_of(npc);
     if (!own->post || own->post->route_count < 2)
         return;
-    if (npc->state.walk_speed_m_s == 0 && own->creature.base_speed_m_s > 0) {
-        creature_think_after(npc, 1); /* a status holds it */
+    if (creature_is_rooted(npc)) {
+        creature_think_after(npc, 1);
         return;
     }
     own->route_place = (own->route_place + 1) % own->post->route_count;

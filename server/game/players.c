@@ -1,5 +1,6 @@
 #include <game/players.h>
 
+#include <game/buffs.h>
 #include <game/combat.h>
 #include <game/cooldowns.h>
 #include <game/creatures.h>
@@ -9,7 +10,6 @@
 #include <game/travel.h>
 
 #include "login_place.h"
-#include <game/buffs.h>
 
 void player_respawn(struct entity *player)
 {
@@ -59,15 +59,29 @@ static struct entity *create_player(struct scene *scene, const struct player_rec
     return player;
 }
 
+/* Without a players.csv, health that an order had raised stays raised. With one, what is over is
+ * set aside, since a script may raise max_hp again as the player logs in. */
+static void restore_health(struct entity *player, const struct player_record *record)
+{
+    player->state.hp = record->hp;
+    if (record->hp <= player->state.max_hp)
+        return;
+    if (record->is_handed_over || !game_of(player)->content->player.is_declared) {
+        player->state.max_hp = record->hp;
+        return;
+    }
+    player->state.hp = player->state.max_hp;
+    player_of(player)->login_tick = sim_of(player)->tick;
+    player_of(player)->surplus_hp = record->hp - player->state.max_hp;
+}
+
 static void restore(struct entity *player, const struct player_record *record)
 {
     struct player *own = player_of(player);
     own->creature.own_look = record->look;
     player->state.heading = record->heading;
     if (!record->is_new)
-        player->state.hp = record->hp;
-    if (player->state.max_hp < player->state.hp)
-        player->state.max_hp = player->state.hp;
+        restore_health(player, record);
     if (plan_of(player)->is_instanced)
         own->way_back = record->way_back;
 

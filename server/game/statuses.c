@@ -139,6 +139,15 @@ static bool is_harmful(const struct status *status)
     return status->side == SIDE_FOES;
 }
 
+bool statuses_include_harmful(const struct entity *creature)
+{
+    const struct active_status *statuses = creature_of(creature)->statuses;
+    for (size_t i = 0; i < arrlenu(statuses); i++)
+        if (is_harmful(statuses[i].status))
+            return true;
+    return false;
+}
+
 void statuses_end_all(struct entity *creature)
 {
     end_each(creature, NULL);

@@ -4,6 +4,7 @@
 #include <proto/heading.h>
 
 #include <game/ai_state.h>
+#include <game/buffs.h>
 #include <game/combat.h>
 #include <game/creatures.h>
 #include <game/events.h>
@@ -12,7 +13,6 @@
 
 #include "announce.h"
 #include "explain.h"
-#include <game/buffs.h>
 
 /* How near an area one must stand for a note about missing it. */
 static const float near_miss_m = 5;

@@ -162,16 +162,22 @@ static int cancel(lua_State *lua)
 
 /* ---- Talk ---- */
 
+static struct bytes check_payload(lua_State *lua, int index)
+{
+    struct bytes payload;
+    payload.data = (const uint8_t *)luaL_optlstring(lua, index, "", &payload.size);
+    luaL_argcheck(lua, payload.size <= MAX_CALL_PAYLOAD_BYTES, index, "that is over 65,536 bytes");
+    budget_charge(lua, (double)payload.size);
+    return payload;
+}
+
 static int call(lua_State *lua, enum call_audience audience)
 {
     const struct entity *self = begin_action(lua);
     const char *name = check_text(lua, 2, MAX_CONTENT_NAME_BYTES);
-    struct bytes payload;
-    payload.data = (const uint8_t *)luaL_optlstring(lua, 3, "", &payload.size);
-    luaL_argcheck(lua, payload.size <= MAX_CALL_PAYLOAD_BYTES, 3, "that is over 65,536 bytes");
+    struct bytes payload = check_payload(lua, 3);
     lua_Integer level = luaL_optinteger(lua, 4, DETAIL_FAR);
     luaL_argcheck(lua, level >= DETAIL_NEAR && level <= DETAIL_FAR, 4, "a level is from 1 to 3");
-    budget_charge(lua, (double)payload.size);
     chat_call(self, audience, (enum detail)level, name, payload);
     return 0;
 }
@@ -188,7 +194,18 @@ static int call_to_others(lua_State *lua)
 
 static int call_to_self(lua_State *lua)
 {
-    return call(lua, CALL_SELF);
+    const struct entity *self = begin_action(lua);
+    const char *name = check_text(lua, 2, MAX_CONTENT_NAME_BYTES);
+    chat_call_to(self, self, name, check_payload(lua, 3));
+    return 0;
+}
+
+static int call_to_one(lua_State *lua)
+{
+    const struct entity *self = begin_action(lua), *listener = check_entity(lua, 2);
+    const char *name = check_text(lua, 3, MAX_CONTENT_NAME_BYTES);
+    chat_call_to(self, listener, name, check_payload(lua, 4));
+    return 0;
 }
 
 static int say(lua_State *lua)
@@ -286,6 +303,7 @@ const luaL_Reg entity_actions[] = {
     {"call_all", call_to_all},
     {"call_others", call_to_others},
     {"call_self", call_to_self},
+    {"call_to", call_to_one},
     {"say", say},
     {"whisper", whisper},
     {"walk_to", walk_to},

@@ -145,6 +145,12 @@ function Entity:call_others(name, payload, level) end
 ---@param payload? string
 function Entity:call_self(name, payload) end
 
+---To one player, wherever it is.
+---@param listener Entity
+---@param name string
+---@param payload? string
+function Entity:call_to(listener, name, payload) end
+
 ---@param text string
 ---@param scope? "near"|"scene"|"world"
 function Entity:say(text, scope) end

@@ -4,6 +4,7 @@
 #include <game/creatures.h>
 #include <game/npcs.h>
 #include <game/skills.h>
+#include <game/statuses.h>
 #include <proto/heading.h>
 #include <proto/text.h>
 
@@ -23,6 +24,8 @@ static enum refusal walk_to(struct attempt *attempt)
     struct vec2 goal;
     if (!read_point(attempt->intent->walk_to, &goal))
         return REFUSED_BAD_VALUE;
+    if (creature_is_rooted(attempt->creature))
+        return REFUSED_ROOTED;
     movement_walk_to(attempt->creature, goal);
     return ACCEPTED;
 }

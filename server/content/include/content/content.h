@@ -82,6 +82,7 @@ struct player_type {
     float speed_m_s;
     const struct skill **skills;
     size_t skill_count; /* 0: it may cast any skill */
+    bool is_declared;   /* by players.csv */
 };
 
 /* What a player is when there is no players.csv. */

@@ -15,6 +15,8 @@ void chat_announce(struct game *game, const char *text);
 /* The name is printable and within MAX_CONTENT_NAME_BYTES. */
 void chat_call(const struct entity *caller, enum call_audience audience, enum detail detail,
                const char *name, struct bytes payload);
+void chat_call_to(const struct entity *caller, const struct entity *listener, const char *name,
+                  struct bytes payload);
 
 /* Tells a player why its intent did nothing. Any other creature is told nothing. */
 void chat_refuse(const struct entity *creature, struct refused_intent refused);

@@ -17,7 +17,6 @@ enum chat_scope {
 enum call_audience {
     CALL_ALL,
     CALL_OTHERS,
-    CALL_SELF,
 };
 
 enum {

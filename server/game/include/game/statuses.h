@@ -21,6 +21,14 @@ void statuses_end_all(struct entity *creature);
 void statuses_end_stealth(struct entity *creature);
 void statuses_end_harmful(struct entity *creature);
 
+bool statuses_include_harmful(const struct entity *creature);
+
+/* It could walk, if it were not for a status. */
+static inline bool creature_is_rooted(const struct entity *creature)
+{
+    return creature->state.walk_speed_m_s == 0 && creature_of(creature)->base_speed_m_s > 0;
+}
+
 /* NULL unless it has it. The result lasts until its statuses next change. */
 struct active_status *status_find(const struct entity *creature, const struct status *status);
 

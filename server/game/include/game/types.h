@@ -84,6 +84,7 @@ struct player {
     bool has_own_view; /* or else it has its scene's */
     struct view_radii own_view;
     uint32_t grace_end_tick;
+    uint32_t login_tick, surplus_hp;   /* saved health above the most that players.csv allows */
     uint32_t request_penalty_end_tick; /* after a request of its own ran a script out of budget */
 
     const struct portal *crossed_portal; /* in this tick's stride, */

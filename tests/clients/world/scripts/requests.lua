@@ -1,5 +1,6 @@
 -- Sets a property of every type, so that a client sees its own request come back.
-sl.on_request("become", { "int", "float", "bool", "text" }, function(player, count, mana, flagged, title)
+local TYPES = { "int", "float", "bool", "text" }
+sl.on_request("become", TYPES, function(player, count, mana, flagged, title)
     player.gold = count
     player.rage = -3
     player.mana = mana
