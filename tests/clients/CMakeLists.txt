@@ -6,7 +6,7 @@ foreach(suite client_library client_play client_transcripts)
     sightline_test(test_${suite} LINKS client_stage)
 endforeach()
 
-# Writes transcripts/play.txt anew. Add a file rather than replace one that a release has.
+# Prints a transcript like transcripts/play.txt. Add a file rather than replace one that a release has.
 add_executable(record_transcript record_transcript.c)
 target_link_libraries(record_transcript PRIVATE client_stage)
 

@@ -1,5 +1,4 @@
-/* How it feels to play through the client library, at a round trip of 100 ms with 20 ms of jitter.
- */
+/* Play through the client library, at a round trip of 100 ms with 20 ms of jitter. */
 #include <common/memory.h>
 #include <common/random.h>
 #include <testing.h>
@@ -132,6 +131,21 @@ static void moves_sent_ten_times_too_fast_gain_no_distance(void **state)
     assert_near(stage_position(&stage, "bob").x - 5, 0.5 * ticks - 0.5, 0.5);
 }
 
+static void a_walk_to_a_point_just_after_steering_arrives(void **state)
+{
+    (void)state;
+    stage_teleport(&stage, "ann", "yard", (struct vec2){50, 20});
+    steer(0, 1);
+    stage_run(&stage, 460);
+    steer(0, 0);
+    assert_true(sl_client_walk_to(stage.game, (struct sl_point){48, 22}));
+    for (int frame = 0; frame < 100; frame++) {
+        steer(0, 0);
+        stage_frame(&stage);
+    }
+    assert_near(vec2_distance(stage_position(&stage, "ann"), (struct vec2){48, 22}), 0, 0.01);
+}
+
 static void another_player_is_drawn_without_jumps(void **state)
 {
     (void)state;
@@ -167,6 +181,7 @@ int main(void)
         PLAYED(a_push_of_three_metres_is_spread_over_frames),
         PLAYED(a_stun_is_corrected_smoothly),
         PLAYED(moves_sent_ten_times_too_fast_gain_no_distance),
+        PLAYED(a_walk_to_a_point_just_after_steering_arrives),
         PLAYED(another_player_is_drawn_without_jumps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 /* The login and the intents, field by field as session.proto and game.proto number them. */
 #include "output.h"
+#include "prediction.h"
 
 enum {
     PROTOCOL_VERSION = 1,
@@ -63,6 +64,7 @@ static void put_line(struct writer *writer, uint32_t number, const char *text)
 
 static bool send_angle(struct sl_client *client, enum action action, float degrees)
 {
+    sli_end_steering(client);
     struct writer writer = sli_begin(client, BODY_INTENT);
     sli_put_float(&writer, action, degrees);
     return sli_finish(&writer);
@@ -70,6 +72,7 @@ static bool send_angle(struct sl_client *client, enum action action, float degre
 
 bool sl_client_walk_to(struct sl_client *client, struct sl_point point)
 {
+    sli_end_steering(client);
     struct writer writer = begin_action(client, ACTION_WALK_TO);
     return finish_with_point(&writer, point);
 }
@@ -81,6 +84,7 @@ bool sl_client_walk(struct sl_client *client, float direction_deg)
 
 bool sl_client_stop(struct sl_client *client)
 {
+    sli_end_steering(client);
     struct writer writer = begin_action(client, ACTION_STOP);
     return sli_finish(&writer);
 }

@@ -212,6 +212,16 @@ static void send_gathered(struct sl_client *client)
     prediction->gathered_x = prediction->gathered_y = prediction->gathered_share = 0;
 }
 
+void sli_end_steering(struct sl_client *client)
+{
+    struct prediction *prediction = &client->prediction;
+    if (!prediction->is_steered)
+        return;
+    send_gathered(client);
+    prediction->input_x = prediction->input_y = 0;
+    prediction->is_steered = prediction->last_move_walked = false;
+}
+
 void sli_predict_until(struct sl_client *client, double now_ms)
 {
     struct prediction *prediction = &client->prediction;

@@ -17,3 +17,6 @@ void sli_apply_ack(struct sl_client *client, struct sl_bytes ack, double now_ms)
 
 /* Gathers the input until now, and sends the moves that this completes. */
 void sli_predict_until(struct sl_client *client, double now_ms);
+
+/* Sends what is left of the input now, so that no later move undoes an intent such as walk_to. */
+void sli_end_steering(struct sl_client *client);

@@ -49,10 +49,12 @@ namespace Sightline
             return predictor != null && predictor.Send(direction, throttle, facing);
         }
 
-        public void WalkTo(Point point) => SendIntent(Intent().Message(ActionWalkTo, Encode(point)));
-        public void Walk(float directionDeg) => SendIntent(Intent().Float(ActionWalk, directionDeg));
-        public void Stop() => SendIntent(Intent().Message(ActionStop, new WireWriter()));
-        public void Face(float facingDeg) => SendIntent(Intent().Float(ActionFace, facingDeg));
+        /// <summary>These four have the server move the player, and end any steering.</summary>
+        public void WalkTo(Point point) => SendWalk(Intent().Message(ActionWalkTo, Encode(point)));
+        public void Walk(float directionDeg) => SendWalk(Intent().Float(ActionWalk, directionDeg));
+        public void Stop() => SendWalk(Intent().Message(ActionStop, new WireWriter()));
+        public void Face(float facingDeg) => SendWalk(Intent().Float(ActionFace, facingDeg));
+
         public void TalkTo(uint npcId) => SendIntent(Intent().Varint(ActionTalkTo, npcId));
 
         /// <summary>With no target it goes around the caster, or along its facing.</summary>
@@ -97,6 +99,12 @@ namespace Sightline
             if (!(Math.Abs(value.Number) <= 1L << 53)) throw new ArgumentException("An int must be within 2^53 of 0.");
             long integer = (long)value.Number;
             return writer.Varint(1, (ulong)(integer < 0 ? -2 * integer - 1 : 2 * integer));
+        }
+
+        void SendWalk(WireWriter intent)
+        {
+            predictor?.EndSteering();
+            SendIntent(intent);
         }
 
         void SendIntent(WireWriter intent) => Send(BodyIntent, intent);

@@ -97,6 +97,15 @@ namespace Sightline
             isSteered = true;
         }
 
+        /// <summary>Sends what is left of the input now, so that no later move undoes an intent such as WalkTo.</summary>
+        internal void EndSteering()
+        {
+            if (!isSteered) return;
+            SendGathered();
+            inputX = inputY = 0;
+            isSteered = lastMoveWalked = false;
+        }
+
         /// <summary>Gathers the input until then, and sends the moves that this completes.</summary>
         internal void RunUntil(double untilMs)
         {

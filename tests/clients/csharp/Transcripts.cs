@@ -22,6 +22,7 @@ sealed class Transcripts
         string[] paths = Directory.GetFiles(Path.Combine(folder, "clients/transcripts"), "*.txt");
         foreach (string path in paths) new Transcripts().Check(path);
         Redirects.Check();
+        CheckWalkAfterSteering();
         Console.WriteLine($"C#: {vectorCount} vectors and {paths.Length} transcripts");
         return vectorCount > 0 && paths.Length > 0 ? 0 : 1;
     }
@@ -31,6 +32,22 @@ sealed class Transcripts
         if (holds) return;
         Console.Error.WriteLine("C# differs: " + what);
         Environment.Exit(1);
+    }
+
+    // A move after the walk would end it.
+    static void CheckWalkAfterSteering()
+    {
+        var played = new Transcripts();
+        played.Check(Path.Combine(folder, "clients/transcripts/play.txt"));
+        Client client = played.client;
+        client.Update(played.nowMs);
+        client.Steer(0, 1, 0, played.nowMs);
+        client.Steer(0, 0, 0, played.nowMs + 150);
+        Require(client.TakeOutput() != null, "steering sent nothing");
+        client.WalkTo(new Point(1, 1));
+        client.TakeOutput();
+        client.Steer(0, 0, 0, played.nowMs + 400);
+        Require(client.TakeOutput() == null, "a move followed a walk to a point");
     }
 
     static int CheckVectors()

@@ -139,6 +139,7 @@ bool sl_client_move(struct sl_client *client, uint16_t direction, uint32_t throt
  * disconnected (NaN, a control character, over 8,000 bytes in all), or when 1 MiB of output already
  * waits. ---- */
 
+/* These four have the server move the player, and end any steering. */
 bool sl_client_walk_to(struct sl_client *client, struct sl_point point);
 bool sl_client_walk(struct sl_client *client, float direction_deg);
 bool sl_client_stop(struct sl_client *client);
