@@ -44,11 +44,13 @@ async function auditAll(server, clients) {
     const truthById = new Map(entities.map((entity) => [entity.id, entity]));
     for (const { mirror } of clients) {
         assert.equal(mirror.behind, false);
+        // Only a frame brings a batched client's farther levels up to date.
+        if (mirror.welcome.batch_ticks && mirror.tick < tick) continue;
         audit(mirror, truthById.get(mirror.view.entity_id), truthById, tick);
     }
 }
 
-for (const mode of ['broadcast', 'aoi', 'delta', 'levels', 'predict']) {
+for (const mode of ['broadcast', 'aoi', 'delta', 'levels', 'predict', 'batched']) {
     test(
         `players and a spectator hold the truth in ${mode}`,
         withCleanUp(async (later) => {
