@@ -5,6 +5,7 @@ import { fetchJson } from './fetch.js';
  * @typedef {object} Cluster as /cluster.json gives it
  * @property {string} node the one that served the page
  * @property {{ name: string, node: string | null, web_address: string | null }[]} scenes
+ * @property {{ name: string, web_address: string }[]} nodes
  */
 
 /** The socket of the server that served the page. */
@@ -17,10 +18,19 @@ let cluster;
 const placementOf = (name) => cluster?.scenes.find((each) => each.name === name);
 
 export async function pollCluster() {
-    cluster = (await fetchJson('cluster.json')) ?? cluster;
+    const fresh = await fetchJson('cluster.json');
+    // Without news, the nodes are still worth trying, but their scenes may have moved.
+    cluster = fresh ?? (cluster && { ...cluster, scenes: [] });
 }
 
 export const homeNode = () => cluster?.node;
+
+/** @type {(node: string | null | undefined, webAddress: string) => string} */
+const socketOf = (node, webAddress) =>
+    node === homeNode() ? HOME : `${new URL(HOME).protocol}//${webAddress}/ws`;
+
+export const allNodes = () =>
+    cluster?.nodes.map(({ name, web_address }) => socketOf(name, web_address)) ?? [];
 
 /** @param {string} sceneName */
 export function withNode(sceneName) {
@@ -34,6 +44,5 @@ export function withNode(sceneName) {
  */
 export function addressOfScene(sceneName) {
     const { node, web_address } = placementOf(sceneName) ?? {};
-    if (!web_address) return undefined;
-    return node === homeNode() ? HOME : `${new URL(HOME).protocol}//${web_address}/ws`;
+    return web_address ? socketOf(node, web_address) : undefined;
 }

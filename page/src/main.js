@@ -1,5 +1,5 @@
 /** Wires the page: one connection at a time, feeding the stage, the panels and the open view. */
-import { HOME } from './cluster.js';
+import { allNodes, HOME } from './cluster.js';
 import { Stage } from './draw/stage.js';
 import { keepName, ownLogin, takeTokenFromAddress } from './identity.js';
 import { showCard, showTarget } from './panels/card.js';
@@ -29,7 +29,7 @@ let isFreshView = false;
 
 /** @param {Login} login */
 function connect(login) {
-    const connection = new Connection(HOME, login);
+    const connection = new Connection(HOME, login, { otherNodes: allNodes });
     return connection.onAny((event, client) => {
         if (connection === candidate && event.type !== 'redirect')
             settleCandidate(connection, login, event);

@@ -14,7 +14,7 @@ const REDIRECT = {
     },
 };
 
-function open(t, home) {
+function open(t, home, otherNodes) {
     t.mock.timers.enable();
     const tries = [];
     const transport = (address, handlers) => {
@@ -24,6 +24,7 @@ function open(t, home) {
     };
     const connection = new Connection(home, () => ({ token: `try ${tries.length}` }), {
         transport,
+        otherNodes,
     });
     const types = [];
     connection.onAny(({ type }) => type === 'frame' || types.push(type));
@@ -78,6 +79,16 @@ test('a refused ticket or a dead node leads home at once, but not for ever', (t)
     answer(REDIRECT);
     assert.deepEqual(addresses().slice(0, 5), ['a:7777', 'b:7777', 'a:7777', 'b:7777', 'a:7777']);
     assert.deepEqual(types, [...Array(8).fill('redirect'), 'end']);
+});
+
+test('other nodes are tried in turn while none answers, and one that does is kept', (t) => {
+    const { addresses, answer, drop } = open(t, 'a:1', () => ['b:1', 'a:1', 'c:1']);
+    for (const answers of [true, false, false, true, false]) {
+        if (answers) answer(WELCOME);
+        drop();
+        t.mock.timers.tick(5000);
+    }
+    assert.deepEqual(addresses(), ['a:1', 'a:1', 'b:1', 'c:1', 'c:1', 'a:1']);
 });
 
 test('a ban is final, and so is close()', (t) => {

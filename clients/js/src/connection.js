@@ -62,8 +62,9 @@ export const webSocketTransport = (address, { onOpen, onBytes, onClose }) => {
 };
 
 export class Connection {
-    /** Where it was told to connect, and goes back to after any failure. */
+    /** Where it logs in after any failure. It is the given address, until that does not answer. */
     #home;
+    #allHomes;
     #address = '';
     #redirectCount = 0;
     #login;
@@ -80,10 +81,12 @@ export class Connection {
     /**
      * @param {string} address
      * @param {Login | (() => Login)} login a function is asked at each try, so a token can be fresh
-     * @param {{ transport?: Transport, reconnect?: boolean }} [options]
+     * @param {{ transport?: Transport, reconnect?: boolean, otherNodes?: () => string[] }} [options]
      */
-    constructor(address, login, { transport = webSocketTransport, reconnect = true } = {}) {
+    constructor(address, login, options = {}) {
+        const { transport = webSocketTransport, reconnect = true, otherNodes } = options;
         this.#home = address;
+        this.#allHomes = () => [...new Set([address, ...(otherNodes?.() ?? [])])];
         this.#login = login;
         this.#transport = transport;
         this.#reconnects = reconnect;
@@ -193,8 +196,8 @@ export class Connection {
      */
     #end(bye, client) {
         const isPassing = PASSING_REASONS.includes(bye.reason);
-        const wasUnderWay =
-            !this.#client && (this.#redirectCount > 0 || this.#address !== this.#home);
+        const wasIn = Boolean(this.#client);
+        const wasUnderWay = !wasIn && (this.#redirectCount > 0 || this.#address !== this.#home);
         this.close();
         if ((bye.redirect || (isPassing && wasUnderWay)) && this.#redirectCount++ < MAX_REDIRECTS) {
             const address = bye.redirect ? addressIn(this.#home, bye.redirect) : this.#home;
@@ -204,6 +207,8 @@ export class Connection {
         this.#redirectCount = 0;
         const willRetry = this.#reconnects && isPassing;
         if (willRetry) {
+            const homes = this.#allHomes();
+            if (!wasIn) this.#home = homes[(homes.indexOf(this.#home) + 1) % homes.length];
             const timer = setTimeout(() => this.#open(this.#home), this.#retryMs);
             this.#stop = () => clearTimeout(timer);
             this.#retryMs = Math.min(2 * this.#retryMs, SLOWEST_RETRY_MS);

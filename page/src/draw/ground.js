@@ -26,6 +26,8 @@ export class Ground {
     #map;
     /** @type {Scene | undefined} */
     #scene;
+    /** @type {Map<string, SceneMap>} by scene, for when the page's node has gone and play goes on */
+    #earlierMaps = new Map();
     #drawnFrom = '';
 
     /** @param {HTMLCanvasElement} canvas */
@@ -43,7 +45,9 @@ export class Ground {
         this.#show(undefined);
         warning.hidden = true;
         for (let waitMs = FIRST_RETRY_MS; scene.name && this.#scene === scene; waitMs *= 2) {
-            const map = await fetchJson(`maps/${scene.index}.json`);
+            const map =
+                (await fetchJson(`maps/${scene.index}.json`)) ?? this.#earlierMaps.get(scene.name);
+            if (map) this.#earlierMaps.set(scene.name, map);
             if (this.#scene !== scene) return;
             warning.hidden = Boolean(map);
             if (map) return this.#show(map);
