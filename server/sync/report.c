@@ -192,7 +192,7 @@ static void report_state_sizes(const struct sync *sync, struct counter **counter
                              step);
         struct slot_list all = world_scene(sync->world, client->scene_index).entities;
         step = (uint32_t)all.count / SAMPLED_ENTITIES + 1;
-        for (size_t place = 0; place < all.count; place += step)
+        for (size_t place = i % step; place < all.count; place += step)
             add_state_sample(&in_scene, sync->world, all.slots[place], step);
     }
     counter_add(counters, "sync_full_state_bytes",

@@ -11,6 +11,8 @@ import { meanRates, ratesOf, sum } from './rates.js';
 
 export const POLL_MS = 1000;
 const WINDOW_SAMPLES = 5;
+/** Behind a proxy every request fails, so each failure doubles the wait, up to this. */
+const SLOWEST_POLL_MS = 30_000;
 const RATE_NAMES = /** @type {const} */ (['broadcast', 'aoi', 'sent']);
 const UNKNOWN = '–';
 
@@ -42,6 +44,7 @@ export class Figures {
     /** @type {Sample[]} */
     #samples = [];
     #isPolling = false;
+    #pause = { lengthMs: 0, endMs: 0 };
 
     /** Rates mean nothing across two connections, and old figures must not pass for new ones. */
     reset() {
@@ -62,10 +65,14 @@ export class Figures {
     /** @param {Connection} connection */
     async poll(connection) {
         const { client } = connection;
-        if (!client || this.#isPolling) return;
+        if (!client || this.#isPolling || performance.now() < this.#pause.endMs) return;
         this.#isPolling = true;
         const counters = (await fetchJson('metrics.json'))?.counters;
-        if (counters?.cluster_nodes) await pollCluster();
+        if (!counters || counters.cluster_nodes) await pollCluster();
+        const lengthMs = counters
+            ? 0
+            : Math.min(2 * this.#pause.lengthMs || POLL_MS, SLOWEST_POLL_MS);
+        this.#pause = { lengthMs, endMs: performance.now() + lengthMs };
         this.#isPolling = false;
         if (connection.client !== client) return;
         element('no-figures', HTMLElement).hidden = Boolean(counters);
@@ -90,9 +97,10 @@ export class Figures {
         const ownBytes = last.receivedBytes - first.receivedBytes;
         const inView = client.entities.length;
         const inScene = this.sceneEntityCount(client) || NaN;
+        const readings = this.#samples.map((each) => each.counters);
         const rates = client.scene.own_id
-            ? ratesOf({ sent: ownBytes / ticks, inView, inScene }, counters)
-            : meanRates(first.counters, counters);
+            ? ratesOf({ sent: ownBytes / ticks, inView, inScene }, readings)
+            : meanRates(readings);
         showBars(rates, ticks / seconds);
 
         const busyS = sum(counters.tick_phase_seconds_total);

@@ -1,4 +1,4 @@
-/** What a player is sent, and what plainer modes would send it, from two readings of the counters. */
+/** What a player is sent, and what plainer modes would send it, from readings of the counters. */
 
 /**
  * @typedef {object} Counters those of /metrics.json that we use
@@ -10,6 +10,7 @@
  * @property {number} sync_spectator_bytes_total
  * @property {number} sync_full_state_bytes
  * @property {number} sync_scene_state_bytes
+ * @property {number} sync_players
  * @property {number} sync_player_ticks_total
  * @property {number} visible_pairs_total
  * @property {number} scene_pairs_total
@@ -25,24 +26,34 @@ const FRAME_BYTES = 5;
 export const sum = (byLabel) => Object.values(byLabel).reduce((total, value) => total + value, 0);
 
 /**
+ * A state is shorter while its entity stands, so each reading has its own size. It counts by its
+ * number of players.
+ * @param {Counters[]} readings
+ * @param {'sync_scene_state_bytes' | 'sync_full_state_bytes'} name
+ */
+const meanSize = (readings, name) =>
+    readings.reduce((total, each) => total + each[name] * each.sync_players, 0) /
+    readings.reduce((total, each) => total + (each[name] ? each.sync_players : 0), 0);
+
+/**
  * @param {{ sent: number, inView: number, inScene: number }} load of one player in one tick
- * @param {Counters} counters
+ * @param {Counters[]} readings
  * @returns {Rates}
  */
-export const ratesOf = ({ sent, inView, inScene }, counters) => ({
-    broadcast: FRAME_BYTES + inScene * (counters.sync_scene_state_bytes || NaN),
-    aoi: FRAME_BYTES + inView * (counters.sync_full_state_bytes || NaN),
+export const ratesOf = ({ sent, inView, inScene }, readings) => ({
+    broadcast: FRAME_BYTES + inScene * meanSize(readings, 'sync_scene_state_bytes'),
+    aoi: FRAME_BYTES + inView * meanSize(readings, 'sync_full_state_bytes'),
     sent,
 });
 
 /**
  * Everything is divided by the ticks that players spent online between the readings, so it stays
  * right while they come and go.
- * @param {Counters} first
- * @param {Counters} last
+ * @param {Counters[]} readings oldest first
  * @returns {Rates | undefined} none without players
  */
-export function meanRates(first, last) {
+export function meanRates(readings) {
+    const [first, last] = [readings[0], readings[readings.length - 1]];
     const playerTicks = last.sync_player_ticks_total - first.sync_player_ticks_total;
     if (!playerTicks) return undefined;
     /** @param {(counters: Counters) => number} read */
@@ -52,5 +63,5 @@ export function meanRates(first, last) {
         inView: 1 + mean((each) => each.visible_pairs_total),
         inScene: mean((each) => each.scene_pairs_total),
     };
-    return ratesOf(load, last);
+    return ratesOf(load, readings);
 }
