@@ -8,6 +8,8 @@ const KEY_BYTES = 32;
  */
 const inThisTab = new Map();
 
+let token = withStorage((storage) => storage.getItem('sightline.token'), 'sessionStorage');
+
 /**
  * @param {string} item
  * @param {string} value
@@ -32,10 +34,11 @@ function recall(item, makeUp) {
 /**
  * @template T
  * @param {(storage: Storage) => T} use
+ * @param {'localStorage' | 'sessionStorage'} [kind]
  */
-function withStorage(use) {
+function withStorage(use, kind = 'localStorage') {
     try {
-        return use(localStorage);
+        return use(window[kind]);
     } catch {
         return undefined;
     }
@@ -44,12 +47,13 @@ function withStorage(use) {
 /** @param {string} name which the server has accepted, so that the next visit may use it */
 export const keepName = (name) => keep('sightline.name', name);
 
-/** An account system links to `#play?token=...`. The token is kept out of the history. */
+/** An account system links to `#play?token=...`. It stays out of the history, and ends with the tab. */
 export function takeTokenFromAddress() {
     const [view, query] = location.hash.split('?');
-    const token = new URLSearchParams(query).get('token');
-    if (!token) return;
-    inThisTab.set('sightline.token', token);
+    const given = new URLSearchParams(query).get('token');
+    if (!given) return;
+    token = given;
+    withStorage((storage) => storage.setItem('sightline.token', given), 'sessionStorage');
     history.replaceState(undefined, '', view);
 }
 
@@ -58,7 +62,6 @@ export function takeTokenFromAddress() {
  * @returns {import('./sightline/index.js').Login}
  */
 export function ownLogin() {
-    const token = inThisTab.get('sightline.token');
     if (token) return { token };
     const name = recall('sightline.name', () => `guest-${Math.random().toString(36).slice(2, 7)}`);
     const key = recall('sightline.key', () =>

@@ -4,7 +4,6 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import {
-    launchChromium,
     openPage,
     pixelAt,
     play,
@@ -16,6 +15,7 @@ import {
     waitForViewer,
 } from './chromium.mjs';
 import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
+import { sharedChromium } from './shared_chromium.mjs';
 
 const MARKUP = '<script>document.title="run"</script><img src=x>';
 const MARKED_UP_NAME = '<b>Bob</b>';
@@ -30,7 +30,7 @@ test(
     'two pages see each other, cast, chat and part',
     withCleanUp(async (later) => {
         const server = await startServer(later, TEST_WORLD);
-        const browser = await launchChromium(later);
+        const browser = await sharedChromium(later);
         const ada = await play(browser, server, 'Ada');
         const bob = await play(browser, server, MARKED_UP_NAME);
         await waitForText(ada, '#crossings li', `enter ${MARKED_UP_NAME}`);
@@ -69,7 +69,7 @@ test(
     'chat reaches every scope, even through a portal',
     withCleanUp(async (later) => {
         const server = await startServer(later, TEST_WORLD);
-        const browser = await launchChromium(later);
+        const browser = await sharedChromium(later);
         const ada = await play(browser, server, 'Ada');
         const bob = await play(browser, server, 'Bob');
         await say(bob, 'scene', 'hello, yard');
@@ -101,7 +101,7 @@ test(
     "the page keeps itself within the server's limits",
     withCleanUp(async (later) => {
         const server = await startServer(later, TEST_WORLD);
-        const page = await play(await launchChromium(later), server, 'Ada');
+        const page = await play(await sharedChromium(later), server, 'Ada');
         await say(page, 'near', 'ü'.repeat(300));
         await waitForText(page, '#notice', 'at most 512 bytes');
         await page.evaluate(() => {
@@ -126,7 +126,7 @@ test(
     'a first visit watches a player, and may pick another',
     withCleanUp(async (later) => {
         const server = await startServer(later, TEST_WORLD);
-        const browser = await launchChromium(later);
+        const browser = await sharedChromium(later);
         const ada = await play(browser, server, 'Ada');
         const watcher = await openPage(browser, server, '');
         await waitForViewer(watcher, 'Ada');
@@ -163,7 +163,7 @@ test(
     'the page comes back with the server, but not when it is replaced or refused',
     withCleanUp(async (later) => {
         const first = await startServer(later, TEST_WORLD);
-        const browser = await launchChromium(later);
+        const browser = await sharedChromium(later);
         const page = await openPage(browser, first, '');
         await page.locator('[data-link=connected]').waitFor();
         await first.stop();

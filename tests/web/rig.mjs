@@ -169,3 +169,11 @@ export async function startServer(later, flags, program = programPath('scene_ser
 
 export const startStepped = (later, ...flags) =>
     startServer(later, [...TEST_WORLD, '--lock-step', ...flags]);
+
+export function startBots(later, server, prefix, count, behaviour = 'waypoint') {
+    const crowd = ['--count', count, '--name-prefix', prefix, '--behaviour', behaviour];
+    const flags = ['--connect', server.listening, '--seconds', 0, '--quiet', ...crowd];
+    const bots = spawn(programPath('client_sim'), ['bots', ...flags], { stdio: 'ignore' });
+    later(() => bots.kill());
+    return bots;
+}

@@ -1,11 +1,10 @@
 // Measures the Watch view on 5,000 walking entities, and the tick beside spectators that don't read.
 // Prints JSON. It times things, so it is not one of the tests: node tests/web/smoothness.mjs
 /* global window */
-import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { launchChromium, openPage, waitForText } from './chromium.mjs';
-import { programPath, scratchFolder, squareMap, startServer, until, withCleanUp } from './rig.mjs';
+import { scratchFolder, squareMap, startBots, startServer, until, withCleanUp } from './rig.mjs';
 import { loginOf, openSocket } from './socket_client.mjs';
 
 const SIDE_M = 1000;
@@ -43,9 +42,7 @@ async function startCrowd(later) {
         ]),
     });
     const server = await startServer(later, ['--data', folder]);
-    const flags = ['--connect', server.listening, '--count', BOT_COUNT, '--seconds', 0, '--quiet'];
-    const bots = spawn(programPath('client_sim'), ['bots', ...flags], { stdio: 'ignore' });
-    later(() => bots.kill());
+    startBots(later, server, 'bot', BOT_COUNT);
     await until(
         async () => (await server.counters()).clients === BOT_COUNT,
         () => sleep(POLL_MS),

@@ -4,12 +4,13 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { Camera } from '../../page/src/draw/camera.js';
-import { launchChromium, openPage, rename, waitForText, waitForViewer } from './chromium.mjs';
+import { openPage, rename, waitForText, waitForViewer } from './chromium.mjs';
 import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
+import { sharedChromium } from './shared_chromium.mjs';
 
 async function visit(later, hash, options) {
     const server = await startServer(later, TEST_WORLD);
-    const page = await openPage(await launchChromium(later), server, hash, options);
+    const page = await openPage(await sharedChromium(later), server, hash, options);
     await waitForText(page, '#scene-name', 'yard');
     return { server, page };
 }
@@ -143,7 +144,7 @@ test(
         await rename(page, 'Ada');
         await waitForViewer(page, 'Ada');
         await rename(page, ' ');
-        await waitForText(page, '#notice', 'a name is empty');
+        await waitForText(page, '#notice', 'it is empty');
         await page.reload();
         assert.equal(await page.inputValue('#name'), 'Ada');
     }),

@@ -1,12 +1,10 @@
 // The Watch view's figures and captions.
 /* global document */
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import { test } from 'node:test';
 
 import {
     drawnOn,
-    launchChromium,
     openPage,
     PHONE,
     pinchOpen,
@@ -16,21 +14,11 @@ import {
     waitForViewer,
 } from './chromium.mjs';
 import { join } from './node_player.mjs';
-import { programPath, startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
+import { startBots, startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
+import { sharedChromium } from './shared_chromium.mjs';
 
 const BYTES_IN = { 'B/s': 1, 'kB/s': 1e3, 'MB/s': 1e6 };
 const READINGS = 3;
-
-function startBots(later, server, prefix, count) {
-    const flags = ['--count', count, '--name-prefix', prefix, '--seconds', 0, '--quiet'];
-    const bots = spawn(
-        programPath('client_sim'),
-        ['bots', '--connect', server.listening, ...flags],
-        { stdio: 'ignore' },
-    );
-    later(() => bots.kill());
-    return bots;
-}
 
 function toBytesS(text) {
     const [number, unit] = text.split(' ');
@@ -57,7 +45,7 @@ for (const mode of ['aoi', 'broadcast']) {
             const server = await startServer(later, ['--sync', mode]);
             startBots(later, server, 'stays', 10);
             const leavers = startBots(later, server, 'leaves', 50);
-            const browser = await launchChromium(later);
+            const browser = await sharedChromium(later);
             await until(async () => (await server.counters()).sync_players === 60);
             const page = await openPage(browser, server, '', {
                 viewport: { width: 500, height: 300 },
@@ -78,7 +66,7 @@ test(
     'a phone explains an empty scene, zooms, and shows no figures that it cannot read',
     withCleanUp(async (later) => {
         const server = await startServer(later, TEST_WORLD);
-        const browser = await launchChromium(later);
+        const browser = await sharedChromium(later);
         const page = await openPage(browser, server, '', { ...PHONE, prepare: spyOnCanvas });
         await waitForText(page, '#empty', 'Nobody is playing in yard');
         await join(later, server, 'Ada');

@@ -1,7 +1,7 @@
 /** The line in which a player says something, joins a group, or sends a request. */
 import { Scope, SocialIntentAction } from '../sightline/index.js';
 import { element, releaseFocus } from './dom.js';
-import { logOwnWhisper, note, scopeName } from './log.js';
+import { logOwnWhisper, note, scopeName, settleOwnWhispers } from './log.js';
 import { notify } from './notice.js';
 import { printable } from './words.js';
 
@@ -50,7 +50,10 @@ function runCommand(client, line) {
  */
 function sendLine(client, line, scope, toName) {
     if (line.startsWith('/')) return runCommand(client, line.slice(1));
-    if (scope !== Scope.SCOPE_WHISPER) return client.say(scope, line);
+    if (scope !== Scope.SCOPE_WHISPER) {
+        settleOwnWhispers();
+        return client.say(scope, line);
+    }
     if (!toName) throw new RangeError('a whisper needs a name beside it');
     const isSent = client.say(scope, line, toName);
     if (isSent) logOwnWhisper(toName, line);

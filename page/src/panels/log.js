@@ -11,6 +11,12 @@ const MAX_LINES = 100;
 const END_PIXELS = 16;
 const MAX_SHOWN_PAYLOAD_BYTES = 200;
 
+/** @type {{ toName: string, line: HTMLElement }[]} those that a refusal could be about, latest first */
+let ownWhispers = [];
+
+/** @param {string} name */
+const foldName = (name) => name.normalize('NFKC').toLowerCase();
+
 /** @param {number} scope */
 export const scopeName = (scope) => enumWords(Scope, scope, 'SCOPE_');
 
@@ -44,18 +50,25 @@ const addSpeech = (scope, name, text) =>
  * @param {string} text
  */
 export function logOwnWhisper(toName, text) {
-    addSpeech('whisper to', toName, text).dataset.to = toName;
+    const line = addSpeech('whisper to', toName, text);
+    ownWhispers = [{ toName, line }, ...ownWhispers].slice(0, MAX_LINES);
+}
+
+/** The player has said something else, so the next refusal is about that. */
+export function settleOwnWhispers() {
+    ownWhispers = [];
 }
 
 /**
- * @param {string} toName
+ * @param {string} toName empty when the refusal names nobody, as for a player who is muted
  * @param {string} reason
  */
 export function markUndelivered(toName, reason) {
-    const whispers = [...element('log', HTMLElement).querySelectorAll('li')];
-    const line = whispers.reverse().find(({ dataset }) => dataset.to === toName);
-    if (!line) return;
-    delete line.dataset.to;
+    const place = ownWhispers.findIndex(
+        (it) => !toName || foldName(it.toName) === foldName(toName),
+    );
+    if (place < 0) return;
+    const [{ line }] = ownWhispers.splice(place, 1);
     line.className = 'undelivered';
     line.firstChild?.replaceWith(make('span', 'scope', `not delivered (${reason}) to`));
 }
@@ -92,7 +105,8 @@ function noteCall(client, { caller_id, name, payload = new Uint8Array() }) {
  * @param {Message} message
  */
 export function logMessage(client, { chat, social, call }) {
-    if (chat) addSpeech(scopeName(chat.scope), chat.speaker_name, chat.text);
+    // An NPC with no greeting says an empty line.
+    if (chat?.text) addSpeech(scopeName(chat.scope), chat.speaker_name, chat.text);
     if (social) noteSocial(social);
     if (call && call.name !== OFFER_CALL) noteCall(client, call);
 }

@@ -39,5 +39,5 @@ export function showRefusal({ welcome }, { cause, action, skill_id, name, detail
     const reason = detail || (reasons[cause] ?? enumWords(RefusalCause, cause));
     const subject = skill?.name || name || (action === Action.SAY ? 'Not said' : 'Refused');
     notify(make('b', '', quoted(subject)), ': ', quoted(reason));
-    if (action === Action.SAY && name) markUndelivered(name, reason);
+    if (action === Action.SAY) markUndelivered(name, reason);
 }
