@@ -69,6 +69,10 @@ bench_faults() {
     done
 }
 
+bench_scripts() {
+    show scripts script_bench
+}
+
 bench_cluster() {
     measure cluster-cost fault_check cluster-cost
     show cluster-faults fault_check cluster
@@ -84,4 +88,4 @@ bench_page() {
 }
 
 source scripts/steps.sh
-run_steps bench "aoi indexes bandwidth capacity sync prediction faults cluster page" "$@"
+run_steps bench "aoi indexes bandwidth capacity sync scripts prediction faults cluster page" "$@"

@@ -34,6 +34,10 @@ check_format() {
 
 check_cycles() {
     scripts/include_cycles.sh
+    if grep -rniE 'skill|monster|part(y|ies)|guild' server/sim server/nav; then
+        echo "run: the engine must not name what belongs to the game" >&2
+        return 1
+    fi
 }
 
 check_lint() {

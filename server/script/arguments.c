@@ -14,7 +14,7 @@ static const double largest_real = 1e6;
 
 struct entity *find_present(const struct game *game, uint32_t id)
 {
-    struct entity *entity = entity_find(game->sim, id);
+    struct entity *entity = id ? entity_find(game->sim, id) : NULL;
     return entity && entity_is_present(entity) && is_creature(entity) ? entity : NULL;
 }
 

@@ -4,7 +4,9 @@
 
 struct entity *entity_find(const struct sim *sim, uint32_t id)
 {
-    return hash_map_find(sim->entities_by_id, KEY_OF(id));
+    struct entity *cached = sim->newest_by_id[id % ID_CACHE_SIZE];
+    return cached && cached->state.id == id ? cached
+                                            : hash_map_find(sim->entities_by_id, KEY_OF(id));
 }
 
 struct entity *entity_find_label(const struct sim *sim, const char *label)

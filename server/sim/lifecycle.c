@@ -21,6 +21,16 @@ static void give_id(struct entity *entity)
     struct sim *sim = sim_of(entity);
     entity->state.id = ++sim->last_id;
     hash_map_add(&sim->entities_by_id, KEY_OF(entity->state.id), entity);
+    sim->newest_by_id[entity->state.id % ID_CACHE_SIZE] = entity;
+}
+
+static void take_id(const struct entity *entity)
+{
+    struct sim *sim = sim_of(entity);
+    struct entity **cached = &sim->newest_by_id[entity->state.id % ID_CACHE_SIZE];
+    if (*cached == entity)
+        *cached = NULL;
+    hash_map_remove(&sim->entities_by_id, KEY_OF(entity->state.id));
 }
 
 static void list_as_absent(struct entity *entity)
@@ -55,7 +65,7 @@ void entity_destroy(struct entity *entity)
         entity_leave_scene(entity);
     CALL_HOOK(sim, destroying, entity);
     unlist_as_absent(entity);
-    hash_map_remove(&sim->entities_by_id, KEY_OF(entity->state.id));
+    take_id(entity);
     if (entity->is_labelled)
         hash_map_remove(&sim->entities_by_label, text_key(entity->state.name));
     properties_free(entity);
@@ -71,7 +81,7 @@ void entity_label(struct entity *entity)
 
 void entity_renew_id(struct entity *entity)
 {
-    hash_map_remove(&sim_of(entity)->entities_by_id, KEY_OF(entity->state.id));
+    take_id(entity);
     give_id(entity);
 }
 

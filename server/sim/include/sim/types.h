@@ -142,6 +142,10 @@ struct message_log {
     uint32_t *addressee_ids;
 };
 
+enum {
+    ID_CACHE_SIZE = 1 << 15
+};
+
 struct sim_totals {
     uint64_t messages, aoi_events;
     uint64_t found; /* by queries */
@@ -164,6 +168,10 @@ struct sim {
     uint32_t hidden_count;
     uint32_t last_id, last_serial;
     struct hash_map *entities_by_id, *entities_by_label;
+
+    /* A cache in front of the first map, by an id's low bits. Ids count up, so few share a place.
+     */
+    struct entity *newest_by_id[ID_CACHE_SIZE];
 
     uint32_t *regenerating_properties; /* those of the table that have a `regen` */
     struct entity **regenerating;
