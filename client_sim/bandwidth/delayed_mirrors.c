@@ -6,9 +6,16 @@
 #include <common/hash_map.h>
 #include <common/statistics.h>
 #include <mirror/mirror.h>
+#include <proto/framing.h>
 
 enum {
-    MAX_KEPT_ERRORS = 100000 /* for each level's p99; beyond that, a fair sample of them */
+    MAX_KEPT_ERRORS = 100000, /* for each p99; beyond that, a fair sample of them */
+    DRAWS_PER_TICK = 3        /* often enough that the library draws as it would in a game */
+};
+
+struct error_sample {
+    struct level_error summary;
+    double *kept_m; /* growable */
 };
 
 struct delayed_mirror {
@@ -23,8 +30,8 @@ struct delayed_mirrors {
     struct hash_map *by_client;
     struct arena arena;
     struct rng moments, sampling;
-    struct level_error errors[LEVEL_COUNT];
-    double *kept_m[LEVEL_COUNT]; /* growable */
+    struct error_sample extrapolated[LEVEL_COUNT], drawn[LEVEL_COUNT];
+    uint8_t *write; /* growable scratch */
 };
 
 struct delayed_mirrors *delayed_mirrors_create(struct network network, uint32_t tick_hz,
@@ -52,17 +59,25 @@ static void free_mirror(void *memory)
     free(delayed);
 }
 
-void delayed_mirrors_finish(struct delayed_mirrors *mirrors, struct level_error errors[LEVEL_COUNT])
+static struct level_error finish_sample(struct error_sample *sample)
 {
+    sample->summary.p99_m = percentile(sample->kept_m, arrlenu(sample->kept_m), 99);
+    arrfree(sample->kept_m);
+    return sample->summary;
+}
+
+struct delayed_errors delayed_mirrors_finish(struct delayed_mirrors *mirrors)
+{
+    struct delayed_errors errors;
     for (size_t level = 0; level < LEVEL_COUNT; level++) {
-        errors[level] = mirrors->errors[level];
-        errors[level].p99_m =
-            percentile(mirrors->kept_m[level], arrlenu(mirrors->kept_m[level]), 99);
-        arrfree(mirrors->kept_m[level]);
+        errors.extrapolated[level] = finish_sample(&mirrors->extrapolated[level]);
+        errors.drawn[level] = finish_sample(&mirrors->drawn[level]);
     }
     hash_map_clear(&mirrors->by_client, free_mirror);
     arena_free(&mirrors->arena);
+    arrfree(mirrors->write);
     free(mirrors);
+    return errors;
 }
 
 void delayed_mirrors_add(struct delayed_mirrors *mirrors, uint32_t client)
@@ -84,47 +99,71 @@ void delayed_mirrors_remove(struct delayed_mirrors *mirrors, uint32_t client)
 void delayed_mirrors_send(struct delayed_mirrors *mirrors, uint32_t client, struct bytes frame)
 {
     const struct delayed_mirror *delayed = hash_map_find(mirrors->by_client, KEY_OF(client));
-    if (delayed)
-        delay_line_push(delayed->line, frame, mirrors->now_ns);
+    if (!delayed)
+        return;
+    uint8_t length[MAX_VARINT_BYTES];
+    arrclear(mirrors->write);
+    append_bytes(&mirrors->write, length, varint_write(length, (uint32_t)frame.size));
+    append_bytes(&mirrors->write, frame.data, frame.size);
+    delay_line_push(delayed->line, (struct bytes){mirrors->write, arrlenu(mirrors->write)},
+                    mirrors->now_ns);
 }
 
-static void add_error(struct delayed_mirrors *mirrors, size_t level, double error_m)
+static void add_error(struct error_sample *sample, struct rng *sampling, struct sl_pose shown,
+                      struct vec2 real)
 {
-    level_error_add(&mirrors->errors[level], error_m);
-    uint64_t count = mirrors->errors[level].sample_count;
-    if (count <= MAX_KEPT_ERRORS) {
-        arrput(mirrors->kept_m[level], error_m);
+    double error_m = vec2_distance((struct vec2){shown.x, shown.y}, real);
+    level_error_add(&sample->summary, error_m);
+    if (sample->summary.sample_count <= MAX_KEPT_ERRORS) {
+        arrput(sample->kept_m, error_m);
         return;
     }
-    uint64_t place = rng_next(&mirrors->sampling) % count;
+    uint64_t place = rng_next(sampling) % sample->summary.sample_count;
     if (place < MAX_KEPT_ERRORS)
-        mirrors->kept_m[level][place] = error_m;
+        sample->kept_m[place] = error_m;
 }
 
 /* A player's own entity is left out, since a client predicts that from its own input. */
-static void compare(struct delayed_mirrors *mirrors, const struct mirror *mirror,
-                    const struct snapshot *truth)
+static void draw(struct delayed_mirrors *mirrors, const struct mirror *mirror,
+                 const struct snapshot *truth, uint64_t moment_ns, bool is_measuring)
 {
+    struct sl_client *library = mirror_library(mirror);
     uint32_t own_id = mirror_scene(mirror).own_id;
     const struct snapshot_scene *scene = snapshot_scene_of(truth, own_id);
-    for (size_t i = 0; i < mirror_entity_count(mirror); i++) {
-        struct mirrored_entity shown = mirror_entity_at(mirror, i, truth->tick);
-        const struct sighting *real = snapshot_find(truth, scene, shown.id);
-        if (real && shown.id != own_id)
-            add_error(mirrors, shown.level - 1U, vec2_distance(shown.position, real->position));
+    const struct sl_entity *entity;
+    for (uint32_t i = 0; (entity = sl_client_entity_at(library, i)); i++) {
+        struct sl_pose drawn = sl_client_pose(library, entity, ns_to_ms(moment_ns));
+        const struct sighting *real = is_measuring ? snapshot_find(truth, scene, entity->id) : NULL;
+        if (!real || entity->id == own_id)
+            continue;
+        add_error(&mirrors->drawn[entity->level - 1], &mirrors->sampling, drawn, real->position);
+        add_error(&mirrors->extrapolated[entity->level - 1], &mirrors->sampling,
+                  sl_client_pose_at_tick(library, entity, truth->tick), real->position);
     }
 }
 
+/* Each piece at the time of its arrival, from which the library sets its clock. */
+static void receive_until(struct delayed_mirrors *mirrors, const struct delayed_mirror *delayed,
+                          uint64_t moment_ns)
+{
+    for (uint64_t due_ns; (due_ns = delay_line_next_due_ns(delayed->line)) <= moment_ns;)
+        mirror_receive(delayed->mirror, delay_line_take(delayed->line, due_ns), ns_to_ms(due_ns),
+                       &mirrors->arena);
+}
+
+/* One draw of each tick is measured, so every moment of a tick is as likely as any other. */
 void delayed_mirrors_step(struct delayed_mirrors *mirrors, const struct snapshot *truth,
                           bool is_measuring)
 {
+    uint64_t draw_ns = mirrors->tick_ns / DRAWS_PER_TICK;
     for (const struct hash_map *at = mirrors->by_client; at; at = hash_map_next(at)) {
         const struct delayed_mirror *delayed = hash_map_value(at);
-        uint64_t moment_ns = mirrors->now_ns + rng_next(&mirrors->moments) % mirrors->tick_ns;
-        for (struct bytes frame; (frame = delay_line_take_write(delayed->line, moment_ns)).size;)
-            mirror_apply(delayed->mirror, frame, &mirrors->arena);
-        if (is_measuring)
-            compare(mirrors, delayed->mirror, truth);
+        uint64_t moment_ns = mirrors->now_ns + rng_next(&mirrors->moments) % draw_ns;
+        uint32_t measured = rng_below(&mirrors->moments, DRAWS_PER_TICK);
+        for (uint32_t i = 0; i < DRAWS_PER_TICK; i++, moment_ns += draw_ns) {
+            receive_until(mirrors, delayed, moment_ns);
+            draw(mirrors, delayed->mirror, truth, moment_ns, is_measuring && i == measured);
+        }
     }
     mirrors->now_ns += mirrors->tick_ns;
 }

@@ -2,9 +2,12 @@
  * their own frames through a simulated network. The run itself is not slowed, so one trial can
  * try many networks.
  *
- * The frames of tick T leave at time T. At a random moment before the next tick, the second mirror
- * takes what has arrived, extrapolates to T as a client that knows the server's clock would, and
- * is compared with the truth of T. With no delay, that is the lab's plain error. */
+ * The frames of tick T leave at time T. At a few moments before the next tick, the second mirror
+ * takes what has arrived, and is compared with the truth of T in two ways:
+ *
+ * - Extrapolated to T, as by a client that knows the server's clock. It is the least error that the
+ *   frames allow, and with no delay it is the lab's plain error.
+ * - Drawn as our client libraries draw it, which is smoothly and so in the past. */
 #pragma once
 
 #include <common/bytes.h>
@@ -18,9 +21,8 @@ struct delayed_mirrors;
 struct delayed_mirrors *delayed_mirrors_create(struct network network, uint32_t tick_hz,
                                                uint64_t seed, uint32_t max_clients);
 
-/* Frees them, and gives the errors by level. */
-void delayed_mirrors_finish(struct delayed_mirrors *mirrors,
-                            struct level_error errors[LEVEL_COUNT]);
+/* Frees them. */
+struct delayed_errors delayed_mirrors_finish(struct delayed_mirrors *mirrors);
 
 /* `client` is a number that tells clients apart. One that finds the sample full is ignored. */
 void delayed_mirrors_add(struct delayed_mirrors *mirrors, uint32_t client);

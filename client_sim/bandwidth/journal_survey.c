@@ -1,10 +1,7 @@
 #include "journal_survey.h"
 
-#include <stdlib.h>
-
 #include <client/client.h>
-#include <common/memory.h>
-#include <proto/session.pb-c.h>
+#include <common/hash_map.h>
 
 const Sl__Command *next_command(struct bytes *commands, struct arena *arena)
 {
@@ -16,29 +13,14 @@ const Sl__Command *next_command(struct bytes *commands, struct arena *arena)
     return NULL;
 }
 
-static void note_feature(struct journal_survey *survey, uint32_t player_id, uint32_t feature)
-{
-    uint32_t *features = hash_map_find(survey->features, KEY_OF(player_id));
-    if (!features) {
-        features = allocate_zeroed(1, sizeof *features);
-        hash_map_add(&survey->features, KEY_OF(player_id), features);
-    }
-    *features |= feature;
-}
-
-static void note_command(struct journal_survey *survey, struct hash_map **online,
-                         const Sl__Command *command, bool has_features)
+/* The map is a set, so any value will do. */
+static void follow_logins(struct hash_map **online, const Sl__Command *command)
 {
     if (command->body_case == SL__COMMAND__BODY_JOIN) {
         hash_map_remove(online, KEY_OF(command->join->player_id));
-        hash_map_add(online, KEY_OF(command->join->player_id), survey);
+        hash_map_add(online, KEY_OF(command->join->player_id), online);
     } else if (command->body_case == SL__COMMAND__BODY_LEAVE) {
         hash_map_remove(online, KEY_OF(command->player_id));
-    } else if (command->body_case == SL__COMMAND__BODY_INTENT && has_features) {
-        if (command->intent->action_case == SL__INTENT__ACTION_CAST)
-            note_feature(survey, command->player_id, SL__FEATURE__FEATURE_SKILLS);
-        else if (command->intent->action_case == SL__INTENT__ACTION_MOVE)
-            note_feature(survey, command->player_id, SL__FEATURE__FEATURE_PREDICTION);
     }
 }
 
@@ -52,7 +34,7 @@ bool journal_survey(struct playback *playback, struct journal_survey *survey,
     enum journal_status status;
     for (; (status = journal_read(playback->journal, &tick)) == JOURNAL_TICK; survey->ticks++) {
         for (const Sl__Command *command; (command = next_command(&tick.commands, &arena));)
-            note_command(survey, &online, command, playback->header.rules_version > 1);
+            follow_logins(&online, command);
         if (hash_map_count(online) > survey->most_players)
             survey->most_players = (uint32_t)hash_map_count(online);
     }

@@ -2,6 +2,7 @@
 
 #include <common/array.h>
 #include <common/clock.h>
+#include <common/hash_map.h>
 
 #include "journal_survey.h"
 #include "meters.h"
@@ -25,6 +26,7 @@ struct trial {
     struct snapshot snapshot;
     struct arena arena;
     uint64_t server_cpu_ns; /* in the world and sync, while measuring */
+    uint64_t pong_bytes;    /* which sync doesn't count, and the lab calls framing */
 };
 
 static void free_client(void *memory)
@@ -45,24 +47,41 @@ static void disconnect(struct trial *trial, uint32_t player_id)
 }
 
 /* A second login takes the player over from the first. */
-static void connect_player(struct trial *trial, uint32_t player_id)
+static void connect_player(struct trial *trial, uint32_t player_id, uint32_t features)
 {
     disconnect(trial, player_id);
     struct replayed_client client = {sync_add_player(trial->sync, player_id), mirror_create(NULL),
                                      meters_add_viewer(trial->meters)};
     client.viewer->mirror = client.mirror;
-    const uint32_t *features = hash_map_find(trial->study->journal_features, KEY_OF(player_id));
-    sync_set_features(client.session, features ? *features : 0);
+    sync_set_features(client.session, features);
     hash_map_add(&trial->clients, KEY_OF(player_id), copy_bytes(&client, sizeof client));
 }
 
-static void follow_logins(struct trial *trial, struct bytes commands)
+static void count_write(struct trial *trial, struct viewer *viewer, size_t bytes)
+{
+    trial->outcome->client_bytes += bytes;
+    viewer->traffic.received_bytes += bytes;
+    viewer->traffic.received_wire_bytes += client_wire_bytes(bytes);
+}
+
+static void count_pong(struct trial *trial, uint32_t player_id, uint32_t bytes)
+{
+    const struct replayed_client *client = hash_map_find(trial->clients, KEY_OF(player_id));
+    if (!client)
+        return;
+    count_write(trial, client->viewer, bytes);
+    trial->pong_bytes += bytes;
+}
+
+static void follow_sessions(struct trial *trial, struct bytes commands)
 {
     for (const Sl__Command *command; (command = next_command(&commands, &trial->arena));) {
         if (command->body_case == SL__COMMAND__BODY_JOIN)
-            connect_player(trial, command->join->player_id);
+            connect_player(trial, command->join->player_id, command->features);
         else if (command->body_case == SL__COMMAND__BODY_LEAVE)
             disconnect(trial, command->player_id);
+        else if (command->body_case == SL__COMMAND__BODY_PONG_BYTES)
+            count_pong(trial, command->player_id, command->pong_bytes);
     }
 }
 
@@ -72,9 +91,7 @@ static void deliver(struct trial *trial, struct replayed_client *client)
     struct viewer *viewer = client->viewer;
     if (!stream.size)
         return;
-    trial->outcome->client_bytes += stream.size;
-    viewer->traffic.received_bytes += stream.size;
-    viewer->traffic.received_wire_bytes += client_wire_bytes(stream.size);
+    count_write(trial, viewer, stream.size);
     while ((viewer->decodes || !mirror_scene(client->mirror).own_id) &&
            frame_take(&stream, SIZE_MAX, &frame) == FRAME_READY) {
         mirror_apply(client->mirror, frame, &trial->arena);
@@ -102,7 +119,7 @@ static bool play_tick(struct trial *trial, bool is_measuring, struct failure *fa
     struct journal_tick recorded;
     if (journal_read(trial->journal, &recorded) != JOURNAL_TICK)
         return failed(failure, "the journal changed while it was being read");
-    follow_logins(trial, recorded.commands);
+    follow_sessions(trial, recorded.commands);
     uint64_t started_ns = process_cpu_ns();
     world_apply_commands(trial->world, recorded.commands);
     world_simulate(trial->world);
@@ -135,6 +152,11 @@ static json_t *read_counters(const struct trial *trial)
 {
     struct counter *counters = NULL;
     sync_report(trial->sync, &counters);
+    for (size_t i = 0; i < arrlenu(counters); i++) {
+        if (counters[i].label && strcmp(counters[i].name, "sync_bytes_total") == 0 &&
+            strcmp(counters[i].label, "framing") == 0)
+            counters[i].value += (double)trial->pong_bytes;
+    }
     json_t *json = counters_json(counters);
     arrfree(counters);
     return json;

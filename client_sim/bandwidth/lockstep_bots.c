@@ -114,6 +114,8 @@ void lockstep_bots_think(struct trial_server *server)
                                 .find = find,
                                 .send = send_intent,
                                 .can_cast = server->study->data_folder ? is_players_skill : NULL};
+        if (server->study->portals)
+            senses.portals = server->study->portals[scene->plan_index];
         mind_think(&player->mind, server->run->behaviour, &senses);
     }
 }

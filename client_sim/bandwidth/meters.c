@@ -250,7 +250,7 @@ void meters_finish(struct meters *meters)
     keep_dearest_heat_maps(meters);
     accuracy_finish(&meters->accuracy);
     for (size_t i = 0; i < meters->delayed_count; i++)
-        delayed_mirrors_finish(meters->delayed[i], meters->outcome->delayed_errors[i]);
+        meters->outcome->delayed[i] = delayed_mirrors_finish(meters->delayed[i]);
     arrfree(meters->viewers);
     arrfree(meters->client_rates);
     free(meters);

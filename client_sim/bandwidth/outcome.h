@@ -24,6 +24,11 @@ struct level_error {
     double p99_m; /* only over a simulated network */
 };
 
+/* Over a simulated network, by level. delayed_mirrors.h explains the two. */
+struct delayed_errors {
+    struct level_error extrapolated[LEVEL_COUNT], drawn[LEVEL_COUNT];
+};
+
 struct named_costs {
     uint32_t count;
     struct named_cost {
@@ -48,7 +53,7 @@ struct outcome {
     struct heat_map heat_maps[MAX_HEAT_MAPS];
     double mean_clients, mean_visible;
     struct level_error errors[LEVEL_COUNT];
-    struct level_error delayed_errors[MAX_NETWORKS][LEVEL_COUNT]; /* by the study's networks */
+    struct delayed_errors delayed[MAX_NETWORKS]; /* by the study's networks */
     double server_cpu_ms_per_tick;
     uint32_t decoding_clients; /* the most at once */
     uint64_t violations, audits;

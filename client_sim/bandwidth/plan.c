@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include <bots/portal_map.h>
 #include <bots/swarm.h>
 #include <common/array.h>
 #include <common/cli.h>
@@ -113,9 +114,11 @@ static bool load_world(struct study *study, struct run *run, const struct argume
 {
     if (study->data_folder) {
         study->world = content_load(study->data_folder, study->map_path, stderr);
-        if (study->world)
-            take_from_world(study, run, flags);
-        return study->world != NULL;
+        if (!study->world)
+            return false;
+        study->portals = portal_map_create(study->world);
+        take_from_world(study, run, flags);
+        return true;
     }
     char *demo_world = shipped_folder_path("data");
     study->world = content_load(demo_world, study->map_path, stderr);
@@ -225,10 +228,8 @@ static bool plan_journal(struct study *study, struct run run, const struct argum
     take_from_world(study, &run, flags);
 
     struct journal_survey survey;
-    bool is_usable = journal_survey(study->journal, &survey, &failure) &&
-                     choose_length(study, flags, survey.ticks, &failure);
-    study->journal_features = survey.features;
-    if (!is_usable) {
+    if (!journal_survey(study->journal, &survey, &failure) ||
+        !choose_length(study, flags, survey.ticks, &failure)) {
         log_error("%s: %s", study->journal_path, failure.text);
         return false;
     }

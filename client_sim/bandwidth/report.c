@@ -19,7 +19,7 @@ static const char HEAD[] =
     "       background: #fff; font: 15px/1.5 system-ui, sans-serif }\n"
     "h2 { margin-top: 1.6em; border-bottom: 1px solid #d0d5db }\n"
     "pre { padding: .7em; background: #f2f4f6; white-space: pre-wrap; overflow-wrap: anywhere }\n"
-    "section { display: flex; flex-wrap: wrap; gap: .8em 2em }\n"
+    "section { display: flex; flex-wrap: wrap; align-items: flex-start; gap: .8em 2em }\n"
     "svg { max-width: 100% } li { overflow-wrap: anywhere } ul { padding-left: 1.2em }\n"
     ".broadcast { color: #4d545c } .aoi { color: #0072b2 } .delta { color: #008560 }\n"
     ".levels { color: #a8479a } .predict { color: #d55e00 } .batched { color: #8a6d00 }\n"
@@ -28,7 +28,11 @@ static const char HEAD[] =
     ".caption { margin: .8em 0 0; color: #59636e }\n"
     "table { border-collapse: collapse; font-variant-numeric: tabular-nums; white-space: nowrap }\n"
     "th, td { padding: .15em .7em; border-bottom: 1px solid #e1e5e9; text-align: right }\n"
-    "tr > :first-child { padding-left: 0; text-align: left }\n";
+    "tr > :first-child { padding-left: 0; text-align: left; position: sticky; left: 0;\n"
+    "                    background: #fff }\n"
+    "figure th, figure td { padding: .15em .45em } details { margin: .6em 0 }\n"
+    "@media (max-width: 480px) { details table { font-size: 12px; white-space: normal }\n"
+    "                            th, td { padding: .15em .35em } }\n";
 
 static const char LIVE_METHOD[] =
     "<li><b>Payload</b> is every byte that the clients read from their TCP sockets, with enters, "
@@ -40,7 +44,7 @@ static const char LIVE_METHOD[] =
 
 static const char JOURNAL_METHOD[] =
     "<li><b>Payload</b> is every byte of the frames that the server's own code builds for the "
-    "recorded run, logins included. Spectators, answers to pings and stalled sockets are not in a "
+    "recorded run, with logins and answers to pings. Spectators and stalled sockets are not in a "
     "journal, so they are left out.\n"
     "<li>Every mode replayed the same commands. Other radii change only what clients are sent, "
     "not which monsters wake.\n";
@@ -52,9 +56,7 @@ static const char METHOD[] =
     "server has it, at the same tick, for every entity in view at every tick. Network delay is "
     "in it only where a round trip is named.\n"
     "<li>The <b>simulated network</b> delays a sample of clients' frames, and sends a lost segment "
-    "again as TCP would. The client knows the server's clock, and extrapolates to the present "
-    "where its mode predicts. Its "
-    "own entity is left out.\n"
+    "again as TCP would. A client's own entity is left out.\n"
     "<li>The baselines, <code>broadcast</code> and <code>aoi</code>, give each entity its own "
     "protobuf message, with its id and floats for position, heading and speed.\n"
     "<li>When every client is sent the whole scene's full state, all of them read it, and only "
@@ -114,13 +116,19 @@ static void write_figures(FILE *out, const struct study *study, const struct run
 static const struct chart_section {
     const char *heading;
     void (*draw)(FILE *out, const struct study *study, const struct run *main_run);
+    const char *introduction;
 } CHART_SECTIONS[] = {
-    {"The ladder", chart_ladder},
-    {"Where the bytes arise", chart_heat_maps},
-    {"Growth with population", chart_population},
-    {"Growth with view radius", chart_view_radius},
-    {"The error that a player sees", chart_delay},
-    {"Bytes against error, with no network delay", chart_errors},
+    {"The ladder", chart_ladder, "Payload is what a client reads. Wire adds the TCP/IP headers."},
+    {"Where the bytes arise", chart_heat_maps,
+     "Each client's bytes count for the square that it stood in. Walls are grey."},
+    {"Growth with population", chart_population, "Every mode, with fewer or more bots."},
+    {"Growth with view radius", chart_view_radius, "The levels keep their proportions."},
+    {"The error that a player sees", chart_delay,
+     "<b>At best</b> is for a client that extrapolates to the server's present. <b>Drawn</b> is "
+     "what Sightline's clients show: they move smoothly between ticks that have arrived. "
+     "<b>Loss</b> is 2% of segments."},
+    {"Bytes against error, with no network delay", chart_errors,
+     "Lower and further left is better."},
 };
 
 /* It is drawn aside first, so that a section with no chart gets no heading. */
@@ -136,7 +144,8 @@ static void write_section(FILE *out, const struct study *study, struct chart_sec
             section.draw(aside, study, &study->runs[i]);
     fclose(aside);
     if (size)
-        fprintf(out, "<h2>%s</h2>\n<section>\n%s</section>\n", section.heading, charts);
+        fprintf(out, "<h2>%s</h2>\n<p>%s\n<section>\n%s</section>\n", section.heading,
+                section.introduction, charts);
     free(charts);
 }
 

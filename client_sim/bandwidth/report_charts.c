@@ -121,6 +121,7 @@ enum {
 
 struct line {
     const char *name, *style;
+    bool is_in_metres; /* or else in bytes */
     double values[MAX_POINTS];
 };
 
@@ -133,7 +134,10 @@ static void write_values(FILE *out, const double *xs, size_t point_count, const 
     for (size_t l = 0; l < line_count; l++) {
         fprintf(out, "\n<tr><td class='%s'>%s", lines[l].style, lines[l].name);
         for (size_t i = 0; i < point_count; i++)
-            fprintf(out, "<td>%s", cell_of_figure(lines[l].values[i]).text);
+            if (lines[l].is_in_metres)
+                fprintf(out, "<td>%.2f", lines[l].values[i]);
+            else
+                fprintf(out, "<td>%s", cell_of_amount(lines[l].values[i]).text);
     }
     fputs("\n</table></div>", out);
 }
@@ -173,14 +177,20 @@ static void chart_level_delay(FILE *out, const struct study *study, const struct
                               size_t level)
 {
     const struct outcome *outcome = &run->outcomes[study->mode_count - 1];
-    struct line lines[] = {{"no loss", .style = "aoi"}, {"2% loss", .style = "predict"}};
-    size_t first = study->has_own_network, count = (study->network_count - first) / COUNT_OF(lines);
+    struct line lines[] = {{"at best", "aoi", .is_in_metres = true},
+                           {"drawn", "delta", .is_in_metres = true},
+                           {"at best, loss", "levels", .is_in_metres = true},
+                           {"drawn, loss", "predict", .is_in_metres = true}};
+    /* The networks come without loss, and then the same with it. */
+    size_t first = study->has_own_network, count = (study->network_count - first) / 2;
     double rtts_ms[MAX_POINTS] = {0}, most_m = study->tolerances_m[level];
-    for (size_t i = 0; i < count * COUNT_OF(lines); i++) {
-        double p99_m = outcome->delayed_errors[first + i][level].p99_m;
+    for (size_t i = 0; i < 2 * count; i++) {
+        const struct delayed_errors *errors = &outcome->delayed[first + i];
+        struct line *pair = &lines[i / count * 2];
         rtts_ms[i % count] = study->networks[first + i].rtt_ms;
-        lines[i / count].values[i % count] = p99_m;
-        most_m = fmax(most_m, p99_m);
+        pair[0].values[i % count] = errors->extrapolated[level].p99_m;
+        pair[1].values[i % count] = errors->drawn[level].p99_m;
+        most_m = fmax(most_m, fmax(errors->extrapolated[level].p99_m, errors->drawn[level].p99_m));
     }
     char title[96];
     snprintf(title, sizeof title, "%s under %s, level %zu", run_name(study, run),
@@ -190,7 +200,7 @@ static void chart_level_delay(FILE *out, const struct study *study, const struct
                         .width = CHART_WIDTH,
                         .height = 280,
                         .left_margin = 58,
-                        .right_margin = 76,
+                        .right_margin = 92,
                         .x = axis_linear("round trip, ms", rtts_ms[count - 1]),
                         .y = axis_linear("p99 position error, metres", most_m)};
     draw_lines(&plot, rtts_ms, count, lines, COUNT_OF(lines));
@@ -199,9 +209,8 @@ static void chart_level_delay(FILE *out, const struct study *study, const struct
 void chart_delay(FILE *out, const struct study *study, const struct run *run)
 {
     for (size_t level = 0; level < run_level_count(study, run); level++) {
-        if (run->outcomes[study->mode_count - 1]
-                .delayed_errors[study->has_own_network][level]
-                .sample_count)
+        const struct outcome *outcome = &run->outcomes[study->mode_count - 1];
+        if (outcome->delayed[study->has_own_network].drawn[level].sample_count)
             chart_level_delay(out, study, run, level);
     }
 }

@@ -23,6 +23,18 @@ static void write_aoi_saving(FILE *out, const struct study *study, const struct 
             cell_of_amount(aoi->down.payload).text, cell_of_amount(broadcast->down.payload).text);
 }
 
+static void write_recorded_cost(FILE *out, const struct study *study, const struct run *run)
+{
+    const char *mode = study_recorded_mode(study);
+    const struct outcome *recorded = mode ? outcome_named(study, run, mode) : NULL;
+    if (recorded)
+        fprintf(out,
+                "<li>It was recorded under <code>%s</code>, which here costs a client %s B/s of "
+                "payload and %s on the wire.\n",
+                mode, cell_of_amount(recorded->down.payload).text,
+                cell_of_amount(recorded->down.wire).text);
+}
+
 static void write_cost(FILE *out, const struct study *study, const struct run *run)
 {
     size_t last = study->mode_count - 1;
@@ -35,11 +47,16 @@ static void write_cost(FILE *out, const struct study *study, const struct run *r
                 cell_of_saving(run->outcomes[m].down.payload, best->down.payload).text,
                 study->modes[m]->name,
                 cell_of_saving(run->outcomes[m].down.wire, best->down.wire).text);
-    fprintf(out, ". The dearest client took %s B/s of payload.\n",
-            cell_of_amount(best->worst_payload).text);
+    fprintf(out, ". The dearest client took %s B/s of payload.%s\n",
+            cell_of_amount(best->worst_payload).text,
+            study->modes[last]->delays_far_news
+                ? " This mode lets news of levels 2 and 3 come up to two ticks late."
+                : "");
     if (!study->players)
         return;
-    fprintf(out, "<li>With %s players online on average, that is <b>%s TB a month</b>",
+    fprintf(out,
+            "<li>With %s players online on average, as crowded as these, that is "
+            "<b>%s TB a month</b>",
             cell_of_amount(study->players).text, cell_of_figure(monthly_tb(study, best)).text);
     if (study->price_per_gb > 0)
         fprintf(out, ", which costs <b>%s</b> at %g a gigabyte",
@@ -56,25 +73,34 @@ static size_t quoted_network(const struct study *study)
     return place;
 }
 
+/* An entity that a client was never told of has no error, so that price is stated apart. */
+static void write_budgets_price(FILE *out, const struct study *study, const struct outcome *best)
+{
+    if (!study->budget_bytes_s || (best->longest_lapse_s == 0 && best->learnt_everyone))
+        return;
+    fprintf(out, "<li class='failed'><b>A budget of %s B/s held these bytes down.</b>",
+            cell_of_amount(study->budget_bytes_s).text);
+    if (best->longest_lapse_s > 0)
+        fprintf(out,
+                " Near entities were up to %.2f m off, against a tolerance of %g m, and an entity "
+                "stayed outside its tolerance for %.1f s.",
+                best->errors[0].max_m, study->tolerances_m[0], best->longest_lapse_s);
+    fputs(best->learnt_everyone ? "\n" : " Some clients never learnt of everyone in view.\n", out);
+}
+
 static void write_error(FILE *out, const struct study *study, const struct outcome *best)
 {
-    if (best->longest_lapse_s > 0 && study->budget_bytes_s)
-        fprintf(out,
-                "<li class='failed'><b>A budget of %s B/s held these bytes down.</b> The price: "
-                "near entities were up to %.2f m off, against a tolerance of %g m, and one stayed "
-                "outside its tolerance for %.1f s.\n",
-                cell_of_amount(study->budget_bytes_s).text, best->errors[0].max_m,
-                study->tolerances_m[0], best->longest_lapse_s);
     fprintf(out, "<li>With no network delay, the largest error was %.2f m, and %.2f m near by.",
             fmax(best->errors[0].max_m, fmax(best->errors[1].max_m, best->errors[2].max_m)),
             best->errors[0].max_m);
     size_t place = quoted_network(study);
-    if (best->delayed_errors[place][0].sample_count)
+    const struct delayed_errors *delayed = &best->delayed[place];
+    if (delayed->drawn[0].sample_count)
         fprintf(out,
                 " At a round trip of %g ms and %g%% loss, 99 in 100 near entities are within "
-                "<b>%.2f m</b>.",
+                "%.2f m at best, and <b>%.2f m</b> as Sightline's clients draw them.",
                 study->networks[place].rtt_ms, study->networks[place].loss_percent,
-                best->delayed_errors[place][0].p99_m);
+                delayed->extrapolated[0].p99_m, delayed->drawn[0].p99_m);
     fputc('\n', out);
 }
 
@@ -114,7 +140,9 @@ void report_write_findings(FILE *out, const struct study *study)
                 run->behaviour ? ")" : "", description);
         free(description);
         write_aoi_saving(out, study, run);
+        write_recorded_cost(out, study, run);
         write_cost(out, study, run);
+        write_budgets_price(out, study, &run->outcomes[study->mode_count - 1]);
         write_error(out, study, &run->outcomes[study->mode_count - 1]);
         fputs("</ul>\n", out);
     }

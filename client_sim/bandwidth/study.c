@@ -1,7 +1,7 @@
 #include "study.h"
 
+#include <bots/portal_map.h>
 #include <common/array.h>
-#include <common/hash_map.h>
 
 /* When every client is sent the whole scene, decoding it in all of them takes minutes. */
 enum {
@@ -35,7 +35,7 @@ void study_free(struct study *study)
     else
         content_free(study->world);
     free(study->journal);
-    hash_map_clear(&study->journal_features, free);
+    portal_map_free(study->portals);
 }
 
 bool study_is_sound(const struct study *study)
@@ -58,6 +58,12 @@ const struct outcome *outcome_named(const struct study *study, const struct run 
     return NULL;
 }
 
+const char *study_recorded_mode(const struct study *study)
+{
+    return study->journal && *study->journal->header.sync.mode ? study->journal->header.sync.mode
+                                                               : NULL;
+}
+
 const char *run_name(const struct study *study, const struct run *run)
 {
     if (run->behaviour)
@@ -76,8 +82,8 @@ static void describe_view(const struct run *run, char *text, size_t capacity)
     }
     size_t used = 0;
     for (uint32_t i = 0; i < run->view.level_count; i++)
-        used += (size_t)snprintf(text + used, capacity - used, "%s%.5g", i ? "/" : "view ",
-                                 (double)run->view.radii_m[i]);
+        used += (size_t)snprintf(text + used, capacity - used, "%s%g", i ? "/" : "view ",
+                                 round((double)run->view.radii_m[i] * 10) / 10);
     snprintf(text + used, capacity - used, " m");
 }
 

@@ -74,8 +74,8 @@ struct study {
     /* Each may be NULL. */
     struct movement_log *trace;
     struct playback *journal;
-    struct hash_map *journal_features; /* by player id: what each recorded client asked for */
-    struct content *world;             /* of --data, --map or the journal */
+    struct content *world;         /* of --data, --map or the journal */
+    struct scene_portals *portals; /* of --data, by scene */
     const char *data_folder, *map_path, *journal_path, *written_trace_path, *json_path, *html_path;
 };
 
@@ -87,6 +87,10 @@ bool study_is_sound(const struct study *study);
 /* NULL for a mode that the study leaves out. */
 const struct outcome *outcome_named(const struct study *study, const struct run *run,
                                     const char *mode_name);
+
+/* The mode that a journal was recorded under. NULL for any other study, or a journal of format 1.
+ */
+const char *study_recorded_mode(const struct study *study);
 
 /* Such as "waypoint", or "trace". */
 const char *run_name(const struct study *study, const struct run *run);

@@ -75,16 +75,16 @@ static void add_accuracy(json_t *figures, uint32_t level_count, const struct out
     set_whole(figures, "decoding_clients", outcome->decoding_clients);
 }
 
-static void add_delayed_errors(json_t *figures, uint32_t level_count,
-                               const struct level_error *errors)
+static void add_delayed_errors(json_t *figures, const char *p99_key, const char *mean_key,
+                               uint32_t level_count, const struct level_error *errors)
 {
     json_t *p99 = json_array(), *mean = json_array();
     for (size_t level = 0; level < level_count; level++) {
         json_array_append_new(p99, json_real(errors[level].p99_m));
         json_array_append_new(mean, json_real(mean_error_m(errors[level])));
     }
-    json_object_set_new(figures, "error_p99_m", p99);
-    json_object_set_new(figures, "error_mean_m", mean);
+    json_object_set_new(figures, p99_key, p99);
+    json_object_set_new(figures, mean_key, mean);
 }
 
 static void add_pressure(json_t *figures, const struct study *study, const struct outcome *outcome)
@@ -106,8 +106,12 @@ static json_t *mode_to_json(const struct study *study, const struct run *run, si
     add_saving(figures, "saving_over_broadcast", outcome_named(study, run, "broadcast"), outcome);
     add_saving(figures, "saving_over_aoi", outcome_named(study, run, "aoi"), outcome);
     add_accuracy(figures, run_level_count(study, run), outcome);
-    if (study->has_own_network)
-        add_delayed_errors(figures, run_level_count(study, run), outcome->delayed_errors[0]);
+    if (study->has_own_network) {
+        add_delayed_errors(figures, "error_p99_m", "error_mean_m", run_level_count(study, run),
+                           outcome->delayed[0].extrapolated);
+        add_delayed_errors(figures, "drawn_error_p99_m", "drawn_error_mean_m",
+                           run_level_count(study, run), outcome->delayed[0].drawn);
+    }
     set_real(figures, "server_cpu_ms_per_tick", outcome->server_cpu_ms_per_tick);
     if (study->budget_bytes_s)
         add_pressure(figures, study, outcome);
@@ -158,9 +162,8 @@ json_t *study_to_json(const struct study *study)
                             json_pack("{sf sf sf}", "rtt_ms", study->networks[0].rtt_ms,
                                       "jitter_ms", study->networks[0].jitter_ms, "loss_percent",
                                       study->networks[0].loss_percent));
-    if (study->journal && *study->journal->header.sync.mode)
-        json_object_set_new(figures, "recorded_mode",
-                            json_string(study->journal->header.sync.mode));
+    if (study_recorded_mode(study))
+        json_object_set_new(figures, "recorded_mode", json_string(study_recorded_mode(study)));
     for (size_t i = 0; i < arrlenu(study->runs); i++)
         json_array_append_new(runs, run_to_json(study, &study->runs[i]));
     json_object_set_new(figures, "runs", runs);

@@ -118,14 +118,24 @@ static void add_spread_row(struct figure_table *table, struct source row)
     add_cell(table, "worst", cell_of_amount(row.own->worst_payload));
 }
 
-static void add_delayed_row(struct figure_table *table, struct source row)
+static void add_delayed_cells(struct figure_table *table, const struct level_error *errors)
 {
     for (size_t level = 0; level < LEVEL_COUNT; level++) {
-        struct level_error error = row.own->delayed_errors[0][level];
+        struct level_error error = errors[level];
         add_cell(table, LEVEL_HEADINGS[level],
                  error.sample_count ? cell_of("%.3f / %.3f", mean_error_m(error), error.p99_m)
                                     : cell_of("-"));
     }
+}
+
+static void add_extrapolated_row(struct figure_table *table, struct source row)
+{
+    add_delayed_cells(table, row.own->delayed[0].extrapolated);
+}
+
+static void add_drawn_row(struct figure_table *table, struct source row)
+{
+    add_delayed_cells(table, row.own->delayed[0].drawn);
 }
 
 static void add_month_row(struct figure_table *table, struct source row)
@@ -191,11 +201,14 @@ struct figure_table *tables_of_run(const struct study *study, const struct run *
         add_table(&tables, study, run, add_month_row,
                   "A month of wire bytes, with %s players online on average",
                   cell_of_amount(study->players).text);
-    if (study->has_own_network)
+    if (study->has_own_network) {
         add_table(
-            &tables, study, run, add_delayed_row,
+            &tables, study, run, add_extrapolated_row,
             "Position error in metres at %g ms round trip, %g ms jitter and %g%% loss, mean / p99",
             network->rtt_ms, network->jitter_ms, network->loss_percent);
+        add_table(&tables, study, run, add_drawn_row,
+                  "The same as Sightline's clients draw it, smoothly and so later");
+    }
     if (is_brief)
         return tables;
     add_table(&tables, study, run, add_accuracy_row,

@@ -64,8 +64,10 @@ struct lab_client *trial_server_join(struct trial_server *server, const char *na
     client_tap(client, meters_take_frame, player->viewer);
     arrput(server->players, player);
 
-    if (server->run->behaviour && server->run->behaviour->predicts)
-        client_want_features(client, SL__FEATURE__FEATURE_PREDICTION);
+    if (server->run->behaviour)
+        client_want_features(client,
+                             behaviour_features(server->run->behaviour, player->viewer->number,
+                                                server->study->data_folder != NULL));
     client_log_in(client, name, "");
     lock_step_add(server->driver, client);
     return lock_step_await(server->driver, client, failure) ? player : NULL;

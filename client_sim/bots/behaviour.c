@@ -2,6 +2,7 @@
 
 #include <common/cli.h>
 #include <common/memory.h>
+#include <proto/session.pb-c.h>
 #include <proto/text.h>
 
 #include "moves.h"
@@ -100,6 +101,18 @@ const struct behaviour *behaviour_from_option(const char *name)
     for (size_t i = 0; i < COUNT_OF(BEHAVIOURS); i++)
         names[i] = BEHAVIOURS[i].name;
     return &BEHAVIOURS[cli_parse_choice("behaviour", name, names, COUNT_OF(names))];
+}
+
+/* A traveller's acknowledgements give it a frame in every tick, from which to time a hand-off. */
+uint32_t behaviour_features(const struct behaviour *behaviour, uint32_t number,
+                            bool asks_for_skills)
+{
+    uint32_t features = 0;
+    if (asks_for_skills && behaviour_fights(behaviour, number))
+        features |= SL__FEATURE__FEATURE_SKILLS;
+    if (behaviour->predicts || behaviour->travels)
+        features |= SL__FEATURE__FEATURE_PREDICTION;
+    return features;
 }
 
 struct mind mind_create(uint64_t seed, uint32_t number)

@@ -124,15 +124,6 @@ static void close_connection(struct bot *bot)
         client_close(bot->client);
 }
 
-/* A traveller's acknowledgements give it a frame in every tick, from which to time a hand-off. */
-static uint32_t wanted_features(const struct swarm_options *options, uint32_t number)
-{
-    const struct behaviour *behaviour = options->behaviour;
-    return (options->asks_for_skills && behaviour_fights(behaviour, number) ? SL_FEATURE_SKILLS
-                                                                            : 0) |
-           (behaviour->predicts || behaviour->travels ? SL_FEATURE_PREDICTION : 0);
-}
-
 /* The ticket may belong to the old client, which goes last. */
 static void log_in_at(struct bot *bot, const struct address *server, struct bytes ticket)
 {
@@ -153,7 +144,8 @@ static void log_in_at(struct bot *bot, const struct address *server, struct byte
         if (!bot->delivery_timer)
             abort_out_of_memory();
     }
-    client_want_features(client, wanted_features(options, number));
+    client_want_features(client,
+                         behaviour_features(options->behaviour, number, options->asks_for_skills));
     client_log_in_with_ticket(client, bot->name, options->key_secret, ticket);
     if (bot->client)
         bot_add_counts(bot, &swarm->tally);

@@ -6,6 +6,7 @@
 
 #include <bots/audit.h>
 #include <bots/log_writer.h>
+#include <bots/portal_map.h>
 #include <bots/swarm.h>
 #include <common/array.h>
 #include <common/cli.h>
@@ -14,7 +15,6 @@
 #include <common/log.h>
 #include <proto/text.h>
 
-#include "portal_map.h"
 #include "scatter.h"
 
 enum {

@@ -1,16 +1,11 @@
-#include "portal_map.h"
+#include <bots/portal_map.h>
 
 #include <common/array.h>
 #include <common/paths.h>
 #include <content/content.h>
 
-struct scene_portals *portal_map_load(const char *data_folder)
+struct scene_portals *portal_map_create(const struct content *content)
 {
-    char *demo_world = shipped_folder_path("data");
-    struct content *content = content_load(data_folder ? data_folder : demo_world, NULL, stderr);
-    free(demo_world);
-    if (!content)
-        return NULL;
     struct scene_portals *scenes = NULL;
     for (size_t i = 0; i < content->scene_count; i++) {
         const struct scene_plan *plan = &content->scenes[i];
@@ -20,6 +15,15 @@ struct scene_portals *portal_map_load(const char *data_folder)
                 vec2_add(plan->portals[j].area.lower, plan->portals[j].area.upper), 0.5F);
         arrput(scenes, ((struct scene_portals){centres, plan->portal_count}));
     }
+    return scenes;
+}
+
+struct scene_portals *portal_map_load(const char *data_folder)
+{
+    char *demo_world = shipped_folder_path("data");
+    struct content *content = content_load(data_folder ? data_folder : demo_world, NULL, stderr);
+    free(demo_world);
+    struct scene_portals *scenes = content ? portal_map_create(content) : NULL;
     content_free(content);
     return scenes;
 }

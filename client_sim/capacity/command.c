@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include <bots/portal_map.h>
 #include <bots/swarm.h>
 #include <common/array.h>
 #include <common/cli.h>
@@ -87,6 +88,7 @@ static void take_from_world(struct load *load)
         exit(EXIT_BAD_INPUT);
     load->size_m = world->scenes[0].ground.width_m;
     load->monsters = content_monster_count(world);
+    load->portals = portal_map_create(world);
     content_free(world);
 }
 
@@ -244,21 +246,27 @@ static bool publish(const struct ladder *ladder)
     return figures_write_json(ladder->json_path, json_pack("{so}", "runs", runs)) && passed;
 }
 
+static bool run_ladder(struct ladder *ladder)
+{
+    struct failure failure;
+    size_t done = 0;
+    while (done < ladder->count && load_run(&ladder->loads[done], &ladder->figures[done], &failure))
+        done++;
+    bool ran_all = done == ladder->count;
+    if (!ran_all)
+        log_error("%s", failure.text);
+    ladder->count = done; /* what was measured before a failure is still worth having */
+    return done && publish(ladder) && ran_all;
+}
+
 int capacity_command(int argc, char **argv)
 {
     process_prefer_huge_pages();
     struct ladder ladder = {0};
     parse_ladder(&ladder, argc, argv);
-    if (!figures_can_write(ladder.json_path))
-        return EXIT_BAD_INPUT;
-
-    struct failure failure;
-    size_t done = 0;
-    while (done < ladder.count && load_run(&ladder.loads[done], &ladder.figures[done], &failure))
-        done++;
-    bool ran_all = done == ladder.count;
-    if (!ran_all)
-        log_error("%s", failure.text);
-    ladder.count = done; /* what was measured before a failure is still worth having */
-    return done && publish(&ladder) && ran_all ? EXIT_OK : EXIT_RUN_FAILED;
+    enum exit_status status = EXIT_BAD_INPUT;
+    if (figures_can_write(ladder.json_path))
+        status = run_ladder(&ladder) ? EXIT_OK : EXIT_RUN_FAILED;
+    portal_map_free(ladder.loads[0].portals);
+    return (int)status;
 }

@@ -136,6 +136,8 @@ static bool log_in_bots(struct rig *rig, struct failure *failure)
                                     .name_prefix = "bot",
                                     .key_secret = "",
                                     .seed = rig->load->seed,
+                                    .scene_portals = rig->load->portals,
+                                    .scene_count = arrlenu(rig->load->portals),
                                     .asks_for_skills = rig->load->data_folder != NULL,
                                     .max_decoders = rig->load->max_decoders,
                                     .on_own_hit = record_hit,

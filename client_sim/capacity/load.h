@@ -14,6 +14,7 @@ extern const char *const PHASES[PHASE_COUNT];
 
 struct load {
     const char *data_folder; /* the user's world, with its own monsters; NULL for the testbed */
+    struct scene_portals *portals; /* growable: of that world, by scene */
     uint32_t bots, monsters;
     uint32_t max_decoders; /* see swarm_options */
     double seconds;

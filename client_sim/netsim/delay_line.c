@@ -13,7 +13,6 @@ enum {
 struct segment {
     uint64_t due_ns;
     uint32_t size;
-    bool ends_write;
 };
 
 struct delay_line {
@@ -76,39 +75,17 @@ void delay_line_push(struct delay_line *line, struct bytes bytes, uint64_t now_n
         left -= size;
         if (due_ns > line->last_due_ns)
             line->last_due_ns = due_ns;
-        arrput(line->segments, ((struct segment){line->last_due_ns, size, left == 0}));
+        arrput(line->segments, ((struct segment){line->last_due_ns, size}));
     }
-}
-
-static struct bytes take_before(struct delay_line *line, size_t end)
-{
-    size_t start = line->taken_bytes;
-    while (line->taken_segments < end)
-        line->taken_bytes += line->segments[line->taken_segments++].size;
-    size_t size = line->taken_bytes - start;
-    return (struct bytes){size ? line->bytes + start : NULL, size};
-}
-
-static bool has_arrived(const struct delay_line *line, size_t segment, uint64_t now_ns)
-{
-    return segment < arrlenu(line->segments) && line->segments[segment].due_ns <= now_ns;
 }
 
 struct bytes delay_line_take(struct delay_line *line, uint64_t now_ns)
 {
-    size_t end = line->taken_segments;
-    while (has_arrived(line, end, now_ns))
-        end++;
-    return take_before(line, end);
-}
-
-struct bytes delay_line_take_write(struct delay_line *line, uint64_t now_ns)
-{
-    for (size_t last = line->taken_segments; has_arrived(line, last, now_ns); last++) {
-        if (line->segments[last].ends_write)
-            return take_before(line, last + 1);
-    }
-    return (struct bytes){0};
+    size_t start = line->taken_bytes;
+    while (delay_line_size(line) && line->segments[line->taken_segments].due_ns <= now_ns)
+        line->taken_bytes += line->segments[line->taken_segments++].size;
+    size_t size = line->taken_bytes - start;
+    return (struct bytes){size ? line->bytes + start : NULL, size};
 }
 
 uint64_t delay_line_next_due_ns(const struct delay_line *line)

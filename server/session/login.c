@@ -202,6 +202,7 @@ static void admit_player(struct sessions *sessions, struct session *session,
     Sl__Command join = SL__COMMAND__INIT;
     join.body_case = SL__COMMAND__BODY_JOIN;
     join.join = result->player;
+    join.features = session->features;
     session_queue_command(sessions, &join);
 
     explicit_bzero(session->key, sizeof session->key);

@@ -18,6 +18,17 @@ static uint32_t since_tick_us(const struct sessions *sessions)
     return since_us < UINT32_MAX ? (uint32_t)since_us : UINT32_MAX;
 }
 
+/* So that a journal accounts for all that a player was sent. */
+static void note_pong(struct sessions *sessions, const struct session *session, uint64_t bytes)
+{
+    Sl__Command note = SL__COMMAND__INIT;
+    note.player_id = session->player_id;
+    note.body_case = SL__COMMAND__BODY_PONG_BYTES;
+    note.pong_bytes = (uint32_t)bytes;
+    if (note.player_id)
+        session_queue_command(sessions, &note);
+}
+
 static void answer(struct sessions *sessions, struct session *session, struct bytes body)
 {
     const Sl__ClientMessage *message =
@@ -34,6 +45,7 @@ static void answer(struct sessions *sessions, struct session *session, struct by
     Sl__Frame frame = SL__FRAME__INIT;
     frame.pong = &pong;
     session_write(session, &frame);
+    note_pong(sessions, session, 1 + sl__frame__get_packed_size(&frame)); /* 1 for its length */
 }
 
 void pings_answer(struct sessions *sessions, struct session *session)

@@ -8,6 +8,8 @@ add_dependencies(test_audit scene_server)
 add_dependencies(test_lab_commands scene_server client_sim)
 sightline_test(test_own_game LINKS harness)
 add_dependencies(test_own_game scene_server client_sim aoi_bench)
+sightline_test(test_rich_world LINKS harness)
+add_dependencies(test_rich_world scene_server client_sim)
 
 # For tests/deep/real_delay.sh.
 add_executable(real_delay real_delay.c delaying_proxy.c)

@@ -3,6 +3,7 @@
 #include "figures_of.h"
 
 #include <bots/swarm.h>
+#include <common/clock.h>
 #include <proto/point.h>
 #include <testbed/testbed.h>
 
@@ -52,25 +53,29 @@ static void bots_measure_the_same_round_trip(void **state)
     assert_near(simulated_ms, real_ms, 0.1 * real_ms);
 }
 
+/* Sums, until they are divided by the count. */
 struct errors {
-    double sum_m, count;
+    double extrapolated_m, drawn_m, count;
 };
 
 static void add_errors(struct errors *errors, const struct mirror *mirror, const Sl__Truth *truth)
 {
+    struct sl_client *library = mirror_library(mirror);
     for (size_t i = 0; i < truth->n_entities; i++) {
-        struct mirrored_entity shown;
-        if (mirror_find(mirror, truth->entities[i]->id, truth->tick, &shown) && shown.level == 1 &&
-            shown.id != mirror_scene(mirror).own_id) {
-            errors->sum_m +=
-                vec2_distance(shown.position, vec2_of_point(truth->entities[i]->position));
-            errors->count++;
-        }
+        const struct sl_entity *entity = sl_client_find(library, truth->entities[i]->id);
+        if (!entity || entity->level != 1 || entity->id == mirror_scene(mirror).own_id)
+            continue;
+        struct vec2 real = vec2_of_point(truth->entities[i]->position);
+        struct sl_pose ahead = sl_client_pose_at_tick(library, entity, truth->tick);
+        struct sl_pose drawn = sl_client_pose(library, entity, ns_to_ms(monotonic_ns()));
+        errors->extrapolated_m += vec2_distance((struct vec2){ahead.x, ahead.y}, real);
+        errors->drawn_m += vec2_distance((struct vec2){drawn.x, drawn.y}, real);
+        errors->count++;
     }
 }
 
 /* One client behind the proxy watches bots that are not. The truth is asked for directly. */
-static double mean_error_behind_proxy_m(void)
+static struct errors mean_errors_behind_proxy(void)
 {
     struct failure failure;
     struct swarm_options options = {.server = testbed.server.game,
@@ -98,7 +103,7 @@ static double mean_error_behind_proxy_m(void)
     client_destroy(watcher);
     client_buffers_destroy(buffers);
     swarm_destroy(swarm);
-    return errors.sum_m / errors.count;
+    return (struct errors){errors.extrapolated_m / errors.count, errors.drawn_m / errors.count, 1};
 }
 
 static double simulated_mean_error_m(int rtt_ms)
@@ -114,10 +119,13 @@ static double simulated_mean_error_m(int rtt_ms)
 static void the_lab_gives_the_error_that_a_real_client_sees(void **state)
 {
     (void)state;
-    double real_m = mean_error_behind_proxy_m(),
-           simulated_m = simulated_mean_error_m(2 * ONE_WAY_MS);
+    struct errors real = mean_errors_behind_proxy();
+    double real_m = real.extrapolated_m, simulated_m = simulated_mean_error_m(2 * ONE_WAY_MS);
+    double drawn_m = level_of(0, 0, "drawn_error_mean_m", 0);
     print_message("mean error: %.3f m by proxy, %.3f m simulated\n", real_m, simulated_m);
+    print_message("as drawn: %.3f m by proxy, %.3f m simulated\n", real.drawn_m, drawn_m);
     assert_near(simulated_m, real_m, 0.25 * real_m);
+    assert_near(drawn_m, real.drawn_m, 0.2 * real.drawn_m);
     /* The comparison must be sharp enough to tell one way from a round trip. */
     assert_true(simulated_mean_error_m(ONE_WAY_MS) < 0.75 * real_m);
     assert_true(simulated_mean_error_m(4 * ONE_WAY_MS) > 1.25 * real_m);

@@ -22,8 +22,7 @@ static void bytes_arrive_after_half_the_round_trip(void **state)
     assert_int_equal(arrived.size, 3);
     assert_memory_equal(arrived.data, "abc", 3);
     push_text(line, "ef", 60);
-    assert_int_equal(delay_line_take_write(line, NS_PER_S).data[0], 'd');
-    assert_int_equal(delay_line_take_write(line, NS_PER_S).size, 2);
+    assert_memory_equal(delay_line_take(line, NS_PER_S).data, "def", 3);
     assert_int_equal(delay_line_size(line), 0);
     delay_line_destroy(line);
 }
@@ -60,10 +59,10 @@ static void a_lost_segment_holds_up_all_behind_it(void **state)
     for (uint32_t now_ms = 0; now_ms < 10000; now_ms += 10) {
         delay_line_push(line, (struct bytes){(const uint8_t *)&now_ms, sizeof now_ms},
                         now_ms * NS_PER_MS);
-        size_t burst = 0;
-        for (struct bytes write; (write = delay_line_take_write(line, now_ms * NS_PER_MS)).size;
-             expected += 10, burst++)
-            assert_memory_equal(write.data, &expected, sizeof expected);
+        struct bytes arrived = delay_line_take(line, now_ms * NS_PER_MS);
+        size_t burst = arrived.size / sizeof expected;
+        for (size_t i = 0; i < burst; i++, expected += 10)
+            assert_memory_equal(arrived.data + i * sizeof expected, &expected, sizeof expected);
         longest_burst = burst > longest_burst ? burst : longest_burst;
     }
     assert_true(longest_burst >= 30);

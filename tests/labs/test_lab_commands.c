@@ -160,6 +160,21 @@ static void delay_and_loss_add_error_and_change_no_byte(void **state)
     assert_near(number_of(0, 0, PAYLOAD), payload, 0);
 }
 
+/* The libraries draw up to 1.3 ticks behind the frames, which take half a tick to come. */
+static void a_walker_is_drawn_behind_by_the_delay_and_the_smoothing(void **state)
+{
+    (void)state;
+    measure("--bots 20 --size 60 --warm-up 10 --ticks 60 --behaviour waypoint --sync aoi,predict "
+            "--rtt 100");
+    double step_m = 0.5;
+    assert_near(level_of(0, 0, "error_p99_m", 0), step_m, 0.01);
+    assert_true(level_of(0, 1, "error_mean_m", 0) < 0.1);
+    for (size_t mode = 0; mode < 2; mode++) {
+        assert_near(level_of(0, mode, "drawn_error_p99_m", 0), 1.8 * step_m, 0.03);
+        assert_near(level_of(0, mode, "drawn_error_mean_m", 0), 1.3 * step_m, 0.05);
+    }
+}
+
 static void rows_a_few_milliseconds_apart_are_clients_at_once(void **state)
 {
     (void)state;
@@ -180,6 +195,11 @@ static void the_reports_headline_owns_up_to_a_budget(void **state)
     assert_int_equal(shell_in(folder, "sed '/<h2>/q' r.html"), 0);
     assert_contains(shell_output, "A budget of 400 B/s held these bytes down");
     assert_contains(shell_output, "AOI alone saves 1.0x");
+
+    measure("--bots 40 --size 30 --behaviour idle --sync predict --budget 400 --warm-up 0 "
+            "--ticks 5 --html r.html");
+    assert_int_equal(shell_in(folder, "sed '/<h2>/q' r.html"), 0);
+    assert_contains(shell_output, "never learnt of everyone");
 }
 
 static void the_report_stands_alone_and_keeps_the_command_as_text(void **state)
@@ -266,6 +286,7 @@ int main(void)
         cmocka_unit_test(ids_of_a_trace_come_go_and_change_kind),
         cmocka_unit_test(batched_sends_fewer_packets_and_keeps_near_entities_as_true),
         cmocka_unit_test(delay_and_loss_add_error_and_change_no_byte),
+        cmocka_unit_test(a_walker_is_drawn_behind_by_the_delay_and_the_smoothing),
         cmocka_unit_test(rows_a_few_milliseconds_apart_are_clients_at_once),
         cmocka_unit_test(the_reports_headline_owns_up_to_a_budget),
         cmocka_unit_test(the_report_stands_alone_and_keeps_the_command_as_text),

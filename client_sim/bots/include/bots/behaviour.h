@@ -20,6 +20,10 @@ static inline bool behaviour_fights(const struct behaviour *behaviour, uint32_t 
     return behaviour->bots_per_fighter && number % behaviour->bots_per_fighter == 0;
 }
 
+/* The Features that a bot asks for at login. */
+uint32_t behaviour_features(const struct behaviour *behaviour, uint32_t number,
+                            bool asks_for_skills);
+
 /* For --help. */
 #define BEHAVIOUR_NAMES "waypoint, steer, pilot, travel, fight, crowd, idle, brawl or mixed"
 

@@ -43,9 +43,6 @@ void delay_line_push(struct delay_line *line, struct bytes bytes, uint64_t now_n
 /* All that has arrived since the last call, in order. It lasts until the line's next call. */
 struct bytes delay_line_take(struct delay_line *line, uint64_t now_ns);
 
-/* The same, but only one whole write. Empty when none has arrived. */
-struct bytes delay_line_take_write(struct delay_line *line, uint64_t now_ns);
-
 /* When there will next be something to take, or UINT64_MAX when the line is empty. */
 uint64_t delay_line_next_due_ns(const struct delay_line *line);
 
