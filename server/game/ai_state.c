@@ -49,7 +49,8 @@ void monster_start_fight(struct entity *monster, uint32_t delay_ticks)
 void monster_provoke(struct entity *victim, const struct entity *attacker, uint32_t threat)
 {
     if (!is_monster(victim) || !attacker || !is_player(attacker) ||
-        attacker->scene != victim->scene || !entity_is_present(attacker))
+        attacker->scene != victim->scene || !entity_is_present(attacker) ||
+        !monsters_can_notice(attacker))
         return;
     struct monster *own = monster_of(victim);
     if (!own->is_wild && own->type->aggro_m == 0)

@@ -21,6 +21,13 @@ static void tell_combat(const struct entity *subject, struct actor source,
         also_tell(sim, source.player_id);
 }
 
+/* Only damage ends stealth. A heal or a push must not tell a stranger that somebody hides there. */
+static struct actor if_it_may_know(struct actor source, const struct entity *subject)
+{
+    bool is_mate = source.party_id && source.party_id == subject->team;
+    return is_mate || !entity_is_hidden(subject) ? source : (struct actor){0};
+}
+
 void announce_cast(const struct entity *caster, const struct vec2 *aim)
 {
     const struct cast *started = &creature_of(caster)->cast;
@@ -56,7 +63,7 @@ void announce_damage(const struct entity *subject, struct actor source, uint32_t
 void announce_heal(const struct entity *subject, struct actor source, uint32_t amount)
 {
     Sl__HealthChange change = describe_change(subject, source, amount);
-    tell_combat(subject, source, WRAP(HEAL, heal, &change));
+    tell_combat(subject, if_it_may_know(source, subject), WRAP(HEAL, heal, &change));
 }
 
 void announce_death(const struct entity *subject, struct actor killer)
@@ -74,7 +81,7 @@ void announce_jump(const struct entity *subject, struct actor source, enum displ
     displace.subject_id = subject->state.id;
     displace.cause = (Sl__Displace__Cause)cause;
     displace.to = &to;
-    tell_combat(subject, source, WRAP(DISPLACE, displace, &displace));
+    tell_combat(subject, if_it_may_know(source, subject), WRAP(DISPLACE, displace, &displace));
 }
 
 /* ---- Talk ---- */

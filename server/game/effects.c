@@ -42,5 +42,5 @@ struct strike effect_strike(struct entity *effect)
     const struct entity *caster = entity_find(sim_of(effect), own->state.caster.id);
     if (caster && entity_is_present(caster))
         own->state.caster = actor_of(caster);
-    return (struct strike){effect->scene, own->state.skill, own->state.caster, own->area};
+    return (struct strike){effect->scene, own->state.skill, own->state.caster, own->area, 0};
 }

@@ -170,7 +170,11 @@ static void think_corpse(struct entity *monster)
 
 static void appear_at_home(struct entity *monster)
 {
-    monster->state.hp = monster->state.max_hp;
+    struct monster_stats stats = monster_of(monster)->born_with;
+    monster->state.hp = monster->state.max_hp = stats.max_hp;
+    creature_of(monster)->defence = stats.defence;
+    creature_of(monster)->own_look = stats.look;
+    creature_of(monster)->base_speed_m_s = stats.speed_m_s;
     arrclear(creature_of(monster)->cooldowns);
     creature_reset_skills(monster);
     properties_reset(monster);
@@ -206,9 +210,7 @@ static struct entity *spawn(struct scene *scene, struct vec2 home, const char *n
     struct monster *own = monster_of(monster);
     own->type = type;
     own->is_wild = is_wild;
-    own->creature.defence = type->defence;
-    own->creature.own_look = type->look;
-    own->creature.base_speed_m_s = type->speed_m_s;
+    own->born_with = (struct monster_stats){type->hp, type->defence, type->look, type->speed_m_s};
     if (type->aggro_m > 0)
         monster->categories |= CATEGORY_AGGRESSIVE;
     monster_make_home(monster, ground_nearest_free(scene->template->ground, home));

@@ -273,6 +273,11 @@ struct scene *scene_for_arrival(struct game *game, const struct scene_plan *plan
     return instance_for(game, plan, visitor, true);
 }
 
+void scene_keep_open(struct scene *scene)
+{
+    state_of_scene(scene)->empty_since_tick = scene->sim->tick;
+}
+
 struct scene *scene_for_others(struct game *game, const struct scene_plan *plan)
 {
     if (!plan->is_instanced)

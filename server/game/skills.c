@@ -99,7 +99,8 @@ static enum refusal land_on_area(const struct entity *caster, const struct strik
 void skill_land(struct entity *caster)
 {
     const struct skill *skill = creature_of(caster)->cast.skill;
-    struct strike strike = {caster->scene, skill, actor_of(caster), area_of_cast(caster)};
+    struct strike strike = {caster->scene, skill, actor_of(caster), area_of_cast(caster),
+                            creature_of(caster)->cast.target_id};
     enum refusal refusal =
         skill->shape == SKILL_SINGLE ? land_on_one(caster, &strike) : land_on_area(caster, &strike);
     uint32_t skill_id = (uint32_t)(skill - game_of(caster)->content->skills);

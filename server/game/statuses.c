@@ -46,12 +46,15 @@ uint32_t status_next_pulse_tick(const struct sim *sim, const struct active_statu
 struct status_time status_time_left(const struct sim *sim, const struct active_status *active)
 {
     uint64_t passed_ms = (uint64_t)(sim->tick - active->start_tick) * 1000 / sim->options.tick_hz;
-    struct status_time time = {active->status, 1, active->next_pulse_ms ? 1 : 0};
-    if (active->duration_ms > passed_ms)
-        time.left_ms = (uint32_t)(active->duration_ms - passed_ms);
-    if (active->next_pulse_ms > passed_ms)
-        time.next_pulse_ms = (uint32_t)(active->next_pulse_ms - passed_ms);
-    return time;
+    bool has_pulse = status_next_pulse_tick(sim, active) != UINT32_MAX;
+
+    /* What is due, but has not happened yet, is 1 ms away. Both times move by as much, so that a
+     * pulse which falls on the end still does. */
+    uint32_t due_ms = has_pulse ? active->next_pulse_ms : active->duration_ms;
+    if (passed_ms >= due_ms)
+        passed_ms = due_ms ? due_ms - 1 : 0;
+    return (struct status_time){active->status, (uint32_t)(active->duration_ms - passed_ms),
+                                has_pulse ? (uint32_t)(active->next_pulse_ms - passed_ms) : 0};
 }
 
 static uint32_t earlier(uint32_t a, uint32_t b)

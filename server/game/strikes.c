@@ -79,12 +79,17 @@ static void explain_near_misses(const struct strike *strike)
         keep_living(scene_find_in_circle(strike->scene, area.origin, reach_m, CATEGORY_CREATURES));
     for (size_t i = 0; i < found.count; i++) {
         const struct entity *near = found.items[i];
-        if (near->state.id == strike->caster.id || hash_map_find(inside, KEY_OF(near->state.id)))
+        if (near->state.id == strike->caster.id || near->state.id == strike->target_id ||
+            hash_map_find(inside, KEY_OF(near->state.id)))
             continue;
         char *reason = shape_describe_miss(area, near->state.position, near_miss_m);
         if (reason)
             strike_explain_miss(strike, near, reason);
     }
+    const struct entity *target = creature_find_living(strike->scene, strike->target_id);
+    if (target && !hash_map_find(inside, KEY_OF(target->state.id)))
+        strike_explain_miss(strike, target,
+                            shape_describe_miss(area, target->state.position, INFINITY));
     hash_map_clear(&inside, NULL);
 }
 

@@ -22,6 +22,7 @@ struct strike {
     const struct skill *skill;
     struct actor caster; /* which may have gone */
     struct skill_area area;
+    uint32_t target_id; /* that it was aimed at, for the notes; 0 for none */
 };
 
 /* Everyone in the area, in order of id. */

@@ -40,6 +40,14 @@ static float reach_m(const struct skill *skill)
                                                                   : skill->radius_m;
 }
 
+/* A skill with a reach, and with no effect in its columns, is there for a script's handler. */
+static bool is_attack(const struct entity *monster, const struct skill *skill)
+{
+    unsigned sides = skill_sides(skill);
+    bool has_handlers = game_of(monster)->wanted_events & (1U << EVENT_HIT | 1U << EVENT_LAND);
+    return sides & ON_FOES || (sides == 0 && has_handlers && reach_m(skill) > 0);
+}
+
 static bool reaches(const struct ground *ground, const struct skill *skill, struct vec2 from,
                     struct vec2 to)
 {
@@ -105,7 +113,7 @@ static bool is_near_enough(const struct entity *monster, const struct entity *ta
     struct skill_list list = creature_skills(monster);
     bool is_armed = false;
     for (size_t i = 0; i < list.count; i++) {
-        if (!skill_is_harmful(list.skills[i]))
+        if (!is_attack(monster, list.skills[i]))
             continue;
         if (!is_in_reach(monster, list.skills[i], target))
             return false;
@@ -123,7 +131,7 @@ bool tactics_has_way_to(const struct entity *monster, const struct entity *enemy
     struct vec2 nearest = nav_map_nearest_reachable(nav, from, goal);
     struct skill_list list = creature_skills(monster);
     for (size_t i = 0; i < list.count; i++)
-        if (skill_is_harmful(list.skills[i]) &&
+        if (is_attack(monster, list.skills[i]) &&
             (reaches(ground_under(monster), list.skills[i], from, goal) ||
              reaches(ground_under(monster), list.skills[i], nearest, goal)))
             return true;
@@ -140,7 +148,7 @@ static const char *objection(const struct entity *monster, const struct skill *s
         return "is on cooldown";
     if (!skill_is_affordable(monster, skill))
         return "costs too much";
-    if (skill_is_harmful(skill))
+    if (is_attack(monster, skill))
         return is_in_reach(monster, skill, target) ? NULL : "does not reach";
     if (skill->heal > 0)
         return monster->state.hp > monster->state.max_hp / 2 ? "waits for half health" : NULL;
@@ -186,7 +194,7 @@ static void use_skill(struct entity *monster, const struct skill *skill, struct 
 {
     struct vec2 at = target->state.position, point = reachable_aim(monster, skill, target);
     struct aim aim = {0};
-    if (skill_is_harmful(skill) && !surrounds_caster(skill))
+    if (is_attack(monster, skill) && !surrounds_caster(skill))
         aim = point.x == at.x && point.y == at.y ? (struct aim){.target = target}
                                                  : (struct aim){.point = &point};
     stand(monster);
@@ -214,7 +222,7 @@ static void keep_in_reach(struct entity *monster, const struct entity *target)
 {
     const struct creature *own = creature_of(monster);
     const struct skill *skill = own->cast.skill;
-    if (!skill_is_harmful(skill) || lands_on_ground(skill) ||
+    if (!is_attack(monster, skill) || lands_on_ground(skill) ||
         (own->cast.target_id && own->cast.target_id != target->state.id))
         return;
     struct vec2 then = position_after(target, own->windup.due_tick - sim_of(monster)->tick);
@@ -243,7 +251,7 @@ void tactics_engage(struct entity *monster, struct entity *target)
             use_skill(monster, skill, target);
         if (is_near)
             stand(monster);
-        else if (!timer_is_running(windup) && !(skill && skill_is_harmful(skill)))
+        else if (!timer_is_running(windup) && !(skill && is_attack(monster, skill)))
             chase(monster, target->state.position, distance_m);
     }
     if (timer_is_running(windup) && game_of(monster)->rules.monsters_lead_targets)

@@ -30,6 +30,8 @@ bool travel_to(struct entity *creature, const struct scene_plan *plan, const str
         return true;
     }
     struct scene *scene = creature->scene;
+    if (plan != plan_of(creature) && plan->is_instanced)
+        scene_keep_open(scene);
     if (plan != plan_of(creature))
         scene = is_player(creature) ? scene_for_player(creature, plan)
                                     : scene_for_others(game_of(creature), plan);

@@ -139,6 +139,20 @@ bool scripts_reload(struct scripts *scripts, const struct script *files, size_t 
 
 /* ---- Calling handlers ---- */
 
+static void note_call(const struct vm *vm, const struct handler *handler,
+                      const struct entity *subject)
+{
+    lua_Debug function;
+    lua_rawgeti(vm->lua, LUA_REGISTRYINDEX, handler->function);
+    lua_getinfo(vm->lua, ">S", &function);
+    char *text = format_text("the handler at %s:%d runs for %s", function.short_src,
+                             function.linedefined, subject->state.name);
+    arrput(vm->game->notes, ((struct note){.kind = NOTE_EVENT,
+                                           .scene_index = subject->state.scene_index,
+                                           .subject_id = subject->state.id,
+                                           .text = text}));
+}
+
 static bool call_handler(struct scripts *scripts, struct handler *handler, struct call call,
                          const struct entity *subject)
 {
@@ -152,6 +166,8 @@ static bool call_handler(struct scripts *scripts, struct handler *handler, struc
     call.handler = handler;
     vm->scene = subject->scene->handle;
     scripts->totals.calls++;
+    if (scripts->game->keeps_notes)
+        note_call(vm, handler, subject);
     if (vm_call(vm, &call, &failure))
         return true;
     report(scripts, &failure);

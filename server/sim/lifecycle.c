@@ -16,10 +16,14 @@ static struct entity *allocate_entity(const char *name, size_t component_bytes)
     return entity;
 }
 
+/* Every projectile takes an id, so a busy server can come to the end of them. */
 static void give_id(struct entity *entity)
 {
     struct sim *sim = sim_of(entity);
-    entity->state.id = ++sim->last_id;
+    do
+        sim->last_id = sim->last_id % UINT32_MAX + 1;
+    while (entity_find(sim, sim->last_id));
+    entity->state.id = sim->last_id;
     hash_map_add(&sim->entities_by_id, KEY_OF(entity->state.id), entity);
     sim->newest_by_id[entity->state.id % ID_CACHE_SIZE] = entity;
 }

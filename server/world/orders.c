@@ -246,6 +246,14 @@ static const struct handler {
     [SL__ORDER__BODY_STEP_TO] = {.to_subject = step},
 };
 
+static struct entity *find_subject(const struct game *game, const Sl__Order *order)
+{
+    if (!order->subject_id)
+        return creature_find_named(game, order->subject);
+    struct entity *entity = entity_find(game->sim, order->subject_id);
+    return entity && is_creature(entity) && entity_is_present(entity) ? entity : NULL;
+}
+
 static const char *dispatch(struct world *world, const Sl__Order *order)
 {
     size_t body = order->body_case;
@@ -254,7 +262,7 @@ static const char *dispatch(struct world *world, const Sl__Order *order)
         return handler.to_world(world, order);
     if (!handler.to_subject)
         return "the order is empty or unknown";
-    struct entity *subject = creature_find_named(world->game, order->subject);
+    struct entity *subject = find_subject(world->game, order);
     if (!subject)
         return "nobody in the world has that name; it may have left, died or been removed";
     if (!entity_is_present(subject) && !handler.works_when_absent)

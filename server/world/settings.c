@@ -73,6 +73,20 @@ static struct view_radii read_view(const Sl__Settings__View *view)
     return radii;
 }
 
+static void keep_for_respawns(struct monster_stats *stats, const Sl__Settings *settings)
+{
+    if (settings->has_max_hp_case)
+        stats->max_hp = settings->max_hp;
+    if (settings->has_hp_case && settings->hp > stats->max_hp)
+        stats->max_hp = settings->hp;
+    if (settings->has_defence_case)
+        stats->defence = settings->defence;
+    if (settings->has_speed_case)
+        stats->speed_m_s = settings->speed_m_s;
+    if (settings->has_look_case)
+        stats->look = settings->look;
+}
+
 const char *settings_apply(struct entity *creature, const Sl__Settings *settings)
 {
     struct social *social = game_of(creature)->social;
@@ -100,6 +114,8 @@ const char *settings_apply(struct entity *creature, const Sl__Settings *settings
     if (settings->view)
         player_set_view(creature, read_view(settings->view));
     set_properties(creature, settings, false);
+    if (is_monster(creature))
+        keep_for_respawns(&monster_of(creature)->born_with, settings);
     buffs_refresh(creature);
     return NULL;
 }

@@ -30,12 +30,13 @@ static void declare_properties(void)
         {.integer = 7}, {.number = 0.5}, {.integer = 1}, {.text = "none"}};
     for (uint32_t i = 0; i < GRID_COUNT; i++) {
         snprintf(property_names[i], sizeof property_names[i], "p%u", i);
-        properties[i] =
-            (struct property){property_names[i], i % TYPE_COUNT, defaults[i % TYPE_COUNT],
-                              .audience = i % (AUDIENCE_FAR + 1)};
+        properties[i] = (struct property){property_names[i], i % TYPE_COUNT,
+                                          .default_value = defaults[i % TYPE_COUNT],
+                                          .audience = i % (AUDIENCE_FAR + 1)};
     }
-    properties[GRID_COUNT] = (struct property){"mana",    PROPERTY_INT,     {.integer = 20}, true,
-                                               .max = 20, .regen_per_s = 3, AUDIENCE_NEAR};
+    properties[GRID_COUNT] =
+        (struct property){"mana",          PROPERTY_INT, AUDIENCE_NEAR,   {.integer = 20},
+                          .has_max = true, .max = 20,    .regen_per_s = 3};
 }
 
 static void declare_skills(const struct content *sample)

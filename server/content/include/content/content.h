@@ -66,13 +66,13 @@ struct skill {
     uint32_t look;        /* the caster's appearance for a while; 0 for no change */
     uint32_t duration_ms; /* of those two */
 
-    float width_m;                   /* of a line */
-    float projectile_speed_m_s;      /* 0: it lands at once */
-    uint32_t linger_ms, pulse_ms;    /* how long the area stays, and how often it strikes again */
+    float width_m;                /* of a line */
+    float projectile_speed_m_s;   /* 0: it lands at once */
+    uint32_t linger_ms, pulse_ms; /* how long the area stays, and how often it strikes again */
+    bool needs_sight;
     const struct status *status;     /* NULL for none */
     const struct property *resource; /* a number that pays the cost; NULL when the skill is free */
     double cost;                     /* whole, if the resource is an int */
-    bool needs_sight;
 };
 
 /* The first row of players.csv. */

@@ -16,7 +16,7 @@ void monster_forget_fight(struct entity *monster);
 void monster_start_fight(struct entity *monster, uint32_t delay_ticks);
 
 /* Does nothing unless the victim is a monster that fights back, and the attacker a player in its
- * scene. The attacker may be NULL. */
+ * scene whom it can notice. The attacker may be NULL. */
 void monster_provoke(struct entity *victim, const struct entity *attacker, uint32_t threat);
 
 void monster_died(struct entity *monster);

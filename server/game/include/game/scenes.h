@@ -33,6 +33,9 @@ struct scene *scene_left_by(const struct game *game, uint32_t player_id);
 /* For anything but a player: the newest copy, or else a new one, which the next player gets. */
 struct scene *scene_for_others(struct game *game, const struct scene_plan *plan);
 
+/* Starts an empty copy's idle time again, so that it cannot close to make room in this tick. */
+void scene_keep_open(struct scene *scene);
+
 const struct prepared_plan *scene_prepared(const struct scene *scene);
 
 /* Free ground in one of its spawn areas. */

@@ -119,6 +119,12 @@ struct threat_table {
     } threats[MAX_THREATS];
 };
 
+/* What a monster respawns with, whatever scripts made of its last life. */
+struct monster_stats {
+    uint32_t max_hp, defence, look;
+    float speed_m_s;
+};
+
 struct monster {
     struct creature creature;
     enum ai_state ai_state;
@@ -126,6 +132,7 @@ struct monster {
     const struct monster_type *type;
     bool is_wild;       /* its type is a row of the content; or else it owns the type */
     bool never_returns; /* after its death, whatever its type says */
+    struct monster_stats born_with;
     struct vec2 home;
 
     uint32_t target_id; /* in its last thought */

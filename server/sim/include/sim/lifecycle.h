@@ -8,7 +8,7 @@ enum {
 };
 
 /* The scene owns it, but it is absent until it enters. Its component starts as zeros, and the name
- * is copied. Its id is never given to another. */
+ * is copied. Its id is not given again until four billion others have been. */
 struct entity *entity_create(struct scene *scene, uint8_t kind, const char *name,
                              size_t component_bytes);
 void entity_destroy(struct entity *entity);

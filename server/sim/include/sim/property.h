@@ -38,10 +38,10 @@ enum audience {
 struct property {
     const char *name; /* ASCII letters, digits and '_', so it works as a Lua field */
     enum property_type type;
+    enum audience audience;
     union property_value default_value;
-    bool has_max; /* then the value is held between 0 and `max`; only for a number */
     double max;
     double regen_per_s; /* only for a number; negative drains it */
-    enum audience audience;
+    bool has_max;       /* then the value is held between 0 and `max`; only for a number */
     bool is_saved;
 };
