@@ -73,6 +73,10 @@ bench_scripts() {
     show scripts script_bench
 }
 
+bench_instances() {
+    show instances instance_bench
+}
+
 bench_cluster() {
     measure cluster-cost fault_check cluster-cost
     show cluster-faults fault_check cluster
@@ -88,4 +92,4 @@ bench_page() {
 }
 
 source scripts/steps.sh
-run_steps bench "aoi indexes bandwidth capacity sync scripts prediction faults cluster page" "$@"
+run_steps bench "aoi indexes bandwidth capacity sync scripts instances prediction faults cluster page" "$@"

@@ -39,7 +39,9 @@ static const struct portal portal = {{{190, 0}, {194, 4}}, TOWN, {20, 20}};
 static uint8_t walls[MAZE_CELLS * MAZE_CELLS];
 static struct scene_plan scenes[SAMPLE_SCENE_COUNT];
 
-static const struct content content = {
+static struct content content;
+
+static const struct content unchanged_content = {
     .scenes = scenes,
     .scene_count = COUNT_OF(scenes),
     .skills = skills,
@@ -75,7 +77,18 @@ const struct content *sample_content(void)
     scenes[MAZE] = open_scene("maze", MAZE_SIDE_M);
     scenes[MAZE].ground.blocked = walls;
     memset(walls, 0, sizeof walls);
+    content = unchanged_content;
     return &content;
+}
+
+struct content *sample_tables(void)
+{
+    return &content;
+}
+
+struct scene_plan *sample_scene(enum sample_scene scene)
+{
+    return &scenes[scene];
 }
 
 void sample_shrink_maze(uint32_t side_m)

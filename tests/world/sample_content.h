@@ -44,3 +44,7 @@ void sample_add_random_walls(uint64_t seed);
 void sample_add_inhabitants(void);
 
 const struct ground *sample_maze(void);
+
+/* For a test to change, before a world is made of them. */
+struct content *sample_tables(void);
+struct scene_plan *sample_scene(enum sample_scene scene);

@@ -15,6 +15,7 @@ static struct stage {
     uint8_t *commands;
     char **player_names;
     struct delivery *deliveries;
+    Sl__PlayerRecord **records; /* oldest first */
 } stage;
 
 int stage_open(void **state)
@@ -27,9 +28,10 @@ int stage_open(void **state)
 int stage_close(void **state)
 {
     (void)state;
-    if (stage.world)
-        world_destroy(stage.world);
-    forget_messages();
+    restart();
+    for (size_t i = 0; i < arrlenu(stage.records); i++)
+        sl__player_record__free_unpacked(stage.records[i], NULL);
+    arrfree(stage.records);
     for (size_t i = 0; i < arrlenu(stage.player_names); i++)
         free(stage.player_names[i]);
     arrfree(stage.player_names);
@@ -45,6 +47,19 @@ void use_index(const char *aoi_index)
 void use_content(const struct content *content)
 {
     stage.options.content = content;
+}
+
+void use_rules(uint32_t version)
+{
+    stage.options.rules_version = version;
+}
+
+void restart(void)
+{
+    if (stage.world)
+        world_destroy(stage.world);
+    stage.world = NULL;
+    forget_messages();
 }
 
 struct world *the_world(void)
@@ -103,10 +118,42 @@ void teleport(const char *name, const char *scene, float x, float y)
     ORDER(name, TELEPORT, .teleport = PLACE(scene, x, y));
 }
 
-void cast(const char *name, enum sample_skill skill, const char *target)
+void cast(const char *name, uint32_t skill_id, const char *target)
 {
     ORDER(name, INTENT, .target = (char *)target,
-          .intent = INTENT(CAST, .cast = MAKE(CastIntent, cast_intent, .skill_id = skill)));
+          .intent = INTENT(CAST, .cast = MAKE(CastIntent, cast_intent, .skill_id = skill_id)));
+}
+
+static Sl__PlayerRecord *copy_record(const Sl__PlayerRecord *record)
+{
+    uint8_t *packed = allocate_zeroed(1, sl__player_record__get_packed_size(record));
+    size_t size = sl__player_record__pack(record, packed);
+    Sl__PlayerRecord *copy = sl__player_record__unpack(NULL, size, packed);
+    free(packed);
+    return copy;
+}
+
+const Sl__PlayerRecord *log_out(const char *name)
+{
+    leave(name);
+    tick(1);
+    const Sl__Save *save = world_save(stage.world);
+    assert_non_null(save);
+    size_t place = 0;
+    while (place < save->n_players && save->players[place]->player_id != player_id(name))
+        place++;
+    assert_true(place < save->n_players);
+    arrput(stage.records, copy_record(save->players[place]));
+    return arrlast(stage.records);
+}
+
+void log_in(const char *name)
+{
+    size_t count = arrlenu(stage.records);
+    while (count > 0 && stage.records[count - 1]->player_id != player_id(name))
+        count--;
+    assert_true(count > 0);
+    COMMAND(0, JOIN, .join = stage.records[count - 1]);
 }
 
 /* ---- Delivery: simpler than sync's, in that only those who see the subject now look on ---- */
@@ -130,8 +177,9 @@ static bool hears(const struct entity_state *player, const struct world_message 
     for (size_t i = 0; i < message->addressee_count; i++)
         if (message->addressee_ids[i] == player->player_id)
             return true;
-    return message->onlookers == ONLOOKERS_WORLD ||
-           (message->onlookers == ONLOOKERS_SCENE && player->scene_index == subject->scene_index) ||
+    if (!subject)
+        return message->onlookers == ONLOOKERS_WORLD;
+    return (message->onlookers == ONLOOKERS_SCENE && player->scene_index == subject->scene_index) ||
            (message->onlookers == ONLOOKERS_OBSERVERS && sees(player, subject, message->level));
 }
 

@@ -4,6 +4,7 @@
 
 #include <testing.h>
 
+#include <common/memory.h>
 #include <proto/text.h>
 #include <world/view.h>
 #include <world/world.h>
@@ -16,7 +17,11 @@ int stage_close(void **state);
 
 void use_index(const char *aoi_index);
 void use_content(const struct content *content);
+void use_rules(uint32_t version);
 struct world *the_world(void);
+
+/* Ends the world, so that the next tick makes another. The records of log_out() stay. */
+void restart(void);
 
 /* A message of any type, by its fields: MAKE(Point, point, .x = 1). */
 #define MAKE(Type, type, ...)                                                                      \
@@ -44,6 +49,11 @@ struct world *the_world(void);
     ORDER(name, SPAWN,                                                                             \
           .spawn = MAKE(Spawn, spawn, .kind = SL__ENTITY_KIND__KIND_##KIND,                        \
                         .place = PLACE(scene, x, y), __VA_ARGS__))
+#define SOCIAL(who, ACTION, GROUP, text)                                                           \
+    INTEND(who, SOCIAL,                                                                            \
+           .social =                                                                               \
+               MAKE(SocialIntent, social_intent, .action = SL__SOCIAL_INTENT__ACTION__##ACTION,    \
+                    .group = SL__SCOPE__SCOPE_##GROUP, .name = field_of_text(text)))
 #define RECORD(player_name, ...)                                                                   \
     MAKE(PlayerRecord, player_record, .player_id = player_id(player_name),                         \
          .name = (char *)(player_name), __VA_ARGS__)
@@ -65,7 +75,11 @@ void walk(const char *name, float x, float y);
 void teleport(const char *name, const char *scene, float x, float y);
 
 /* With a NULL target, it has no aim. */
-void cast(const char *name, enum sample_skill skill, const char *target);
+void cast(const char *name, uint32_t skill_id, const char *target);
+
+/* Ends its connection and runs a tick. Gives the record that was saved, which log_in() brings. */
+const Sl__PlayerRecord *log_out(const char *name);
+void log_in(const char *name);
 
 /* Checks the invariants after each tick. */
 void tick(int count);

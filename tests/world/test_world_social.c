@@ -2,11 +2,6 @@
 
 #include <stdio.h>
 
-#define SOCIAL(who, ACTION, GROUP, text)                                                           \
-    INTEND(who, SOCIAL,                                                                            \
-           .social =                                                                               \
-               MAKE(SocialIntent, social_intent, .action = SL__SOCIAL_INTENT__ACTION__##ACTION,    \
-                    .group = SL__SCOPE__SCOPE_##GROUP, .name = field_of_text(text)))
 #define SAY(who, SCOPE, ...)                                                                       \
     INTEND(who, SAY,                                                                               \
            .say = MAKE(SayIntent, say_intent, .scope = SL__SCOPE__SCOPE_##SCOPE,                   \
