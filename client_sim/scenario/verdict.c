@@ -8,7 +8,8 @@
 enum {
     MAX_FAILED_EXPECTATIONS = 20,
     MAX_MESSAGES_SHOWN = 16,
-    MAX_NOTES_SHOWN = 8
+    MAX_NOTES_SHOWN = 8,
+    MAX_EARLIER_MISSES_SHOWN = 3
 };
 
 FILE *verdict_begin(struct stage *stage, const struct statement *expectation)
@@ -46,14 +47,18 @@ static bool is_about(const struct stage *stage, const json_t *note, const json_t
     return false;
 }
 
-/* The latest that are from a script, or are about one of these entities. */
+/* The latest that are from a script, or are about one of these entities. A miss or a refusal is
+ * the likeliest cause of a failure, so a few earlier ones are shown too. */
 static void print_notes(const struct stage *stage, const json_t *names)
 {
-    const json_t *chosen[MAX_NOTES_SHOWN];
+    const json_t *chosen[MAX_NOTES_SHOWN + MAX_EARLIER_MISSES_SHOWN];
     size_t count = 0;
-    for (size_t i = json_array_size(stage->latest_notes); i-- && count < MAX_NOTES_SHOWN;) {
+    for (size_t i = json_array_size(stage->latest_notes); i-- && count < COUNT_OF(chosen);) {
         const json_t *note = json_array_get(stage->latest_notes, i);
-        if (strcmp(fact_text(note, "kind"), "script") == 0 || is_about(stage, note, names))
+        const char *kind = fact_text(note, "kind");
+        if (count >= MAX_NOTES_SHOWN && strcmp(kind, "miss") != 0 && strcmp(kind, "refusal") != 0)
+            continue;
+        if (strcmp(kind, "script") == 0 || is_about(stage, note, names))
             chosen[count++] = note;
     }
     if (count)
@@ -96,7 +101,7 @@ void verdict_print_truth(const struct stage *stage, const char *name, const json
     facts_print(stage->report, facts, TRUTH_KEYS);
     json_decref(facts);
     if (fact_number(entity, "instance"))
-        fprintf(stage->report, " (copy %.0f)", fact_number(entity, "instance"));
+        fprintf(stage->report, ", in copy %.0f", fact_number(entity, "instance"));
     if (origin && origin != entity && isfinite(entities_distance_m(entity, origin)))
         fprintf(stage->report, ", %.2f m from %s", entities_distance_m(entity, origin),
                 fact_text(origin, "name"));

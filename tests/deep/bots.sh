@@ -65,7 +65,7 @@ fight() {
         --seconds 30 --behaviour fight --quiet "$@"
 }
 serve "$sanitized"
-fight --scenes town,field,cave &
+fight --scenes town,field,cave,crypt &
 on_demo_world=$!
 serve "$sanitized" --map "$data/maps/cave.tmx"
 fight
