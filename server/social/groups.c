@@ -1,5 +1,7 @@
 #include "groups.h"
 
+#include <assert.h>
+
 #include "notices.h"
 
 static struct hash_map **map_of(struct social *social, enum group_kind kind)
@@ -136,8 +138,10 @@ static struct group *start_party(struct member *host, struct member *guest)
 void group_admit(struct member *host, struct member *guest, enum group_kind kind)
 {
     struct group *group = group_of(host, kind) ? group_of(host, kind) : start_party(host, guest);
-    if (group_of(guest, kind))
-        remove_member(group_of(guest, kind), guest);
+    struct group *old_group = group_of(guest, kind);
+    assert(old_group != group || group->member_count > 1); /* the host keeps it alive */
+    if (old_group)
+        remove_member(old_group, guest);
     add_member(group, guest);
     announce(group, NOTICE_JOINED, guest);
     if (kind == GROUP_PARTY)

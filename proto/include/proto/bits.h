@@ -30,7 +30,7 @@ static inline void bits_store(uint8_t *at, uint64_t latest, uint32_t count)
 /* `count` is from 1 to BITS_AT_ONCE, and the value fits it. */
 static inline void bits_write(struct bit_writer *writer, uint64_t value, uint32_t count)
 {
-    stbds_arrmaybegrow(writer->bytes, 2 * BITS_SLACK_BYTES);
+    stbds_arrmaybegrow(writer->bytes, (size_t)2 * BITS_SLACK_BYTES);
     uint8_t *bytes = writer->bytes;
     size_t size = stbds_header(bytes)->length;
     uint64_t latest = writer->latest << count | value;
