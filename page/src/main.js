@@ -159,7 +159,9 @@ function draw() {
         stage.draw(client, nowMs);
         visit.view.draw(client, nowMs);
     }
-    showCard(client, stage.entityNear(stage.pointer), stage.pointer, nowMs);
+    // The target has a card already, and a second one would cover the fight.
+    const pointed = stage.entityNear(stage.pointer);
+    showCard(client, pointed?.id === stage.targetId ? undefined : pointed, stage.pointer, nowMs);
     showTarget(client, client?.find(stage.targetId), nowMs);
 }
 

@@ -45,6 +45,8 @@ async function trades({ page }) {
     await waitForText(page, '#vitals', /coins 1\s*charms 2/);
     await say(page, 'near', '/ask buy 1');
     await waitForText(page, '#notice', 'buy: too few coins');
+    const notice = await page.locator('#notice').boundingBox();
+    assert.ok(notice.y + notice.height < (await page.locator('#offer').boundingBox()).y);
 }
 
 async function showsAnothersCard({ server, page, bob }) {

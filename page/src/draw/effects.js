@@ -18,11 +18,14 @@ const FLASH_MS = 1300;
 const AFTERGLOW_MS = 600;
 const NUMBER_MS = 900;
 const MARK_PIXELS = 14;
+/** Numbers take these places in turn, so that the hits of one tick can each be read. */
+const NUMBER_SHIFT_PIXELS = [22, -22, 44];
 
 export class Effects {
     #stage;
     /** @type {{ startMs: number, lengthMs: number, paint: Painter }[]} */
     #running = [];
+    #numberCount = 0;
 
     /** @param {Stage} stage */
     constructor(stage) {
@@ -135,9 +138,10 @@ export class Effects {
     #showNumber(client, subjectId, text, colour) {
         const subject = client.find(subjectId);
         if (!subject) return;
+        const shift = NUMBER_SHIFT_PIXELS[this.#numberCount++ % NUMBER_SHIFT_PIXELS.length];
         this.#add(NUMBER_MS, (pen, progress) => {
             const { x, y } = this.#stage.pixelOf(client, subject);
-            pen.label(text, { x: x + 18, y: y - 22 * progress }, colour, 1 - progress ** 3);
+            pen.label(text, { x: x + shift, y: y - 22 * progress }, colour, 1 - progress ** 3);
         });
     }
 

@@ -93,14 +93,15 @@ function drawStatuses(pen, at, radius, statuses, nowMs) {
 }
 
 /**
- * Nearer levels first, leaving out any name that would cover another, or the viewer.
+ * NPCs first and then nearer levels, leaving out any name that would cover another, or the viewer.
  * @param {Pen} pen
  * @param {Sprite[]} sprites
  * @param {number} radius
  * @param {Entity | undefined} viewer
  */
 function drawNames(pen, sprites, radius, viewer) {
-    const rank = (/** @type {Sprite} */ { entity }) => (entity === viewer ? 0 : entity.level);
+    const rank = (/** @type {Sprite} */ { entity }) =>
+        entity === viewer ? -1 : entity.kind === EntityKind.KIND_NPC ? 0 : entity.level;
     const named = sprites
         .filter(({ entity }) => entity.level <= 2)
         .sort((a, b) => rank(a) - rank(b));

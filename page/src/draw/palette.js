@@ -13,6 +13,7 @@ export const Colour = {
     enter: read('enter'),
     leave: read('leave'),
     harm: read('harm'),
+    threat: read('threat'),
     curse: read('curse'),
 };
 

@@ -11,12 +11,14 @@ const TRAIL_PIXELS = 16;
 const FLICKER_MS = 160;
 
 /**
+ * An area does not say who cast it, but a skill that the player lacks is surely another's.
  * @param {Client} client
  * @param {SkillInfo} skill
  */
 export function skillColour(client, skill) {
-    if (isHarmful(client, skill)) return Colour.harm;
-    return skill.heal ? Colour.enter : levelColour(1);
+    if (!isHarmful(client, skill)) return skill.heal ? Colour.enter : levelColour(1);
+    if (!client.skillIds.some((id) => client.welcome.skills[id] === skill)) return Colour.threat;
+    return skill.status ? Colour.curse : Colour.harm;
 }
 
 /**

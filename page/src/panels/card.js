@@ -1,11 +1,12 @@
 /** Two cards for an entity: one beside the mouse, and one in the corner for the target. */
 import { element, setText } from './dom.js';
 import { listFacts } from './facts.js';
-import { isInView, kindAndId } from './words.js';
+import { kindAndId } from './words.js';
 
 /** @import { Client, Entity, Point } from '../sightline/index.js' */
 
 const GAP_PIXELS = 14;
+const LEVEL_NAMES = ['near', 'middle', 'far', 'out of view'];
 
 /**
  * @param {'card' | 'target'} id
@@ -18,7 +19,7 @@ function fill(id, client, entity, nowMs) {
     card.hidden = !client || !entity;
     if (!client || !entity) return undefined;
     const { level, look, name } = entity;
-    const about = [kindAndId(entity), isInView(level) ? `level ${level}` : 'out of view'];
+    const about = [kindAndId(entity), LEVEL_NAMES[level - 1]];
     if (level <= 2) about.push(`look ${look}`);
     setText(`${id}-name`, name || 'Name not sent');
     setText(`${id}-about`, about.join(' · '));
