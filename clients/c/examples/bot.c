@@ -91,13 +91,13 @@ static const char *log_in_at(struct bot *bot, const char *address, struct sl_byt
     return NULL;
 }
 
-/* Sends what waits, and reads for up to a frame's time. Returns NULL, or why the connection ended.
- */
+/* Sends what waits, and reads for up to a frame. Returns NULL, or why the connection ended. */
 static const char *exchange(struct bot *bot)
 {
     struct sl_bytes output = sl_client_output(bot->client);
-    long sent =
-        output.size ? send(bot->socket, (const char *)output.data, (unsigned)output.size, 0) : 0;
+    /* Windows wants an int here, and the others a size_t. */
+    uint16_t length = output.size < UINT16_MAX ? (uint16_t)output.size : UINT16_MAX;
+    long sent = length ? send(bot->socket, (const char *)output.data, length, 0) : 0;
     sl_client_mark_sent(bot->client, sent > 0 ? (size_t)sent : 0);
 
     fd_set readable;

@@ -1,5 +1,7 @@
 #include "output.h"
 
+#include <float.h>
+
 #include "errors.h"
 #include "wire.h"
 
@@ -98,7 +100,7 @@ void sli_put_double(struct writer *writer, uint32_t number, double value)
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    writer->failed |= !isfinite(value);
+    writer->failed |= !(fabs(value) <= DBL_MAX); /* MinGW warns of isfinite() on a double */
     put_fixed(writer, number, bits, sizeof bits);
 }
 

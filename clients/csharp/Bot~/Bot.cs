@@ -78,7 +78,7 @@ sealed class Bot
         Value? mana = client.ValueOf(client.Own, client.Welcome?.FindProperty("mana"));
         Console.WriteLine(
             "{{\"entities_seen\": {0}, \"digests_checked\": {1}, \"violations\": {2}, \"acks\": {3}, " +
-            "\"mispredictions\": {4}, \"moved_m\": {5:F2}, \"casts\": {6}, \"mana\": {7}, \"rtt_ms\": {8:F2}}}",
+            "\"mispredictions\": {4}, \"moved_m\": {5:F2}, \"casts\": {6}, \"mana\": {7}, \"rtt_ms\": {8:F2} }}",
             entitiesSeen, stats.DigestsChecked, client.Error == null ? 0 : 1, stats.Acks, stats.Mispredictions,
             movedM, casts, mana.HasValue ? mana.Value.Number.ToString("R") : "null", stats.RttMs);
     }

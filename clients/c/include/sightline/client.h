@@ -75,9 +75,9 @@ const char *sl_client_error(const struct sl_client *client);
 /* Lasts as long as the client. */
 const struct sl_stats *sl_client_stats(const struct sl_client *client);
 
-/* ---- The game. These last as long as the client, and each is NULL until the server has sent it.
- * ---- */
+/* ---- The game ---- */
 
+/* These last as long as the client, and each is NULL until the server has sent it. */
 const struct sl_welcome *sl_client_welcome(const struct sl_client *client);
 const struct sl_skill *sl_client_skill(const struct sl_client *client, uint32_t skill_id);
 const struct sl_property *sl_client_property(const struct sl_client *client, uint32_t property_id);
@@ -112,8 +112,7 @@ const struct sl_active_status *sl_entity_status_at(const struct sl_entity *entit
 /* What the server's clock reads now, in ticks and their fractions. */
 double sl_client_server_tick(const struct sl_client *client, double now_ms);
 
-/* Where to draw an entity: between two ticks that are both known, so 1.3 ticks behind the frames.
- */
+/* Where to draw an entity: between two known ticks, so 1.3 ticks behind the frames. */
 struct sl_pose sl_client_pose(struct sl_client *client, const struct sl_entity *entity,
                               double now_ms);
 
@@ -149,8 +148,7 @@ bool sl_client_face(struct sl_client *client, float facing_deg);
 bool sl_client_cast(struct sl_client *client, uint32_t skill_id, uint32_t target_id);
 bool sl_client_cast_at(struct sl_client *client, uint32_t skill_id, struct sl_point point);
 
-/* Text is UTF-8, and the server refuses over 512 bytes. `to_name` is for a whisper, and else NULL.
- */
+/* Text is UTF-8, and the server refuses over 512 bytes. `to_name` is for a whisper, or NULL. */
 bool sl_client_say(struct sl_client *client, enum sl_scope scope, const char *text,
                    const char *to_name);
 bool sl_client_talk_to(struct sl_client *client, uint32_t npc_id);
