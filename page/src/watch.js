@@ -1,6 +1,6 @@
 /** The Watch view: a spectator of a whole scene, who picks a player and pans about. */
 import { distance } from './aim.js';
-import { addressOfScene, withNode } from './cluster.js';
+import { addressOfScene, homeNode, withNode } from './cluster.js';
 import { element, setText } from './panels/dom.js';
 import { EntityKind } from './sightline/index.js';
 
@@ -16,6 +16,17 @@ const PATIENCE_MS = 1500;
 
 /** @param {Entity} entity */
 const isPlayer = (entity) => entity.kind === EntityKind.KIND_PLAYER;
+
+/**
+ * @param {string} name of the chosen scene
+ * @param {boolean} isShown
+ */
+function whyEmpty(name, isShown) {
+    if (isShown) return `Nobody is playing in ${name}, so there is no view to show.`;
+    return homeNode()
+        ? `${name} is not open on this node. It may be on the move, or an instance with no copy here.`
+        : `No copy of ${name} is open. One opens when a player goes in.`;
+}
 
 export class WatchView {
     #stage;
@@ -70,13 +81,7 @@ export class WatchView {
     draw({ entities, behind, scene }, nowMs) {
         this.#followCluster(nowMs);
         element('empty', HTMLElement).hidden = behind || entities.some(isPlayer);
-        const name = this.#scenes.value;
-        setText(
-            'empty-text',
-            scene.name
-                ? `Nobody is playing in ${scene.name}, so there is no view to show.`
-                : `No copy of ${name} is open. One opens when a player goes in.`,
-        );
+        setText('empty-text', whyEmpty(this.#scenes.value, Boolean(scene.name)));
     }
 
     /** @param {Point} pixel */

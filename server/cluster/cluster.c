@@ -14,7 +14,8 @@
 static const uint64_t DRAIN_LINGER_NS = NS_PER_S;
 
 enum {
-    MAX_EVENT_BYTES = 64 << 20 /* a reload carries every script */
+    MAX_EVENT_BYTES = 64 << 20, /* a reload carries every script */
+    MAX_FORMER_NODES = 256,
 };
 
 /* ---- Opening and closing ---- */
@@ -126,6 +127,9 @@ void cluster_close(struct cluster *cluster)
     if (cluster->first_connection)
         sql_close(cluster->first_connection);
     relay_free(cluster);
+    for (size_t i = 0; i < arrlenu(cluster->former_web_addresses); i++)
+        free(cluster->former_web_addresses[i]);
+    arrfree(cluster->former_web_addresses);
     node_view_free(cluster->view);
     arena_free(&cluster->arena);
     free(cluster);
@@ -177,8 +181,24 @@ static void queue_hosting(const struct cluster *cluster)
     arrfree(hosting.elsewhere);
 }
 
+/* A page outlives the node that served it, and must still be let in. */
+static void remember_leavers(struct cluster *cluster, const struct node_view *view)
+{
+    for (size_t i = 0; i < arrlenu(cluster->view->nodes); i++) {
+        const struct node *node = &cluster->view->nodes[i];
+        if (node_view_find(view, node->id))
+            continue;
+        arrput(cluster->former_web_addresses, copy_text(node->address.web));
+        if (arrlenu(cluster->former_web_addresses) > MAX_FORMER_NODES) {
+            free(cluster->former_web_addresses[0]);
+            arrdel(cluster->former_web_addresses, 0);
+        }
+    }
+}
+
 static void adopt_view(struct cluster *cluster, struct node_view *view)
 {
+    remember_leavers(cluster, view);
     for (size_t i = 0; i < view->scene_count; i++) {
         bool is_ours = view->host_ids[i] == cluster->node_id;
         if (is_ours == (cluster->view->host_ids[i] == cluster->node_id))

@@ -93,5 +93,8 @@ bool cluster_has_origin(const struct cluster *cluster, const char *origin)
     for (size_t i = 0; i < arrlenu(cluster->view->nodes); i++)
         if (is_origin_of(origin, cluster->view->nodes[i].address.web))
             return true;
+    for (size_t i = 0; i < arrlenu(cluster->former_web_addresses); i++)
+        if (is_origin_of(origin, cluster->former_web_addresses[i]))
+            return true;
     return false;
 }

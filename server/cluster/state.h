@@ -23,7 +23,8 @@ struct cluster {
 
     struct node_view *view; /* the one that the world was last told of */
     bool world_knows_view;
-    struct hash_map *members; /* this node's players, by id; see relay.c */
+    char **former_web_addresses; /* of nodes that have left, oldest first */
+    struct hash_map *members;    /* this node's players, by id; see relay.c */
     struct arena arena;
     uint64_t scripts_hash;
     uint64_t drain_began_ns, drained_since_ns; /* 0 for not */

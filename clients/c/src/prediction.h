@@ -13,7 +13,7 @@
 void sli_predict_new_scene(struct sl_client *client);
 
 void sli_apply_walls(struct sl_client *client, struct sl_bytes walls);
-void sli_apply_ack(struct sl_client *client, struct sl_bytes ack, double now_ms);
+void sli_apply_ack(struct sl_client *client, struct sl_bytes encoded, double now_ms);
 
 /* Gathers the input until now, and sends the moves that this completes. */
 void sli_predict_until(struct sl_client *client, double now_ms);

@@ -58,5 +58,5 @@ void cluster_report(struct cluster *cluster, struct counter **counters);
 /* The nodes, and who hosts each scene. The caller owns it. */
 json_t *cluster_json(const struct cluster *cluster);
 
-/* Whether a page from this origin was served by one of the nodes. */
+/* Whether a page from this origin was served by one of the nodes, or by one that has left. */
 bool cluster_has_origin(const struct cluster *cluster, const char *origin);
