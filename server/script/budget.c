@@ -10,9 +10,9 @@ enum {
 };
 
 /* Lua answers a refusal with a full collection, and then asks once more. */
-void *budget_allocate(void *context, void *memory, size_t old_bytes, size_t new_bytes)
+void *budget_allocate(void *user, void *memory, size_t old_bytes, size_t new_bytes)
 {
-    struct budget *budget = context;
+    struct budget *budget = user;
     bool is_string =
         !memory && old_bytes == LUA_TSTRING; /* a new object's type comes as its size */
     if (!memory)

@@ -10,8 +10,8 @@ enum {
     BYTES_PER_EVENT = 16 << 20,
 };
 
-/* Lua's allocator, which takes the budget. */
-void *budget_allocate(void *budget, void *memory, size_t old_bytes, size_t new_bytes);
+/* Lua's allocator. `user` is the budget. */
+void *budget_allocate(void *user, void *memory, size_t old_bytes, size_t new_bytes);
 
 /* Starts a new allowance of so many events' worth. */
 void budget_renew(struct vm *vm, int event_count);

@@ -122,7 +122,7 @@ void pattern_charge(lua_State *lua, lua_CFunction gsub, bool may_be_anchored)
         /* Nothing after the last item can fail, so it never gives back what it took. */
         if (only_closes_captures(at, end) && item.repeats && strchr("*+-", at[-1]))
             item.repeats = false;
-        double tries = advance(ways, text, size, &item) * (double)(1 + (at - start) / 8);
+        double tries = advance(ways, text, size, &item) * (1 + floor((double)(at - start) / 8));
         budget_charge(lua, (tries + (double)size) / TRIES_PER_STEP);
     }
     lua_pop(lua, 1);

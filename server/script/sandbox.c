@@ -121,7 +121,8 @@ static int random_number(lua_State *lua)
     lua_Integer high = luaL_checkinteger(lua, count > 1 ? 2 : 1);
     luaL_argcheck(lua, low <= high, count > 1 ? 2 : 1, "interval is empty");
     uint64_t span = (uint64_t)high - (uint64_t)low + 1, drawn = rng_next(&scene->rng);
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + (span ? drawn % span : drawn)));
+    uint64_t result = (uint64_t)low + (span ? drawn % span : drawn);
+    lua_pushinteger(lua, (lua_Integer)result);
     return 1;
 }
 

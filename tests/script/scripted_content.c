@@ -8,7 +8,7 @@ static const struct property properties[] = {
     {"count", PROPERTY_INT, .audience = AUDIENCE_NEAR, .is_saved = true},
     {"ratio", PROPERTY_FLOAT, .has_max = true, .max = 1, .audience = AUDIENCE_OWNER},
     {"flag", PROPERTY_BOOL, .audience = AUDIENCE_FAR},
-    {"title", PROPERTY_TEXT, {.text = ""}, .audience = AUDIENCE_MIDDLE},
+    {"title", PROPERTY_TEXT, .default_value.text = "", .audience = AUDIENCE_MIDDLE},
 };
 
 static const struct status statuses[] = {
