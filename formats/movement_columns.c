@@ -4,15 +4,20 @@
 #include <string.h>
 
 #include <common/memory.h>
+#include <common/spelling.h>
+
+#include "written_time.h"
 
 /* The largest whole number that a double tells from its neighbours. */
 #define MAX_TICK 9007199254740991.0
 #define MAX_DISTANCE_M 1e9
 
 /* Case, spaces and punctuation don't count, so "pos_x" is also "Pos.X" and "posX". */
-static const char *const tick_aliases[] = {"frame",   "frame_id", "frame_number", "step",    "time",
-                                           "time_ms", "time_s",   "timestamp",    "seconds", "ts",
-                                           "t",       NULL};
+#define IN_MILLISECONDS "timems", "timestampms", "tsms", "tms", "ms", "millis", "milliseconds"
+#define IN_SECONDS "times", "timesec", "timeseconds", "seconds"
+static const char *const tick_aliases[] = {
+    "frame",    "frame_id",  "frame_number", "step", "time", IN_MILLISECONDS,
+    IN_SECONDS, "timestamp", "datetime",     "ts",   "t",    NULL};
 static const char *const id_aliases[] = {
     "entity_id", "player_id", "agent_id", "actor_id",  "unit_id", "object_id",
     "track_id",  "user_id",   "guid",     "uid",       "entity",  "player",
@@ -44,13 +49,26 @@ static bool apply_choice(struct log_columns *columns, char *choice, struct probl
                           choice);
 }
 
-static bool has_column_named_tick(const struct log_columns *columns, const struct text_file *file)
+/* Under any heading but "tick" it may be a time: a date, or a number with fractions, whose heading
+ * may give its unit. The header and the first row tell which. */
+static void choose_kind_of_tick(struct log_columns *columns, const struct text_file *file)
 {
-    struct log_columns plain = *columns;
-    plain.all[TICK].aliases = NULL;
-    struct table *table = table_open(file, plain.all, COLUMN_COUNT, 0, &(struct problems){0});
+    static const char *const milliseconds[] = {IN_MILLISECONDS}, *const seconds[] = {IN_SECONDS};
+    struct table_column *tick = &columns->all[TICK];
+    struct problems unreported = {0};
+    tick->kind = CELL_TEXT;
+    struct table *table = table_open(file, columns->all, COLUMN_COUNT, 1, &unreported);
+    const struct table_row *first = table ? table_next_row(table) : NULL;
+    const char *heading = table ? table_heading(table, TICK) : "";
+    bool has_dates = first && written_time_parse(first->cells[TICK].text, &(double){0});
+    if (has_dates || spelling_is_among(heading, seconds, COUNT_OF(seconds)))
+        columns->ticks_per_s = 1;
+    else if (spelling_is_among(heading, milliseconds, COUNT_OF(milliseconds)))
+        columns->ticks_per_s = 1000;
+    if (!has_dates)
+        tick->kind =
+            strcmp(heading, "tick") == 0 && !tick->heading ? CELL_WHOLE_NUMBER : CELL_NUMBER;
     table_close(table);
-    return table && !columns->all[TICK].heading;
 }
 
 bool log_columns_choose(struct log_columns *columns, const struct text_file *file,
@@ -74,9 +92,8 @@ bool log_columns_choose(struct log_columns *columns, const struct text_file *fil
     bool is_sound = true;
     for (char *rest = columns->headings, *choice; (choice = strtok_r(rest, ",", &rest));)
         is_sound &= apply_choice(columns, choice, problems);
-    /* Under any other heading it may be a time, with fractions. */
-    if (is_sound && !has_column_named_tick(columns, file))
-        columns->all[TICK].kind = CELL_NUMBER;
+    if (is_sound)
+        choose_kind_of_tick(columns, file);
     return is_sound;
 }
 

@@ -16,8 +16,9 @@ enum {
 };
 
 struct log_columns {
-    struct table_column all[COLUMN_COUNT];
-    char *headings; /* which the columns point into */
+    struct table_column all[COLUMN_COUNT]; /* the tick is text if it holds dates */
+    char *headings;                        /* which the columns point into */
+    double ticks_per_s; /* that the tick's heading states, as "time_ms" does; or else 0 */
 };
 
 /* Free them even after a problem. */

@@ -11,6 +11,7 @@
 #include "movement_columns.h"
 #include "movement_resampling.h"
 #include "movement_warnings.h"
+#include "written_time.h"
 
 enum {
     MAX_PROBLEMS_SHOWN = 20,
@@ -49,11 +50,17 @@ static uint32_t number_for_id(struct reader *reader, const char *name)
     return id->number;
 }
 
-static void add_row(struct reader *reader, const struct table_cell *cells)
+static void add_row(struct reader *reader, const struct table_cell *cells, bool has_dates)
 {
     struct movement_log *log = reader->log;
+    double time = cells[TICK].number;
+    if (has_dates && !written_time_parse(cells[TICK].text, &time)) {
+        report_problem(&reader->problems, cells[TICK].place,
+                       "\"%s\" is not a date and time, as the first row's is", cells[TICK].text);
+        return;
+    }
     double scale = log->options.metres_per_unit;
-    double whole = floor(cells[TICK].number), fraction = cells[TICK].number - whole;
+    double whole = floor(time), fraction = time - whole;
     reader->has_fractions |= fraction != 0;
     struct movement row = {
         .tick = (int64_t)whole * STEPS_PER_TICK + llround(fraction * STEPS_PER_TICK),
@@ -78,18 +85,21 @@ static void note_margin(struct movement_log *log, const struct table *table,
         log->margin_m = (float)(cell.number * log->options.metres_per_unit);
 }
 
-/* Ticks with fractions are times in seconds, unless --trace-hz says otherwise. */
-static void settle_tick_unit(struct reader *reader)
+/* Unless --trace-hz gives the unit, the heading may. Or else ticks with fractions are seconds. */
+static void settle_tick_unit(struct reader *reader, double headings_ticks_per_s)
 {
     struct movement_log *log = reader->log;
     struct movement_log_options *options = &log->options;
+    bool is_given = options->ticks_per_s != MOVEMENT_LOG_DEFAULTS.ticks_per_s;
+    if (!is_given && headings_ticks_per_s > 0)
+        options->ticks_per_s = headings_ticks_per_s;
+    else if (!is_given && reader->has_fractions)
+        options->ticks_per_s = 1;
     if (!reader->has_fractions) {
         for (size_t i = 0; i < arrlenu(log->rows); i++)
             log->rows[i].tick /= STEPS_PER_TICK;
         return;
     }
-    if (options->ticks_per_s == MOVEMENT_LOG_DEFAULTS.ticks_per_s)
-        options->ticks_per_s = 1;
     options->ticks_per_s *= STEPS_PER_TICK;
     options->hold_ticks = (uint32_t)fmin((double)options->hold_ticks * STEPS_PER_TICK, UINT32_MAX);
 }
@@ -108,7 +118,7 @@ static void read_rows(struct reader *reader, const struct text_file *file)
     bool has_bad_tick = false;
     for (const struct table_row *row; table && (row = table_next_row(table));) {
         if (row->sound)
-            add_row(reader, row->cells);
+            add_row(reader, row->cells, wanted.all[TICK].kind == CELL_TEXT);
         note_margin(reader->log, table, &wanted.all[MARGIN], row->cells[MARGIN]);
         has_bad_tick |= isdigit((unsigned char)*row->cells[TICK].text) && !row->cells[TICK].filled;
         if (reader->log->id_count > MAX_LOG_IDS) {
@@ -119,11 +129,11 @@ static void read_rows(struct reader *reader, const struct text_file *file)
     }
     table_close(table);
     log_columns_free(&wanted);
-    settle_tick_unit(reader);
+    settle_tick_unit(reader, wanted.ticks_per_s);
     if (has_bad_tick)
         report_warning(&reader->problems, (struct place){.file = file->name},
                        "if the ticks are seconds, head the column \"time\"; write other times as "
-                       "whole milliseconds, and give --trace-hz 1000");
+                       "2024-05-01T12:00:00.250, or as milliseconds under \"time_ms\"");
 }
 
 static int compare_ids(const void *left, const void *right)

@@ -138,6 +138,11 @@ bool table_has_column(const struct table *table, size_t position)
     return table->header.field_of_column[position] != NO_FIELD;
 }
 
+const char *table_heading(const struct table *table, size_t position)
+{
+    return table->header.found[position].text;
+}
+
 bool table_has_unknown_columns(const struct table *table)
 {
     return table->header.has_unknown_columns;

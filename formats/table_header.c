@@ -316,6 +316,8 @@ static bool read_header(struct table_header *header, const struct text_file *fil
         point_out_rows_above(file, from_header, header->field_count, problems);
         match_names(header, &records, problems);
         match_aliases(header, &records);
+        for (size_t i = 0; i < header->column_count; i++)
+            header->found[i] = heading_key(csv_field(&records, header->field_of_column[i]));
         point_out_other_fields(header, &records, problems);
         usable = check_wanted_columns(header, problems);
     }

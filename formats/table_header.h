@@ -11,8 +11,9 @@
 struct table_header {
     const struct table_column *columns;
     size_t column_count;
-    struct heading_key keys[MAX_TABLE_COLUMNS]; /* of the headings that the columns go by */
-    size_t field_of_column[MAX_TABLE_COLUMNS];  /* or NO_FIELD */
+    struct heading_key keys[MAX_TABLE_COLUMNS];  /* of the headings that the columns go by */
+    struct heading_key found[MAX_TABLE_COLUMNS]; /* of those that the file gives them */
+    size_t field_of_column[MAX_TABLE_COLUMNS];   /* or NO_FIELD */
     size_t field_count;
     bool has_unknown_columns;
     struct place place;

@@ -139,11 +139,10 @@ static void a_time_in_place_of_a_tick_is_refused_with_the_cure(void **state)
 {
     (void)state;
 
-    static const char *const times[] = {"0.1", "2024-05-01T10:00:00Z", "1700000000000000001"};
+    static const char *const times[] = {"0.1", "10:00:00", "1700000000000000001"};
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         write_file("log.csv", "tick,id,x,y\n%s,a,1,0\n", times[i]);
-        assert_refused(try_log(MOVEMENT_LOG_DEFAULTS),
-                       "whole milliseconds, and give --trace-hz 1000");
+        assert_refused(try_log(MOVEMENT_LOG_DEFAULTS), "as milliseconds under \"time_ms\"");
     }
 }
 
@@ -200,6 +199,35 @@ static void a_log_may_have_other_headings_spaces_or_no_header(void **state)
         options.columns = cases[i][1];
         assert_playback(options, "0: +1@0 +2@9; 1: 1@0 2@3; ");
     }
+}
+
+static void a_time_may_be_a_date_or_have_its_unit_in_the_heading(void **state)
+{
+    (void)state;
+    static const char *const cases[] = {
+        "time,id,x,y\n2024-12-31T23:59:59.25Z,a,0,0\n2025-01-01T02:00:01.250+02:00,a,1,0\n",
+        "datetime;id;x;y\n2024-05-01 12:00:00;a;0;0\n2024-05-01 12:00:02,000;a;1;0\n",
+        "time_ms,id,x,y\n0,a,0,0\n2000,a,1,0\n",
+        "Timestamp (ms),id,x,y\n0.5,a,0,0\n2000.5,a,1,0\n",
+        "Time (s),id,x,y\n0,a,0,0\n2,a,1,0\n",
+        "seconds,id,x,y\n0.5,a,0,0\n2.5,a,1,0\n",
+        "time,id,x,y\n0.5,a,0,0\n2.5,a,1,0\n",
+        "tick,time_ms,id,x,y\n0,0,a,0,0\n20,7,a,1,0\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_file("log.csv", "%s", cases[i]);
+        const struct movement_log *log = load_log(MOVEMENT_LOG_DEFAULTS);
+        assert_near((double)(log->rows[1].tick - log->rows[0].tick) / log->options.ticks_per_s, 2,
+                    0);
+    }
+}
+
+static void a_log_of_dates_must_have_one_in_every_row(void **state)
+{
+    (void)state;
+    write_file("log.csv", "time,id,x,y\n2024-05-01T12:00:00Z,a,0,0\n2024-05-01T12:00:01Zulu,a,1,0");
+    assert_refused(try_log(MOVEMENT_LOG_DEFAULTS),
+                   "log.csv:3:1: \"2024-05-01T12:00:01Zulu\" is not a date and time");
 }
 
 static void columns_that_cannot_be_found_are_named(void **state)
@@ -273,6 +301,8 @@ int main(void)
         IN_FOLDER(a_log_that_may_mean_something_else_gets_a_warning),
         IN_FOLDER(a_rule_under_the_header_is_skipped),
         IN_FOLDER(a_log_may_have_other_headings_spaces_or_no_header),
+        IN_FOLDER(a_time_may_be_a_date_or_have_its_unit_in_the_heading),
+        IN_FOLDER(a_log_of_dates_must_have_one_in_every_row),
         IN_FOLDER(columns_that_cannot_be_found_are_named),
         IN_FOLDER(rows_with_times_of_their_own_are_sampled_together),
         IN_FOLDER(a_written_log_keeps_each_radius_and_the_margin),

@@ -40,3 +40,6 @@ bool table_read_number(const struct table *table, const struct table_column *col
 bool table_has_column(const struct table *table, size_t position);
 bool table_has_unknown_columns(const struct table *table);
 struct place table_header_place(const struct table *table);
+
+/* The file's heading for a column, without case, spaces or punctuation. Empty if it has none. */
+const char *table_heading(const struct table *table, size_t position);
