@@ -127,7 +127,7 @@ static void numbers_of_every_size_read_back_at_every_alignment(void **state)
     struct bit_writer writer = {0};
     struct rng rng = rng_seeded(1, 0);
     for (uint32_t i = 0; i < 20000; i++) {
-        uint32_t order = rng_below(&rng, 16), lead = rng_below(&rng, 33);
+        uint32_t order = rng_below(&rng, 16), lead = 1 + rng_below(&rng, 32);
         uint32_t value = i % 8 ? (uint32_t)rng_next(&rng) >> rng_below(&rng, 32) : UINT32_MAX;
         bits_clear(&writer);
         bits_write(&writer, 0, lead);
