@@ -20,10 +20,10 @@ start_node() {
     node_pids+=("${background_pids[0]}")
     echo "node $1 (process ${background_pids[0]}) runs $2, at $game_address and http://$http_address/"
 }
-start_node a town "${1:-127.0.0.1:7780}"
+start_node a town,crypt "${1:-127.0.0.1:7780}"
 page_address=$http_address
-start_node b field 127.0.0.1:0
-start_node c cave 127.0.0.1:0
+start_node b field,crypt 127.0.0.1:0
+start_node c cave,crypt 127.0.0.1:0
 
 connect=$(IFS=, && echo "${game_addresses[*]}")
 secret=$(od -An -N16 -tx8 /dev/urandom | tr -d ' ')

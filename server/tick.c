@@ -44,8 +44,8 @@ static void persist(struct stages *stages, struct bytes commands)
     const Sl__Save *save = world_save(stages->world);
     if (save)
         store_save(stages->store, save);
-    if (save && stages->cluster)
-        cluster_hand_off(stages->cluster, save);
+    if (stages->cluster)
+        cluster_end_tick(stages->cluster, save);
     size_t departed_count;
     const char *const *departed_names = world_departed_names(stages->world, &departed_count);
     for (size_t i = 0; i < departed_count; i++)

@@ -192,7 +192,7 @@ static bool follow_redirect(struct bot *bot, bool was_playing)
     if (!address_parse(&server, bye->redirect->game_address, &(struct failure){0}))
         return false;
     if (was_playing)
-        bot->handoff_from_ns = bot->tick_at_ns;
+        bot->handoff_from_ns = monotonic_ns() - bye->redirect->held_ms * NS_PER_MS;
     log_in_at(bot, &server, (struct bytes){bye->redirect->ticket.data, bye->redirect->ticket.len});
     return true;
 }

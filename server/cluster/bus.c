@@ -1,108 +1,184 @@
-/* Any call of libnats may wait for the network, so this thread makes them all. */
+/* Any call of libnats may wait for the network, so this thread makes them all. Messages come in on
+ * a thread of the library's. */
 #include "bus.h"
 
-#include <nats/nats.h>
+#include <poll.h>
+#include <stdatomic.h>
 
 #include <common/array.h>
 #include <common/clock.h>
+#include <common/hash_map.h>
 #include <common/log.h>
 #include <common/worker.h>
 #include <proto/framing.h>
 
+#include "nats_link.h"
+
 enum {
-    MAX_QUEUE_BYTES = 4 << 20, /* each way */
-    POLL_MS = 20,
-    RECONNECT_WAIT_MS = 500,
-    NETWORK_TIMEOUT_MS = 2000,
+    MAX_QUEUE_BYTES = 4 << 20 /* each way */
+};
+
+static const uint64_t CHECK_INTERVAL_NS = 500 * NS_PER_MS;
+
+/* After NATS itself was away, the other nodes need time to connect and subscribe again too. */
+static const uint64_t HOLD_AFTER_OUTAGE_NS = 3 * CHECK_INTERVAL_NS;
+
+struct topic_change {
+    struct topic topic;
+    int32_t count_change;
+};
+
+struct subscription {
+    struct topic topic;
+    int32_t count;
+    natsSubscription *handle; /* NULL while there is no connection */
 };
 
 struct bus {
     struct worker worker;
-    char *url, *subject;
+    char *urls, *prefix;
+    atomic_size_t open_handle_count; /* whose messages the library may still deliver */
 
     /* The thread's. */
     natsConnection *connection;
-    natsSubscription *subscription;
+    struct hash_map *subscriptions; /* by topic */
+    uint64_t send_from_ns;
     bool outage_was_logged;
 
     /* Under the worker's lock. */
-    uint8_t *outbox, *inbox;
+    struct topic_change *changes;
+    uint8_t *outbox; /* a topic, and then a framed message, for each */
+    uint8_t *inbox;
     struct bus_status status;
-    bool is_closing;
+    bool is_wanted, is_closing;
 };
 
-/* ---- Connecting ---- */
+/* ---- The library's thread ---- */
 
-static natsStatus set_credentials(natsOptions *options, const char *url)
-{
-    const char *user = getenv("NATS_USER"), *credentials = getenv("NATS_CREDS");
-    const char *authority = getenv("NATS_CA");
-    natsStatus status = NATS_OK;
-    if (user)
-        status = natsOptions_SetUserInfo(options, user, getenv("NATS_PASSWORD"));
-    if (status == NATS_OK && credentials)
-        status = natsOptions_SetUserCredentialsFromFiles(options, credentials, NULL);
-    if (status == NATS_OK && (authority || strstr(url, "tls://") == url))
-        status = natsOptions_SetSecure(options, true);
-    if (status == NATS_OK && authority)
-        status = natsOptions_LoadCATrustedCertificates(options, authority);
-    return status;
-}
-
-static natsStatus set_servers(natsOptions *options, const char *urls)
-{
-    char *copy = copy_text(urls), *rest = copy;
-    const char **list = NULL;
-    for (const char *url; (url = strsep(&rest, ","));)
-        arrput(list, url);
-    natsStatus status = natsOptions_SetServers(options, list, (int)arrlen(list));
-    arrfree(list);
-    free(copy);
-    return status;
-}
-
-/* The library would print these to standard error. What matters shows as a lost connection. */
-static void ignore_error(natsConnection *connection, natsSubscription *subscription,
-                         natsStatus error, void *context)
+/* A NATS message is one of ours, with its length. */
+static void keep_message(natsConnection *connection, natsSubscription *handle, natsMsg *message,
+                         void *context)
 {
     (void)connection;
-    (void)subscription;
-    (void)error;
-    (void)context;
+    (void)handle;
+    struct bus *bus = context;
+    struct bytes whole = {(const uint8_t *)natsMsg_GetData(message),
+                          (size_t)natsMsg_GetDataLength(message)};
+    struct bytes rest = whole, body;
+    bool is_whole = frame_take(&rest, MAX_QUEUE_BYTES, &body) == FRAME_READY && !rest.size;
+    worker_lock(&bus->worker);
+    if (is_whole && arrlenu(bus->inbox) < MAX_QUEUE_BYTES) {
+        append_bytes(&bus->inbox, whole.data, whole.size);
+        bus->status.received_count++;
+    } else {
+        bus->status.dropped_count++;
+    }
+    worker_unlock(&bus->worker);
+    natsMsg_Destroy(message);
+}
+
+static void note_handle_closed(void *bus)
+{
+    ((struct bus *)bus)->open_handle_count--;
+}
+
+/* ---- Our thread ---- */
+
+static natsStatus open_handle(struct bus *bus, struct subscription *subscription)
+{
+    char *subject = format_text("%s.%s", bus->prefix, subscription->topic.text);
+    natsStatus status = natsConnection_Subscribe(&subscription->handle, bus->connection, subject,
+                                                 keep_message, bus);
+    free(subject);
+    if (status == NATS_OK)
+        status = natsSubscription_SetOnCompleteCB(subscription->handle, note_handle_closed, bus);
+    bus->open_handle_count += status == NATS_OK;
+    return status;
+}
+
+static natsStatus apply_change(struct bus *bus, struct topic_change change)
+{
+    struct subscription *subscription = hash_map_find(bus->subscriptions, KEY_OF(change.topic));
+    if (!subscription) {
+        subscription =
+            copy_bytes(&(struct subscription){change.topic, 1, NULL}, sizeof *subscription);
+        hash_map_add(&bus->subscriptions, KEY_OF(change.topic), subscription);
+        return bus->connection ? open_handle(bus, subscription) : NATS_OK;
+    }
+    subscription->count += change.count_change;
+    if (subscription->count == 0) {
+        natsSubscription_Destroy(subscription->handle);
+        free(hash_map_remove(&bus->subscriptions, KEY_OF(change.topic)));
+    }
+    return NATS_OK;
+}
+
+static natsStatus apply_changes(struct bus *bus)
+{
+    worker_lock(&bus->worker);
+    struct topic_change *changes = bus->changes;
+    bus->changes = NULL;
+    worker_unlock(&bus->worker);
+
+    natsStatus status = NATS_OK;
+    for (size_t i = 0; i < arrlenu(changes); i++) {
+        natsStatus outcome = apply_change(bus, changes[i]);
+        status = status == NATS_OK ? outcome : status;
+    }
+    arrfree(changes);
+    return status;
+}
+
+static natsStatus connect_and_subscribe(struct bus *bus)
+{
+    natsStatus status = nats_link_open(&bus->connection, bus->urls);
+    for (const struct hash_map *at = bus->subscriptions; at && status == NATS_OK;
+         at = hash_map_next(at))
+        status = open_handle(bus, hash_map_value(at));
+    if (bus->outage_was_logged)
+        bus->send_from_ns = monotonic_ns() + HOLD_AFTER_OUTAGE_NS;
+    return status == NATS_OK ? natsConnection_Flush(bus->connection) : status;
 }
 
 static void disconnect(struct bus *bus)
 {
-    natsSubscription_Destroy(bus->subscription);
+    for (const struct hash_map *at = bus->subscriptions; at; at = hash_map_next(at)) {
+        struct subscription *subscription = hash_map_value(at);
+        natsSubscription_Destroy(subscription->handle);
+        subscription->handle = NULL;
+    }
     natsConnection_Destroy(bus->connection);
-    bus->subscription = NULL;
     bus->connection = NULL;
 }
 
-/* The library's own reconnection is off, so that there is one way to connect and one queue. */
-static natsStatus connect_to_server(struct bus *bus)
+static natsStatus send_outbox(struct bus *bus)
 {
-    natsOptions *options;
-    natsStatus status = natsOptions_Create(&options);
-    if (status != NATS_OK)
-        return status;
-    natsOptions_SetAllowReconnect(options, false);
-    natsOptions_SetNoEcho(options, true);
-    natsOptions_SetTimeout(options, NETWORK_TIMEOUT_MS);
-    natsOptions_SetWriteDeadline(options, NETWORK_TIMEOUT_MS);
-    natsOptions_SetPingInterval(options, NETWORK_TIMEOUT_MS);
-    natsOptions_SetErrorHandler(options, ignore_error, NULL);
-    status = set_servers(options, bus->url);
-    if (status == NATS_OK)
-        status = set_credentials(options, bus->url);
-    if (status == NATS_OK)
-        status = natsConnection_Connect(&bus->connection, options);
-    if (status == NATS_OK)
-        status = natsConnection_SubscribeSync(&bus->subscription, bus->connection, bus->subject);
-    if (status == NATS_OK)
-        status = natsConnection_FlushTimeout(bus->connection, NETWORK_TIMEOUT_MS);
-    natsOptions_Destroy(options);
+    worker_lock(&bus->worker);
+    uint8_t *outbox = bus->outbox;
+    bus->outbox = NULL;
+    worker_unlock(&bus->worker);
+
+    natsStatus status = NATS_OK;
+    for (struct bytes rest = {outbox, arrlenu(outbox)}, body; rest.size && status == NATS_OK;) {
+        char *subject = format_text("%s.%s", bus->prefix, (const char *)rest.data);
+        const uint8_t *start = rest.data + sizeof(struct topic);
+        rest = (struct bytes){start, rest.size - sizeof(struct topic)};
+        frame_take(&rest, SIZE_MAX, &body);
+        status = natsConnection_Publish(bus->connection, subject, start, (int)(rest.data - start));
+        free(subject);
+    }
+    arrfree(outbox);
     return status;
+}
+
+static natsStatus exchange(struct bus *bus)
+{
+    natsStatus status = apply_changes(bus);
+    if (!bus->connection)
+        status = connect_and_subscribe(bus);
+    else if (natsConnection_IsClosed(bus->connection))
+        status = NATS_CONNECTION_CLOSED;
+    return status == NATS_OK && monotonic_ns() >= bus->send_from_ns ? send_outbox(bus) : status;
 }
 
 static void note_status(struct bus *bus, natsStatus status)
@@ -121,90 +197,43 @@ static void note_status(struct bus *bus, natsStatus status)
     bus->outage_was_logged = !is_connected;
 }
 
-/* ---- Sending and receiving ---- */
-
-/* A NATS message is one of ours, with its length. */
-static natsStatus send_outbox(struct bus *bus)
+/* False when it is time to stop. */
+static bool wait_for_work(struct bus *bus)
 {
+    uint64_t due_ns = monotonic_ns() + CHECK_INTERVAL_NS;
     worker_lock(&bus->worker);
-    uint8_t *outbox = bus->outbox;
-    bus->outbox = NULL;
+    while (!(bus->is_wanted && bus->connection) && !bus->is_closing && monotonic_ns() < due_ns)
+        worker_wait_until(&bus->worker, due_ns);
+    bus->is_wanted = false;
+    bool goes_on = !bus->is_closing;
     worker_unlock(&bus->worker);
-
-    natsStatus status = NATS_OK;
-    struct bytes rest = {outbox, arrlenu(outbox)}, body;
-    for (const uint8_t *start = outbox;
-         status == NATS_OK && frame_take(&rest, MAX_QUEUE_BYTES, &body) == FRAME_READY;
-         start = rest.data)
-        status =
-            natsConnection_Publish(bus->connection, bus->subject, start, (int)(rest.data - start));
-    arrfree(outbox);
-    return status;
-}
-
-static void keep_message(struct bus *bus, struct bytes message)
-{
-    struct bytes rest = message, body;
-    bool is_whole = frame_take(&rest, MAX_QUEUE_BYTES, &body) == FRAME_READY && !rest.size;
-    worker_lock(&bus->worker);
-    if (is_whole && arrlenu(bus->inbox) < MAX_QUEUE_BYTES) {
-        append_bytes(&bus->inbox, message.data, message.size);
-        bus->status.received_count++;
-    } else {
-        bus->status.dropped_count++;
-    }
-    worker_unlock(&bus->worker);
-}
-
-static natsStatus receive_for_a_moment(struct bus *bus)
-{
-    natsStatus status = NATS_OK;
-    uint64_t end_ns = monotonic_ns() + POLL_MS * NS_PER_MS;
-    while (status == NATS_OK && monotonic_ns() < end_ns) {
-        natsMsg *message = NULL;
-        status = natsSubscription_NextMsg(&message, bus->subscription, POLL_MS);
-        if (status == NATS_OK)
-            keep_message(bus, (struct bytes){(const uint8_t *)natsMsg_GetData(message),
-                                             (size_t)natsMsg_GetDataLength(message)});
-        natsMsg_Destroy(message);
-    }
-    return status == NATS_TIMEOUT || status == NATS_SLOW_CONSUMER ? NATS_OK : status;
-}
-
-static natsStatus exchange(struct bus *bus)
-{
-    if (!bus->connection)
-        return connect_to_server(bus);
-    natsStatus status = send_outbox(bus);
-    return status == NATS_OK ? receive_for_a_moment(bus) : status;
+    return goes_on;
 }
 
 static void *run_bus(void *argument)
 {
     struct bus *bus = argument;
-    for (bool is_closing = false; !is_closing;) {
+    do {
         natsStatus status = exchange(bus);
         note_status(bus, status);
         if (status != NATS_OK)
             disconnect(bus);
-        worker_lock(&bus->worker);
-        if (status != NATS_OK && !bus->is_closing)
-            worker_wait_until(&bus->worker, monotonic_ns() + RECONNECT_WAIT_MS * NS_PER_MS);
-        is_closing = bus->is_closing;
-        worker_unlock(&bus->worker);
-    }
+    } while (wait_for_work(bus));
     disconnect(bus);
+    while (bus->open_handle_count > 0)
+        poll(NULL, 0, 1);
     nats_ReleaseThreadMemory();
     return NULL;
 }
 
 /* ---- The tick thread ---- */
 
-struct bus *bus_open(const char *url, const char *subject)
+struct bus *bus_open(const char *urls, const char *prefix)
 {
     struct bus *bus = allocate_zeroed(1, sizeof *bus);
-    bus->url = copy_text(url);
-    bus->subject = copy_text(subject);
+    bus->urls = copy_text(urls);
+    bus->prefix = copy_text(prefix);
+    arrput(bus->changes, ((struct topic_change){TOPIC_OF_ALL, 1}));
     failed(&bus->status.failure, "NATS has not been reached yet");
     worker_start(&bus->worker, run_bus, bus);
     return bus;
@@ -217,23 +246,53 @@ void bus_close(struct bus *bus)
     worker_unlock_and_notify(&bus->worker);
     worker_join(&bus->worker);
     /* No nats_Close(): after TLS, libnats 3.4 frees a list there that OpenSSL 3 frees again. */
+    hash_map_clear(&bus->subscriptions, free);
+    arrfree(bus->changes);
     arrfree(bus->outbox);
     arrfree(bus->inbox);
-    free(bus->url);
-    free(bus->subject);
+    free(bus->urls);
+    free(bus->prefix);
     free(bus);
 }
 
-void bus_send(struct bus *bus, const Sl__BusMessage *message)
+static void add_change(struct bus *bus, struct topic_change change)
+{
+    worker_lock(&bus->worker);
+    arrput(bus->changes, change);
+    worker_unlock(&bus->worker);
+}
+
+void bus_subscribe(struct bus *bus, struct topic topic)
+{
+    add_change(bus, (struct topic_change){topic, 1});
+}
+
+void bus_unsubscribe(struct bus *bus, struct topic topic)
+{
+    add_change(bus, (struct topic_change){topic, -1});
+}
+
+void bus_send(struct bus *bus, struct topic topic, const Sl__BusMessage *message)
 {
     worker_lock(&bus->worker);
     if (arrlenu(bus->outbox) < MAX_QUEUE_BYTES) {
+        append_bytes(&bus->outbox, &topic, sizeof topic);
         frame_append(&bus->outbox, &message->base);
         bus->status.sent_count++;
     } else {
         bus->status.dropped_count++;
     }
     worker_unlock(&bus->worker);
+}
+
+void bus_flush(struct bus *bus)
+{
+    worker_lock(&bus->worker);
+    bus->is_wanted = bus->changes || bus->outbox;
+    if (bus->is_wanted)
+        worker_unlock_and_notify(&bus->worker);
+    else
+        worker_unlock(&bus->worker);
 }
 
 uint8_t *bus_take(struct bus *bus)

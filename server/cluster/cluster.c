@@ -6,11 +6,14 @@
 #include <common/clock.h>
 #include <common/log.h>
 #include <store/postgres.h>
+#include <world/view.h>
 
 #include "hand_offs.h"
+#include "members.h"
 #include "relay.h"
 
-/* A drained node stays a moment, to send on those who were already on their way to it. */
+/* A drained node stays until the others have noticed, and then this long, to send on those who were
+ * already on their way to it. */
 static const uint64_t DRAIN_LINGER_NS = NS_PER_S;
 
 enum {
@@ -47,6 +50,7 @@ struct cluster *cluster_open(const struct cluster_options *options, const struct
         .node_id = sql->node_id,
         .first_connection = sql,
         .view = node_view_create(content->scene_count),
+        .occupied_scenes = allocate_zeroed(content->scene_count, 1),
         .arena.max_bytes = MAX_EVENT_BYTES,
         .scripts_hash = relay_hash_scripts(content->scripts, content->script_count),
     };
@@ -63,8 +67,8 @@ static bool take_command(void *cluster, const Sl__Command *command)
     return relay_take_command(cluster, command);
 }
 
-static enum login_node place_login(void *cluster, const Sl__PlayerRecord *record,
-                                   uint64_t arrived_ns, struct redirect *redirect)
+static enum login_node place_login(void *cluster, Sl__PlayerRecord *record, uint64_t arrived_ns,
+                                   struct redirect *redirect)
 {
     return hand_off_at_login(cluster, record, arrived_ns, redirect);
 }
@@ -126,10 +130,12 @@ void cluster_close(struct cluster *cluster)
         bus_close(cluster->bus);
     if (cluster->first_connection)
         sql_close(cluster->first_connection);
-    relay_free(cluster);
     for (size_t i = 0; i < arrlenu(cluster->former_web_addresses); i++)
         free(cluster->former_web_addresses[i]);
     arrfree(cluster->former_web_addresses);
+    members_free(cluster);
+    hand_offs_free(cluster);
+    free(cluster->occupied_scenes);
     node_view_free(cluster->view);
     arena_free(&cluster->arena);
     free(cluster);
@@ -149,11 +155,13 @@ static bool has_drained(struct cluster *cluster)
 {
     uint64_t now_ns = monotonic_ns();
     if (node_view_count_hosted(cluster->view, cluster->node_id) > 0 ||
-        sessions_count_players(cluster->parts.sessions) > 0 || !cluster->drained_since_ns)
+        sessions_count_players(cluster->parts.sessions) > 0 || cluster->visitors ||
+        !cluster->drained_since_ns)
         cluster->drained_since_ns = now_ns;
     /* A node that has just started may need a whole lease before it takes other scenes. */
     uint64_t limit_ns = (cluster->options.lease_s + 10) * NS_PER_S;
-    return now_ns - cluster->drained_since_ns >= DRAIN_LINGER_NS || !has_successor(cluster) ||
+    uint64_t linger_ns = lease_round_ns(cluster->options.lease_s) + DRAIN_LINGER_NS;
+    return now_ns - cluster->drained_since_ns >= linger_ns || !has_successor(cluster) ||
            now_ns - cluster->drain_began_ns >= limit_ns;
 }
 
@@ -171,7 +179,9 @@ static void queue_hosting(const struct cluster *cluster)
 {
     Sl__Hosting hosting = SL__HOSTING__INIT;
     for (uint32_t i = 0; i < cluster->view->scene_count; i++)
-        if (cluster->view->host_ids[i] != cluster->node_id)
+        if (cluster->content->scenes[i].is_instanced
+                ? cluster->drain_began_ns != 0
+                : cluster->view->host_ids[i] != cluster->node_id)
             arrput(hosting.elsewhere, i);
     hosting.n_elsewhere = arrlenu(hosting.elsewhere);
     Sl__Command command = SL__COMMAND__INIT;
@@ -207,15 +217,24 @@ static void adopt_view(struct cluster *cluster, struct node_view *view)
                  cluster->content->scenes[i].name);
         cluster->world_knows_view = false;
     }
+    if (view->is_our_doing)
+        relay_send_hint(cluster, false, true);
     node_view_free(cluster->view);
     cluster->view = view;
 }
 
 static void report_to_lease(const struct cluster *cluster)
 {
+    const struct world *world = cluster->parts.world;
+    memset(cluster->occupied_scenes, 0, cluster->content->scene_count);
+    for (size_t i = 0; i < world_scene_limit(world); i++) {
+        struct scene_view scene = world_scene(world, i);
+        cluster->occupied_scenes[scene.plan_index] |= scene.player_count > 0;
+    }
     lease_set_report(cluster->lease,
                      (struct node_report){(uint32_t)hash_map_count(cluster->members),
-                                          cluster->drain_began_ns != 0, cluster->scripts_hash});
+                                          cluster->occupied_scenes, cluster->drain_began_ns != 0,
+                                          cluster->scripts_hash});
 }
 
 void cluster_gather_commands(struct cluster *cluster)
@@ -227,14 +246,16 @@ void cluster_gather_commands(struct cluster *cluster)
         queue_hosting(cluster);
     cluster->world_knows_view = true;
     relay_gather_commands(cluster);
+    hand_offs_tend_instances(cluster);
     report_to_lease(cluster);
 }
 
-void cluster_hand_off(struct cluster *cluster, const Sl__Save *save)
+void cluster_end_tick(struct cluster *cluster, const Sl__Save *save)
 {
-    for (size_t i = 0; i < save->n_players; i++)
+    for (size_t i = 0; save && i < save->n_players; i++)
         if (save->players[i]->carried)
             hand_off_from_world(cluster, save->players[i]);
+    bus_flush(cluster->bus);
 }
 
 /* ---- For an operator ---- */
@@ -265,6 +286,7 @@ void cluster_drain(struct cluster *cluster)
 {
     if (!cluster->drain_began_ns)
         cluster->drain_began_ns = monotonic_ns();
+    cluster->world_knows_view = false;
     report_to_lease(cluster);
     lease_look_again(cluster->lease);
 }

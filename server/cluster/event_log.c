@@ -7,9 +7,10 @@
 #include <proto/framing.h>
 
 #include "group_rules.h"
+#include "instance_table.h"
 
 /* The bus's hints make it sooner. */
-static const uint64_t READ_INTERVAL_NS = 500 * NS_PER_MS;
+static const uint64_t READ_INTERVAL_NS = NS_PER_S;
 static const uint64_t SWEEP_INTERVAL_NS = 60 * NS_PER_S;
 static const uint64_t MAX_ROUND_NS = 100 * NS_PER_MS;
 
@@ -25,17 +26,27 @@ struct event_log {
     uint8_t *taken; /* framed requests, of which `done_bytes` are done */
     size_t done_bytes;
     int64_t last_event_id;
-    uint64_t sweep_at_ns;
+    uint64_t read_at_ns, sweep_at_ns;
     struct log_limit failure_log;
 
     /* Under the worker's lock. */
     uint8_t *requests, *events;
     struct event_log_status status;
-    bool has_written, is_wanted;
+    bool has_written;
+    bool is_wanted;      /* a read */
     uint64_t stop_by_ns; /* 0 until it is stopping */
 };
 
 /* ---- The thread ---- */
+
+static void place_instance(struct group_work *work, Sl__InstancePlace *place)
+{
+    place->node_id = instance_table_place(work->sql, place);
+    Sl__ClusterEvent answer = SL__CLUSTER_EVENT__INIT;
+    answer.body_case = SL__CLUSTER_EVENT__BODY_INSTANCE;
+    answer.instance = place;
+    group_emit(work, THIS_NODE, &answer);
+}
 
 static bool carry_out(struct event_log *log, struct bytes packed, struct failure *failure)
 {
@@ -46,6 +57,10 @@ static bool carry_out(struct event_log *log, struct bytes packed, struct failure
     sql_begin(log->sql);
     if (request->body_case == SL__CLUSTER_REQUEST__BODY_EVENT)
         group_emit(&work, EVERY_NODE, request->event);
+    else if (request->body_case == SL__CLUSTER_REQUEST__BODY_INSTANCE)
+        place_instance(&work, request->instance);
+    else if (request->body_case == SL__CLUSTER_REQUEST__BODY_OPEN_INSTANCES)
+        instance_table_sweep(log->sql, request->open_instances);
     else
         group_rules_apply(&work, request->command);
     sl__cluster_request__free_unpacked(request, NULL);
@@ -55,6 +70,7 @@ static bool carry_out(struct event_log *log, struct bytes packed, struct failure
         worker_lock(&log->worker);
         append_bytes(&log->events, work.own_events, arrlenu(work.own_events));
         log->has_written |= work.has_written_event;
+        log->is_wanted |= work.has_written_event;
         log->status.waiting_count--;
         worker_unlock(&log->worker);
     }
@@ -91,6 +107,13 @@ static bool read_events(struct event_log *log, struct failure *failure)
     static const char READ[] = "SELECT id, body FROM events WHERE id > $1 ORDER BY id";
     /* Far longer than any lease, so every node that is alive has read them. */
     static const char SWEEP[] = "DELETE FROM events WHERE written_at < now() - interval '10 min'";
+    worker_lock(&log->worker);
+    bool is_due = log->is_wanted || monotonic_ns() >= log->read_at_ns;
+    log->is_wanted = false;
+    worker_unlock(&log->worker);
+    if (!is_due)
+        return true;
+    log->read_at_ns = monotonic_ns() + READ_INTERVAL_NS;
     sql_send(log->sql, &(struct sql_statement){READ, SQL_VALUES(sql_integer(log->last_event_id)),
                                                keep_event, log});
     if (monotonic_ns() >= log->sweep_at_ns) {
@@ -108,10 +131,8 @@ static bool has_work(const struct event_log *log)
 /* Called with the lock held. False when it is time to stop. */
 static bool begin_round(struct event_log *log)
 {
-    uint64_t due_ns = monotonic_ns() + READ_INTERVAL_NS;
-    while (!has_work(log) && !log->stop_by_ns && monotonic_ns() < due_ns)
-        worker_wait_until(&log->worker, due_ns);
-    log->is_wanted = false;
+    while (!has_work(log) && !log->stop_by_ns && monotonic_ns() < log->read_at_ns)
+        worker_wait_until(&log->worker, log->read_at_ns);
     if (log->done_bytes == arrlenu(log->taken)) {
         arrfree(log->taken);
         log->taken = log->requests;

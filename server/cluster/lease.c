@@ -7,10 +7,11 @@
 #include <common/log.h>
 #include <common/worker.h>
 
+#include "instance_table.h"
 #include "placement.h"
 
-static const uint64_t ROUND_INTERVAL_NS = 250 * NS_PER_MS;
 static const uint64_t LATE_AFTER_NS = 2 * NS_PER_S;
+static const uint64_t RETRY_INTERVAL_NS = 200 * NS_PER_MS;
 
 /* Time to finish a tick and say goodbye, before another node may take over. */
 static const uint64_t MARGIN_NS = 500 * NS_PER_MS;
@@ -27,18 +28,26 @@ struct lease {
     /* Under the worker's lock. */
     struct node_report report;
     struct node_view *view;
-    uint64_t
-        renewed_at_ns; /* when the last good renewal began, which is before the database's now */
+    uint64_t renewed_at_ns; /* when the last good renewal began: before the database's now() */
+    uint64_t statement_count;
     bool is_wanted, is_stopping, was_removed, is_lost, is_failing;
     struct failure failure;
 };
+
+uint64_t lease_round_ns(uint32_t lease_s)
+{
+    return lease_s < 10 ? lease_s * NS_PER_S / 10 : NS_PER_S;
+}
 
 /* ---- The thread ---- */
 
 static bool renew(struct lease *lease, struct node_report report, struct failure *failure)
 {
     uint64_t began_ns = monotonic_ns();
-    bool has_row = node_table_renew(lease->sql, lease->lease_s, report);
+    if (report.is_draining)
+        instance_table_leave(lease->sql);
+    bool has_row =
+        node_table_renew(lease->sql, lease->lease_s, lease->content->scene_count, report);
     if (!sql_finish(lease->sql, failure))
         return false;
     worker_lock(&lease->worker);
@@ -64,7 +73,7 @@ static bool place_scenes(struct lease *lease, struct node_view *view)
     bool has_tried = false;
     for (size_t i = 0; i < view->scene_count; i++) {
         int64_t host_id = view->host_ids[i];
-        if (host_id && host_id != lease->sql->node_id)
+        if (lease->content->scenes[i].is_instanced || (host_id && host_id != lease->sql->node_id))
             continue;
         int64_t chosen_id = placement_choose(view, i);
         if (chosen_id && chosen_id != host_id) {
@@ -89,8 +98,10 @@ static bool look_and_place(struct lease *lease, struct failure *failure)
         node_table_remove_expired(lease->sql);
         view = read_again(lease, view);
     }
-    if (place_scenes(lease, view))
+    if (place_scenes(lease, view)) {
         view = read_again(lease, view);
+        view->is_our_doing = true;
+    }
     if (!sql_finish(lease->sql, failure)) {
         node_view_free(view);
         return false;
@@ -114,6 +125,7 @@ static void do_round(struct lease *lease, struct node_report report)
 
     bool succeeded = is_renewed && look_and_place(lease, &failure);
     worker_lock(&lease->worker);
+    lease->statement_count = lease->sql->statement_count;
     lease->is_failing = !succeeded;
     if (!succeeded)
         lease->failure = failure;
@@ -125,13 +137,16 @@ static void *run_rounds(void *argument)
     struct lease *lease = argument;
     worker_lock(&lease->worker);
     while (!lease->is_stopping) {
-        uint64_t due_ns = monotonic_ns() + ROUND_INTERVAL_NS;
+        uint64_t due_ns = monotonic_ns() +
+                          (lease->is_failing ? RETRY_INTERVAL_NS : lease_round_ns(lease->lease_s));
         while (!lease->is_wanted && !lease->is_stopping && monotonic_ns() < due_ns)
             worker_wait_until(&lease->worker, due_ns);
         lease->is_wanted = false;
         struct node_report report = lease->report;
+        report.occupied_scenes = copy_bytes(report.occupied_scenes, lease->content->scene_count);
         worker_unlock(&lease->worker);
         do_round(lease, report);
+        free(report.occupied_scenes);
         worker_lock(&lease->worker);
     }
     worker_unlock(&lease->worker);
@@ -170,6 +185,7 @@ struct lease *lease_start(struct sql *sql, const struct content *content,
         return NULL;
     }
     struct lease *lease = copy_bytes(&joined, sizeof joined);
+    lease->report.occupied_scenes = allocate_zeroed(content->scene_count, 1);
     worker_start(&lease->worker, run_rounds, lease);
     return lease;
 }
@@ -185,6 +201,7 @@ void lease_stop(struct lease *lease)
     sql_finish(lease->sql, &(struct failure){0}); /* or else the lease runs out */
     sql_close(lease->sql);
     node_view_free(lease->view);
+    free(lease->report.occupied_scenes);
     free(lease);
 }
 
@@ -213,9 +230,19 @@ bool lease_is_healthy(struct lease *lease, struct failure *failure)
     return healthy;
 }
 
+uint64_t lease_statement_count(struct lease *lease)
+{
+    worker_lock(&lease->worker);
+    uint64_t count = lease->statement_count;
+    worker_unlock(&lease->worker);
+    return count;
+}
+
 void lease_set_report(struct lease *lease, struct node_report report)
 {
     worker_lock(&lease->worker);
+    report.occupied_scenes =
+        memcpy(lease->report.occupied_scenes, report.occupied_scenes, lease->content->scene_count);
     lease->report = report;
     worker_unlock(&lease->worker);
 }

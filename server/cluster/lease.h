@@ -6,6 +6,9 @@
 
 struct lease;
 
+/* How often a node renews its lease and looks at the others. */
+uint64_t lease_round_ns(uint32_t lease_s);
+
 /* Joins, and starts the thread. Takes over the connection, even when it fails. */
 struct lease *lease_start(struct sql *sql, const struct content *content,
                           const struct node_entry *entry, struct failure *failure);
@@ -19,7 +22,9 @@ bool lease_holds(struct lease *lease, struct failure *failure);
 /* False, with the cause, while renewals are failing or late. */
 bool lease_is_healthy(struct lease *lease, struct failure *failure);
 
-/* For the next renewal. */
+uint64_t lease_statement_count(struct lease *lease);
+
+/* Copies it, for the next renewal. */
 void lease_set_report(struct lease *lease, struct node_report report);
 
 /* Has the next round start at once. */

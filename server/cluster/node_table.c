@@ -28,17 +28,19 @@ void node_table_remove_expired(struct sql *sql)
     sql_send(sql, &(struct sql_statement){REMOVE, .on_row = log_removal});
 }
 
-bool node_table_renew(struct sql *sql, uint32_t lease_s, struct node_report report)
+bool node_table_renew(struct sql *sql, uint32_t lease_s, size_t scene_count,
+                      struct node_report report)
 {
-    static const char RENEW[] = "UPDATE nodes SET lease_until = " LEASE_END(
-        "$2") ", player_count = $3, is_draining = $4,"
-              " scripts_hash = $5 WHERE id = $1 RETURNING id";
+    static const char RENEW[] =
+        "UPDATE nodes SET player_count = $3, is_draining = $4, scripts_hash = $5,"
+        " occupied_scenes = $6, lease_until = " LEASE_END("$2") " WHERE id = $1 RETURNING id";
     return sql_ask_integer(
         sql, (struct sql_statement){.text = RENEW,
                                     SQL_VALUES(sql_integer(sql->node_id), sql_integer(lease_s),
                                                sql_integer(report.player_count),
                                                sql_integer(report.is_draining),
-                                               sql_integer((int64_t)report.scripts_hash))});
+                                               sql_integer((int64_t)report.scripts_hash),
+                                               sql_blob(report.occupied_scenes, scene_count))});
 }
 
 void node_table_leave(struct sql *sql)
@@ -134,6 +136,9 @@ static void read_node(void *context, const struct sql_value *row)
                         .is_draining = row[6].integer,
                         .is_settled = row[7].integer,
                         .has_expired = row[8].integer};
+    node.occupied = allocate_zeroed(reading->view->scene_count, sizeof *node.occupied);
+    if (row[9].blob.size == reading->view->scene_count)
+        memcpy(node.occupied, row[9].blob.data, row[9].blob.size);
     snprintf(node.name, sizeof node.name, "%s", row[1].text);
     snprintf(node.address.game, sizeof node.address.game, "%s", row[2].text);
     snprintf(node.address.web, sizeof node.address.web, "%s", row[3].text);
@@ -153,7 +158,7 @@ struct node_view *node_table_read(struct sql *sql, const struct content *content
     static const char SCENES[] = "SELECT name, node_id FROM scenes";
     static const char NODES[] =
         "SELECT id, name, game_address, web_address, preferred_scenes, player_count, is_draining,"
-        " settled_at < now(), lease_until < now() FROM nodes ORDER BY id";
+        " settled_at < now(), lease_until < now(), occupied_scenes FROM nodes ORDER BY id";
     struct reading reading = {content, node_view_create(content->scene_count)};
     reading.view->read_at_ns = monotonic_ns();
     /* In this order, a host is missing from the nodes only if it has gone. */

@@ -17,6 +17,7 @@ struct node_entry {
 /* What it says at each renewal. */
 struct node_report {
     uint32_t player_count;
+    uint8_t *occupied_scenes; /* 1 or 0 for each scene */
     bool is_draining;
     uint64_t scripts_hash;
 };
@@ -35,7 +36,8 @@ enum join_outcome node_table_join(struct sql *sql, const struct node_entry *entr
 /* ---- Each of these is part of a batch ---- */
 
 /* False if the node has been removed, or the batch has failed. */
-bool node_table_renew(struct sql *sql, uint32_t lease_s, struct node_report report);
+bool node_table_renew(struct sql *sql, uint32_t lease_s, size_t scene_count,
+                      struct node_report report);
 
 /* Frees their scenes and their players too. */
 void node_table_remove_expired(struct sql *sql);

@@ -13,14 +13,16 @@ void node_view_free(struct node_view *view)
 {
     if (!view)
         return;
-    for (size_t i = 0; i < arrlenu(view->nodes); i++)
+    for (size_t i = 0; i < arrlenu(view->nodes); i++) {
         free(view->nodes[i].prefers);
+        free(view->nodes[i].occupied);
+    }
     arrfree(view->nodes);
     free(view->host_ids);
     free(view);
 }
 
-const struct node *node_view_find(const struct node_view *view, int64_t node_id)
+struct node *node_view_find(const struct node_view *view, int64_t node_id)
 {
     for (size_t i = 0; i < arrlenu(view->nodes); i++)
         if (view->nodes[i].id == node_id)

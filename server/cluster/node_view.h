@@ -8,7 +8,8 @@ struct node {
     int64_t id;
     char name[MAX_NAME_BYTES + 1];
     struct node_address address;
-    bool *prefers; /* for each scene; NULL when it has no preference */
+    bool *prefers;     /* for each scene; NULL when it has no preference */
+    uint8_t *occupied; /* for each scene, whether it has players there or in a copy of it */
     uint32_t player_count;
     bool is_draining;
     bool is_settled;  /* it has been there for a whole lease */
@@ -18,8 +19,9 @@ struct node {
 struct node_view {
     uint64_t read_at_ns; /* when the reading began */
     struct node *nodes;  /* a growable array, oldest first */
-    int64_t *host_ids;   /* for each scene; 0 for none */
+    int64_t *host_ids;   /* for each scene; 0 for none, as with any instanced one */
     size_t scene_count;
+    bool is_our_doing; /* this node has just placed scenes */
 };
 
 struct node_view *node_view_create(size_t scene_count);
@@ -28,6 +30,6 @@ struct node_view *node_view_create(size_t scene_count);
 void node_view_free(struct node_view *view);
 
 /* NULL when there is no such node. */
-const struct node *node_view_find(const struct node_view *view, int64_t node_id);
+struct node *node_view_find(const struct node_view *view, int64_t node_id);
 
 size_t node_view_count_hosted(const struct node_view *view, int64_t node_id);

@@ -28,6 +28,15 @@ static uint64_t load_of(const struct node_view *view, const struct node *node)
     return node->player_count + PLAYERS_PER_SCENE * node_view_count_hosted(view, node->id);
 }
 
+/* Only an empty one, since its monsters start afresh. Each such move evens out the counts of
+ * scenes, so they come to an end. */
+static bool can_spare(const struct node_view *view, const struct node *host, size_t scene_index,
+                      const struct node *taker)
+{
+    return !host->occupied[scene_index] &&
+           node_view_count_hosted(view, host->id) >= node_view_count_hosted(view, taker->id) + 2;
+}
+
 int64_t placement_choose(const struct node_view *view, size_t scene_index)
 {
     const struct node *host = node_view_find(view, view->host_ids[scene_index]), *best = NULL;
@@ -41,7 +50,16 @@ int64_t placement_choose(const struct node_view *view, size_t scene_index)
             best_claim = claim;
         }
     }
-    if (host && (!best || claim_of(host, scene_index) >= best_claim))
-        return host->id;
-    return best ? best->id : 0;
+    if (!best)
+        return host ? host->id : 0;
+    bool stays = host && claim_of(host, scene_index) == best_claim &&
+                 !can_spare(view, host, scene_index, best);
+    return stays ? host->id : best->id;
+}
+
+bool placement_may_open_instance(const struct node_view *view, size_t scene_index, int64_t node_id)
+{
+    const struct node *node = node_view_find(view, node_id);
+    const struct node *best = node_view_find(view, placement_choose(view, scene_index));
+    return node && best && claim_of(node, scene_index) == claim_of(best, scene_index);
 }

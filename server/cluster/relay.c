@@ -7,44 +7,8 @@
 #include <world/view.h>
 
 #include "group_events.h"
-
-/* What a line of chat needs to find its listeners. */
-struct member {
-    char name[MAX_NAME_BYTES + 1];
-    uint32_t party_id;
-    char *guild;
-    uint32_t *self_and_friend_ids; /* a growable array */
-};
-
-static void free_member(void *value)
-{
-    struct member *member = value;
-    if (!member)
-        return;
-    free(member->guild);
-    arrfree(member->self_and_friend_ids);
-    free(member);
-}
-
-static void set_groups(struct member *member, uint32_t player_id, uint32_t party_id,
-                       const char *guild)
-{
-    member->party_id = party_id;
-    free(member->guild);
-    member->guild = copy_text(guild);
-    arrclear(member->self_and_friend_ids);
-    arrput(member->self_and_friend_ids, player_id);
-}
-
-void relay_forget_player(struct cluster *cluster, uint32_t player_id)
-{
-    free_member(hash_map_remove(&cluster->members, KEY_OF(player_id)));
-}
-
-void relay_free(struct cluster *cluster)
-{
-    hash_map_clear(&cluster->members, free_member);
-}
+#include "hand_offs.h"
+#include "members.h"
 
 static void deliver(const struct cluster *cluster, Sl__Delivery *delivery)
 {
@@ -54,19 +18,20 @@ static void deliver(const struct cluster *cluster, Sl__Delivery *delivery)
     queue_command(cluster, &command);
 }
 
-static void publish(const struct cluster *cluster, Sl__Delivery *chat)
+static void publish(const struct cluster *cluster, struct topic topic, Sl__Delivery *chat)
 {
     Sl__BusMessage message = SL__BUS_MESSAGE__INIT;
     message.chat = chat;
-    bus_send(cluster->bus, &message);
+    bus_send(cluster->bus, topic, &message);
 }
 
-static void send_hint(struct cluster *cluster)
+void relay_send_hint(struct cluster *cluster, bool has_new_events, bool has_moved_scenes)
 {
     Sl__BusMessage message = SL__BUS_MESSAGE__INIT;
-    message.look_again = true;
+    message.has_new_events = has_new_events;
+    message.has_moved_scenes = has_moved_scenes;
     if (bus_status(cluster->bus).is_connected) /* a late hint is of no use */
-        bus_send(cluster->bus, &message);
+        bus_send(cluster->bus, TOPIC_OF_ALL, &message);
 }
 
 /* ---- Scripts ---- */
@@ -98,12 +63,10 @@ static void note_reload(struct cluster *cluster, const Sl__Scripts *reload)
 
 static void apply_groups(struct cluster *cluster, const Sl__ClusterEvent__Groups *groups)
 {
-    struct member *member = hash_map_find(cluster->members, KEY_OF(groups->player_id));
+    struct member *member = members_find(cluster, groups->player_id);
     if (!member || !groups->membership)
         return;
-    set_groups(member, groups->player_id, groups->membership->party_id, groups->membership->guild);
-    for (size_t i = 0; i < groups->n_friend_ids; i++)
-        arrput(member->self_and_friend_ids, groups->friend_ids[i]);
+    members_set_groups(cluster, member, groups);
 
     Sl__Command command = SL__COMMAND__INIT;
     command.player_id = groups->player_id;
@@ -139,6 +102,15 @@ static void apply_order(struct cluster *cluster, const Sl__ClusterEvent *event)
     queue_command(cluster, &command);
 }
 
+/* Its listener may have come here meanwhile. */
+static void send_whisper(struct cluster *cluster, Sl__Delivery *whisper)
+{
+    if (members_find(cluster, whisper->player_ids[0]))
+        deliver(cluster, whisper);
+    else
+        publish(cluster, topic_of_player(whisper->player_ids[0]), whisper);
+}
+
 static void apply_event(struct cluster *cluster, const Sl__ClusterEvent *event)
 {
     switch (event->body_case) {
@@ -148,9 +120,11 @@ static void apply_event(struct cluster *cluster, const Sl__ClusterEvent *event)
     case SL__CLUSTER_EVENT__BODY_NOTICE:
         deliver(cluster, event->notice);
         break;
-    case SL__CLUSTER_EVENT__BODY_WHISPER: /* its listener may have come here meanwhile */
-        deliver(cluster, event->whisper);
-        publish(cluster, event->whisper);
+    case SL__CLUSTER_EVENT__BODY_WHISPER:
+        send_whisper(cluster, event->whisper);
+        break;
+    case SL__CLUSTER_EVENT__BODY_INSTANCE:
+        hand_off_to_instance(cluster, event->instance);
         break;
     case SL__CLUSTER_EVENT__BODY_ORDER:
         apply_order(cluster, event);
@@ -177,15 +151,6 @@ static void apply_events(struct cluster *cluster, uint8_t *events)
     arrfree(events);
 }
 
-/* A node's journal should not hold the whispers of players on other nodes. */
-static bool may_have_listener(const struct cluster *cluster, const Sl__Delivery *chat)
-{
-    for (size_t i = 0; i < chat->n_player_ids; i++)
-        if (hash_map_find(cluster->members, KEY_OF(chat->player_ids[i])))
-            return true;
-    return chat->n_player_ids == 0;
-}
-
 static void read_bus(struct cluster *cluster)
 {
     uint8_t *messages = bus_take(cluster->bus);
@@ -193,10 +158,12 @@ static void read_bus(struct cluster *cluster)
     while (frame_take(&rest, SIZE_MAX, &packed) == FRAME_READY) {
         const Sl__BusMessage *message =
             arena_unpack(&cluster->arena, &sl__bus_message__descriptor, packed);
-        if (message && message->chat && may_have_listener(cluster, message->chat))
+        if (message && message->chat)
             deliver(cluster, message->chat);
-        if (message && message->look_again)
+        if (message && message->has_new_events)
             event_log_look_again(cluster->event_log);
+        if (message && message->has_moved_scenes)
+            lease_look_again(cluster->lease);
     }
     arrfree(messages);
 }
@@ -206,7 +173,7 @@ void relay_gather_commands(struct cluster *cluster)
     bool has_written;
     apply_events(cluster, event_log_take(cluster->event_log, &has_written));
     if (has_written)
-        send_hint(cluster);
+        relay_send_hint(cluster, true, false);
     read_bus(cluster);
 }
 
@@ -251,14 +218,7 @@ static void ask_database_for_player(struct cluster *cluster, const Sl__Command *
 static void take_join(struct cluster *cluster, const Sl__Command *command)
 {
     Sl__PlayerRecord record = *command->join;
-    relay_forget_player(cluster, record.player_id);
-    struct member *member = allocate_zeroed(1, sizeof *member);
-    snprintf(member->name, sizeof member->name, "%s", record.name);
-    set_groups(member, record.player_id, record.party_id, record.guild);
-    for (size_t i = 0; i < record.n_friends; i++)
-        arrput(member->self_and_friend_ids, record.friends[i]->player_id);
-    hash_map_add(&cluster->members, KEY_OF(record.player_id), member);
-
+    members_add(cluster, &record);
     Sl__Command join = *command;
     record.n_friends = 0;
     join.join = &record;
@@ -267,21 +227,41 @@ static void take_join(struct cluster *cluster, const Sl__Command *command)
     cluster->arrival_count += record.carried != NULL;
 }
 
+/* Sends it to the other nodes that have listeners, and leaves it addressed to all of them. */
+static void publish_to_group(struct cluster *cluster, const struct member *speaker,
+                             Sl__Delivery *delivery)
+{
+    Sl__Scope scope = delivery->message->chat->scope;
+    if (scope == SL__SCOPE__SCOPE_WORLD) {
+        delivery->to_world = true;
+        publish(cluster, TOPIC_OF_ALL, delivery);
+    } else if (scope == SL__SCOPE__SCOPE_PARTY) {
+        delivery->party_id = speaker->party_id;
+        publish(cluster, topic_of_party(speaker->party_id), delivery);
+    } else if (scope == SL__SCOPE__SCOPE_GUILD) {
+        delivery->guild = speaker->guild;
+        publish(cluster, topic_of_guild(speaker->guild), delivery);
+    } else {
+        Sl__Delivery to_one = *delivery;
+        to_one.n_player_ids = 1;
+        arrput(delivery->player_ids, speaker->id);
+        for (size_t i = 0; i < arrlenu(speaker->friend_ids); i++) {
+            to_one.player_ids = &speaker->friend_ids[i];
+            if (members_find(cluster, speaker->friend_ids[i]))
+                arrput(delivery->player_ids, speaker->friend_ids[i]);
+            else
+                publish(cluster, topic_of_player(speaker->friend_ids[i]), &to_one);
+        }
+        delivery->n_player_ids = arrlenu(delivery->player_ids);
+    }
+}
+
 static void say_to_group(struct cluster *cluster, const Sl__Command *command,
                          const struct member *speaker)
 {
     const Sl__SayIntent *say = command->intent->say;
-    Sl__Delivery delivery = SL__DELIVERY__INIT;
-    delivery.to_world = say->scope == SL__SCOPE__SCOPE_WORLD;
-    if (say->scope == SL__SCOPE__SCOPE_PARTY) {
-        delivery.party_id = speaker->party_id;
-    } else if (say->scope == SL__SCOPE__SCOPE_GUILD) {
-        delivery.guild = speaker->guild;
-    } else if (say->scope == SL__SCOPE__SCOPE_FRIENDS) {
-        delivery.n_player_ids = arrlenu(speaker->self_and_friend_ids);
-        delivery.player_ids = speaker->self_and_friend_ids;
-    }
-    if (!delivery.to_world && !delivery.party_id && !*delivery.guild && !delivery.n_player_ids) {
+    if ((say->scope == SL__SCOPE__SCOPE_PARTY && !speaker->party_id) ||
+        (say->scope == SL__SCOPE__SCOPE_GUILD && !*speaker->guild)) {
         refuse(cluster, command, SL__REFUSAL__CAUSE__NOT_A_MEMBER);
         return;
     }
@@ -292,14 +272,16 @@ static void say_to_group(struct cluster *cluster, const Sl__Command *command,
     Sl__Message message = SL__MESSAGE__INIT;
     message.body_case = SL__MESSAGE__BODY_CHAT;
     message.chat = &chat;
+    Sl__Delivery delivery = SL__DELIVERY__INIT;
     delivery.message = &message;
-    delivery.sender_id = command->player_id;
-    publish(cluster, &delivery);
+    delivery.sender_id = speaker->id;
+    publish_to_group(cluster, speaker, &delivery);
 
     /* An entity's id means something only on its own node. */
-    const struct entity_state *entity = world_find_player(cluster->parts.world, command->player_id);
+    const struct entity_state *entity = world_find_player(cluster->parts.world, speaker->id);
     chat.speaker_id = entity ? entity->id : 0;
     deliver(cluster, &delivery);
+    arrfree(delivery.player_ids);
     free(chat.text);
 }
 
@@ -308,16 +290,19 @@ static bool is_on_this_node(const struct cluster *cluster, struct bytes name)
     char *text = text_from_bytes(name);
     const struct entity_state *entity = world_find_name(cluster->parts.world, text);
     free(text);
-    return entity && hash_map_find(cluster->members, KEY_OF(entity->player_id));
+    return entity && members_find(cluster, entity->player_id);
 }
 
 static bool take_chat(struct cluster *cluster, const Sl__Command *command)
 {
     const Sl__SayIntent *say = command->intent->say;
-    const struct member *speaker = hash_map_find(cluster->members, KEY_OF(command->player_id));
-    if (!speaker || say->scope == SL__SCOPE__SCOPE_NEAR || say->scope == SL__SCOPE__SCOPE_SCENE)
+    const struct member *speaker = members_find(cluster, command->player_id);
+    bool is_for_group =
+        say->scope == SL__SCOPE__SCOPE_WORLD || say->scope == SL__SCOPE__SCOPE_PARTY ||
+        say->scope == SL__SCOPE__SCOPE_GUILD || say->scope == SL__SCOPE__SCOPE_FRIENDS;
+    if (!speaker || (!is_for_group && say->scope != SL__SCOPE__SCOPE_WHISPER))
         return false;
-    if (say->scope != SL__SCOPE__SCOPE_WHISPER)
+    if (is_for_group)
         say_to_group(cluster, command, speaker);
     else if (is_on_this_node(cluster, bytes_of_field(say->to_name)))
         return false;
@@ -333,7 +318,7 @@ bool relay_take_command(struct cluster *cluster, const Sl__Command *command)
         return true;
     }
     if (command->body_case == SL__COMMAND__BODY_LEAVE) {
-        relay_forget_player(cluster, command->player_id);
+        members_remove(cluster, command->player_id);
         ask_database(cluster, command);
     }
     if (command->body_case != SL__COMMAND__BODY_INTENT)

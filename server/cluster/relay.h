@@ -8,14 +8,13 @@
 /* False for a command that should go to the world as it is. */
 bool relay_take_command(struct cluster *cluster, const Sl__Command *command);
 
-/* A player has left for another node, and so is still online. */
-void relay_forget_player(struct cluster *cluster, uint32_t player_id);
-
 /* Queues what has come from the database and from the bus. */
 void relay_gather_commands(struct cluster *cluster);
 
+/* Has the other nodes look at the database now, and not in their next round. */
+void relay_send_hint(struct cluster *cluster, bool has_new_events, bool has_moved_scenes);
+
 void relay_share_event(struct cluster *cluster, Sl__ClusterEvent *event);
-void relay_free(struct cluster *cluster);
 
 /* Of the scripts that a node starts with, as a reload to the same would give. */
 uint64_t relay_hash_scripts(const struct script *scripts, size_t count);

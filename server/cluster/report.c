@@ -6,6 +6,7 @@
 #include <common/array.h>
 #include <common/figures.h>
 
+#include "placement.h"
 #include "state.h"
 
 bool cluster_is_healthy(struct cluster *cluster, struct failure *failure)
@@ -18,6 +19,26 @@ bool cluster_is_healthy(struct cluster *cluster, struct failure *failure)
            (!cluster->drain_began_ns || failed(failure, "this node is draining"));
 }
 
+/* For an instanced scene: a node with players in a copy of it, or else the next to open one. */
+static const struct node *host_to_show(const struct cluster *cluster, size_t scene_index)
+{
+    const struct node_view *view = cluster->view;
+    if (!cluster->content->scenes[scene_index].is_instanced)
+        return node_view_find(view, view->host_ids[scene_index]);
+    for (size_t i = 0; i < arrlenu(view->nodes); i++)
+        if (view->nodes[i].occupied[scene_index])
+            return &view->nodes[i];
+    return node_view_find(view, placement_choose(view, scene_index));
+}
+
+static size_t count_unhosted(const struct cluster *cluster)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < cluster->view->scene_count; i++)
+        count += !host_to_show(cluster, i);
+    return count;
+}
+
 void cluster_report(struct cluster *cluster, struct counter **counters)
 {
     struct event_log_status events = event_log_status(cluster->event_log);
@@ -28,17 +49,19 @@ void cluster_report(struct cluster *cluster, struct counter **counters)
     counter_add(counters, "cluster_scenes", "Scenes that this node hosts.",
                 (double)node_view_count_hosted(view, cluster->node_id));
     counter_add(counters, "cluster_unhosted_scenes", "Scenes that no node hosts.",
-                (double)node_view_count_hosted(view, 0));
+                (double)count_unhosted(cluster));
     counter_add(counters, "cluster_lease_healthy", "1 while this node's lease is being renewed.",
                 lease_is_healthy(cluster->lease, &(struct failure){0}));
-    counter_add(counters, "cluster_handoffs_total", "Players who left this world for another node.",
+    counter_add(counters, "cluster_handoffs_total",
+                "Players who left for another node or an instance.",
                 (double)cluster->hand_off_count);
     counter_add(counters, "cluster_arrivals_total", "Players who came from another node's world.",
                 (double)cluster->arrival_count);
     counter_add(counters, "cluster_queued_requests",
                 "Changes to groups that wait for the database.", (double)events.waiting_count);
-    counter_add(counters, "cluster_statements_total", "SQL statements for groups and events.",
-                (double)events.statement_count);
+    counter_add(counters, "cluster_statements_total",
+                "SQL statements for leases, groups and events.",
+                (double)(events.statement_count + lease_statement_count(cluster->lease)));
     counter_add(counters, "cluster_bus_connected", "1 while NATS can be reached.",
                 bus.is_connected);
     counter_add(counters, "cluster_bus_messages_total", "Messages sent to NATS.",
@@ -54,7 +77,7 @@ json_t *cluster_json(const struct cluster *cluster)
     const struct node_view *view = cluster->view;
     json_t *scenes = json_array(), *nodes = json_array();
     for (size_t i = 0; i < view->scene_count; i++) {
-        const struct node *host = node_view_find(view, view->host_ids[i]);
+        const struct node *host = host_to_show(cluster, i);
         json_array_append_new(scenes,
                               json_pack("{ss so ss? ss?}", "name", cluster->content->scenes[i].name,
                                         "index", json_of_count(i), "node", host ? host->name : NULL,

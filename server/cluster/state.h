@@ -24,7 +24,10 @@ struct cluster {
     struct node_view *view; /* the one that the world was last told of */
     bool world_knows_view;
     char **former_web_addresses; /* of nodes that have left, oldest first */
-    struct hash_map *members;    /* this node's players, by id; see relay.c */
+    struct hash_map *members;    /* by player id; see members.h */
+    struct hash_map *visitors;   /* by player id; see hand_offs.c */
+    uint8_t *occupied_scenes;    /* scratch for the lease's report */
+    uint64_t sweep_at_ns;
     struct arena arena;
     uint64_t scripts_hash;
     uint64_t drain_began_ns, drained_since_ns; /* 0 for not */

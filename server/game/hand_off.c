@@ -20,7 +20,9 @@ bool hand_off_set_out(struct entity *player, const struct scene_plan *plan,
 {
     struct place *bound_for = &player_of(player)->bound_for;
     *bound_for = (struct place){0};
-    if (plan == plan_of(player) || !is_elsewhere(game_of(player), plan))
+    const struct game *game = game_of(player);
+    bool may_be_elsewhere = is_elsewhere(game, plan) || (game->is_elsewhere && plan->is_instanced);
+    if (plan == plan_of(player) || !may_be_elsewhere)
         return false;
     *bound_for = (struct place){plan, position ? *position : pick_spawn(plan, &player->scene->rng)};
     movement_stop(player);

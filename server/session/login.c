@@ -6,6 +6,7 @@
 #include <common/array.h>
 #include <common/clock.h>
 
+#include "redirects.h"
 #include "session.h"
 
 static struct session *find_playing(const struct sessions *sessions, const char *folded_name)
@@ -171,7 +172,7 @@ bool login_begin_load(struct sessions *sessions, struct session *session)
     return true;
 }
 
-static void mark_loads_stale(struct sessions *sessions, const char *folded_name)
+void login_mark_stale_loads_of(struct sessions *sessions, const char *folded_name)
 {
     for (size_t i = 0; i < arrlenu(sessions->loading); i++)
         if (strcmp(sessions->loading[i]->folded_name, folded_name) == 0)
@@ -181,7 +182,7 @@ static void mark_loads_stale(struct sessions *sessions, const char *folded_name)
 void login_mark_stale_loads(struct sessions *sessions)
 {
     for (size_t i = 0; i < arrlenu(sessions->departed_names); i++) {
-        mark_loads_stale(sessions, sessions->departed_names[i]);
+        login_mark_stale_loads_of(sessions, sessions->departed_names[i]);
         free(sessions->departed_names[i]);
     }
     arrclear(sessions->departed_names);
@@ -231,8 +232,8 @@ static void place_player(struct sessions *sessions, struct session *session,
     } else if (place == PLACE_NOT_YET) {
         session_set_state(sessions, session, SESSION_QUEUED);
     } else {
-        mark_loads_stale(sessions, session->folded_name);
-        session_leave(sessions, session, &redirect);
+        login_mark_stale_loads_of(sessions, session->folded_name);
+        redirect_when_saved(sessions, session, &redirect);
     }
 }
 
@@ -283,7 +284,7 @@ static void settle_login(struct sessions *sessions, struct session *session,
                                         : SL__REASON__REASON_WRONG_KEY);
         break;
     case LOGIN_ELSEWHERE:
-        session_end_elsewhere(sessions, session, &result->owner);
+        redirect_login(sessions, session, &result->owner);
         break;
     case LOGIN_UNAVAILABLE:
         session_end(sessions, session, SL__REASON__REASON_STORAGE_UNAVAILABLE);

@@ -17,6 +17,7 @@ void login_admit_loaded(struct sessions *sessions);
 
 /* Marks the loads of those who have just left, since their saves came later. */
 void login_mark_stale_loads(struct sessions *sessions);
+void login_mark_stale_loads_of(struct sessions *sessions, const char *folded_name);
 
 /* Lists the names that no new account may take. */
 void login_reserve_names(struct sessions *sessions);

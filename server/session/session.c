@@ -20,6 +20,8 @@ static void enter_state(struct sessions *sessions, struct session *session,
     sessions->state_counts[state]++;
     if (is_anonymous(state))
         DL_APPEND(sessions->anonymous, session);
+    else if (state == SESSION_LEAVING)
+        DL_APPEND(sessions->leaving, session);
 }
 
 struct session *session_create(struct sessions *sessions, struct connection *connection)
@@ -38,6 +40,8 @@ void session_set_state(struct sessions *sessions, struct session *session, enum 
     sessions->state_counts[session->state]--;
     if (is_anonymous(session->state))
         DL_DELETE(sessions->anonymous, session);
+    else if (session->state == SESSION_LEAVING)
+        DL_DELETE(sessions->leaving, session);
     enter_state(sessions, session, state);
 }
 
@@ -157,56 +161,14 @@ void session_end(struct sessions *sessions, struct session *session, Sl__Reason 
     session_end_with_note(sessions, session, reason, NULL);
 }
 
-/* ---- Going to another node ---- */
-
-void session_leave(struct sessions *sessions, struct session *session,
-                   const struct redirect *redirect)
+void session_end_with_bye(struct sessions *sessions, struct session *session, Sl__Bye *bye)
 {
-    if (session->state == SESSION_PLAYING) {
-        hash_map_remove(&sessions->playing, text_key(session->folded_name));
-        sync_remove_client(sessions->options.sync, session->sync_client);
-        session->sync_client = NULL;
-    }
-    session->redirect = copy_bytes(redirect, sizeof *redirect);
-    session_set_state(sessions, session, SESSION_LEAVING);
-}
-
-static void end_with_redirect(struct sessions *sessions, struct session *session,
-                              const struct node_address *address, struct bytes ticket)
-{
-    Sl__Redirect redirect = SL__REDIRECT__INIT;
-    redirect.game_address = (char *)address->game;
-    redirect.web_address = (char *)address->web;
-    redirect.ticket = (ProtobufCBinaryData){ticket.size, (uint8_t *)ticket.data};
-    Sl__Bye bye = SL__BYE__INIT;
-    bye.reason = SL__REASON__REASON_REDIRECT;
-    bye.redirect = &redirect;
-    /* Only a client that is too old to follow it shows this. */
-    bye.detail = format_text("your player is on another server: connect to %s", address->game);
     Sl__Frame frame = SL__FRAME__INIT;
-    frame.bye = &bye;
+    frame.bye = bye;
     session_write(session, &frame);
-    free(bye.detail);
-
-    sessions->disconnect_counts[bye.reason]++;
+    sessions->disconnect_counts[bye->reason]++;
     release(sessions, session);
     session_set_state(sessions, session, SESSION_ENDED);
-}
-
-void session_end_left(struct sessions *sessions, struct session *session)
-{
-    uint8_t *ticket = NULL;
-    append_bytes(&ticket, session->redirect->secret, TICKET_SECRET_BYTES);
-    append_bytes(&ticket, session->name, strlen(session->name));
-    end_with_redirect(sessions, session, &session->redirect->address,
-                      (struct bytes){ticket, arrlenu(ticket)});
-    arrfree(ticket);
-}
-
-void session_end_elsewhere(struct sessions *sessions, struct session *session,
-                           const struct node_address *address)
-{
-    end_with_redirect(sessions, session, address, (struct bytes){0});
 }
 
 /* ---- Bans ---- */

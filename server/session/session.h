@@ -34,14 +34,8 @@ void session_end_with_note(struct sessions *sessions, struct session *session, S
 void session_end_banned(struct sessions *sessions, struct session *session, int64_t until_unix_s,
                         const char *note);
 
-/* Its player is no longer this node's. It hears and is told nothing until session_end_left(). */
-void session_leave(struct sessions *sessions, struct session *session,
-                   const struct redirect *redirect);
-void session_end_left(struct sessions *sessions, struct session *session);
-
-/* Sends a login on to the node that has its player, with no ticket. */
-void session_end_elsewhere(struct sessions *sessions, struct session *session,
-                           const struct node_address *address);
+/* For one that is not playing. */
+void session_end_with_bye(struct sessions *sessions, struct session *session, Sl__Bye *bye);
 
 /* Takes the session with that ticket off the loading list. NULL when it has gone meanwhile. */
 struct session *session_take_loading(struct sessions *sessions, uint64_t ticket);

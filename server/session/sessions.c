@@ -92,11 +92,8 @@ void sessions_gather_commands(struct sessions *sessions)
 {
     advance_clock(sessions);
     queue_finished_saves(sessions);
-    uint64_t hand_off_serial = store_hand_offs_saved_through(sessions->options.store);
     for (size_t i = 0; i < arrlenu(sessions->all); i++) {
         struct session *session = sessions->all[i];
-        if (session->state == SESSION_LEAVING && session->redirect->serial <= hand_off_serial)
-            session_end_left(sessions, session);
         if (session->state != SESSION_ENDED)
             messages_read(sessions, session);
         if (session->state != SESSION_ENDED)
@@ -112,15 +109,6 @@ void sessions_gather_commands(struct sessions *sessions)
 void sessions_note_departure(struct sessions *sessions, const char *name)
 {
     arrput(sessions->departed_names, name_fold(bytes_of_text(name)));
-}
-
-void sessions_redirect(struct sessions *sessions, const char *name, const struct redirect *redirect)
-{
-    sessions_note_departure(sessions, name);
-    struct session *session =
-        hash_map_find(sessions->playing, text_key(arrlast(sessions->departed_names)));
-    if (session)
-        session_leave(sessions, session, redirect);
 }
 
 size_t sessions_count_players(const struct sessions *sessions)
@@ -243,6 +231,8 @@ void sessions_destroy(struct sessions *sessions)
     sweep_ended(sessions); /* those that were turned away meanwhile */
     if (sessions->token_checker)
         token_checker_destroy(sessions->token_checker);
+    if (sessions->redirect_timer)
+        event_free(sessions->redirect_timer);
     address_limits_free(&sessions->address_limits);
     hash_map_clear(&sessions->reserved_names, NULL);
     for (size_t i = 0; i < arrlenu(sessions->departed_names); i++)

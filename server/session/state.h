@@ -71,12 +71,13 @@ struct session {
     struct token_check *token_check; /* while VERIFYING */
     uint64_t arrived_ns; /* when it came with a hand-off's ticket, whose secret is in `key`; or 0 */
     struct redirect *redirect; /* while LEAVING */
+    uint64_t left_ns;
     uint64_t login_ticket;
     bool may_create;    /* an account, if the name has none */
     bool load_is_stale; /* the player was saved, banned or muted after the load began */
     uint32_t player_id;
     int64_t muted_until_unix_s;
-    struct session *prev, *next; /* among the anonymous */
+    struct session *prev, *next; /* among the anonymous, or those leaving */
 };
 
 struct delivery {
@@ -100,6 +101,8 @@ struct sessions {
 
     struct session **all;      /* in the order in which they connected */
     struct session *anonymous; /* CONNECTED or VERIFYING; the longest in its state first */
+    struct session *leaving;
+    struct event *redirect_timer; /* NULL until somebody leaves */
     struct session **by_port;
     struct hash_map *playing; /* by folded name */
     struct session **loading;

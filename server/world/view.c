@@ -1,6 +1,7 @@
 #include <world/view.h>
 
 #include <game/creatures.h>
+#include <game/scenes.h>
 
 #include "state.h"
 
@@ -36,6 +37,9 @@ struct scene_view world_scene(const struct world *world, size_t scene_index)
         .plan = plan,
         .plan_index = (uint32_t)(plan - world_content(world)->scenes),
         .generation = scene->handle.generation,
+        .player_count = state_of_scene(scene)->player_count,
+        .owner_party_id = state_of_scene(scene)->owner_party_id,
+        .owner_player_id = state_of_scene(scene)->owner_player_id,
         .aoi = scene->aoi,
         .entities = {scene->slots, arrlenu(scene->slots)},
         .changed = {scene->changed_slots, arrlenu(scene->changed_slots)},
@@ -52,6 +56,12 @@ uint32_t world_scene_of_plan(const struct world *world, size_t plan_index)
         if (state_of_scene(instances[i])->plan == plan)
             return instances[i]->handle.index;
     return NO_SCENE;
+}
+
+const struct scene_plan *world_instance_left_by(const struct world *world, uint32_t player_id)
+{
+    const struct scene *scene = scene_left_by(world->game, player_id);
+    return scene ? state_of_scene(scene)->plan : NULL;
 }
 
 /* ---- Entities ---- */

@@ -14,7 +14,8 @@
 struct server_process nodes[NODE_COUNT];
 const char *last_output = shell_output;
 
-static const char *const NODE_NAMES[] = {"west", "east"}, *const SCENES[] = {"town", "field,crypt"};
+static const char *const NODE_NAMES[] = {"west", "east"}, *const SCENES[] = {"town,crypt",
+                                                                             "field,crypt"};
 static char nats_url[64];
 static int silent_socket = -1;
 static struct client_buffers *buffers;
@@ -28,7 +29,7 @@ void start_node(enum node_name node)
     /* clang-format off */
     const char *const flags[] = {
         "--data", "world", "--db", test_database(), "--nats", nats_url, "--node", NODE_NAMES[node],
-        "--scenes", SCENES[node], "--tick-hz", "50", "--record", journal, "--lease", "8",
+        "--scenes", SCENES[node], "--tick-hz", "50", "--record", journal, "--lease", "5",
         "--admin", "127.0.0.1:0", "--admin-token", "token", NULL};
     /* clang-format on */
     struct failure failure;
@@ -46,6 +47,8 @@ static int start_nodes(void **state)
     buffers = client_buffers_create();
     start_node(WEST);
     start_node(EAST);
+    for (enum node_name node = WEST; node < NODE_COUNT; node++)
+        WAIT_UNTIL(strstr(ask_node(node, "/cluster.json", NULL), "1,\"node\":\"east\""));
     return result;
 }
 

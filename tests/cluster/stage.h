@@ -1,5 +1,5 @@
-/* Two real nodes and their players, in real time. WEST prefers the town, and EAST the field and the
- * crypt, which is instanced. Each call that waits fails the test after a minute. */
+/* Two real nodes and their players, in real time. WEST prefers the town, EAST the field, and both
+ * the crypt, which is instanced. Each call that waits fails the test after 20 s. */
 #pragma once
 
 #include <harness/server_process.h>

@@ -1,4 +1,4 @@
-/* What holds across nodes, on real PostgreSQL and NATS. tests/deep/cluster_rules.sh runs it, and
+/* What holds across nodes, on real PostgreSQL and NATS. tests/cluster/rules.sh runs it, and
  * `fault_check cluster` breaks things. */
 #include <common/clock.h>
 #include <shell.h>
@@ -27,6 +27,24 @@ static void form_party(struct player *ada, struct player *bo)
     expect_heard(ada, "notice JOINED PARTY Bo");
     expect_heard(bo, "notice JOINED PARTY Bo");
     expect_heard(bo, "notice MEMBER PARTY Ada");
+}
+
+/* Tells one copy of a scene from every other in the cluster. */
+static uint32_t copy_of(const struct player *player)
+{
+    return instance_of(player) * NODE_COUNT + player->node;
+}
+
+/* Puts three players in the scene, and waits until both nodes know of them. */
+static void add_load(const char *scene)
+{
+    static const char *const names[] = {"Al", "Di", "Ed"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        enter(names[i], scene);
+    char *wanted = format_text("%s\",\"players\":3", nodes[*scene == 't' ? WEST : EAST].http.text);
+    for (enum node_name node = WEST; node < NODE_COUNT; node++)
+        WAIT_UNTIL(strstr(ask_node(node, "/cluster.json", NULL), wanted));
+    free(wanted);
 }
 
 static void assert_journals_replay(void)
@@ -147,19 +165,55 @@ static void party_spans_nodes_and_shares_an_instance(void **state)
     expect_heard(ada, "notice MEMBER PARTY Bo");
     teleport(bo, "crypt");
     teleport(cy, "crypt");
-    uint32_t theirs = instance_of(ada);
-    assert_int_equal(instance_of(bo), theirs);
-    assert_int_not_equal(instance_of(cy), theirs);
+    uint32_t theirs = copy_of(ada);
+    assert_int_equal(copy_of(bo), theirs);
+    assert_int_not_equal(copy_of(cy), theirs);
 
     /* With both on the other node for a while, the copy is still theirs. */
-    teleport(ada, "town");
-    teleport(bo, "town");
+    const char *elsewhere = ada->node == WEST ? "field" : "town";
+    teleport(ada, elsewhere);
+    teleport(bo, elsewhere);
     teleport(bo, "crypt");
-    assert_int_equal(instance_of(bo), theirs);
+    assert_int_equal(copy_of(bo), theirs);
     assert_null(strstr(bo->heard, "LEFT"));
     assert_null(strstr(cy->heard, "ready?"));
     client_close(ada->client);
     expect_heard(bo, "notice LEFT PARTY Ada");
+    assert_journals_replay();
+}
+
+static void copy_opens_on_the_least_loaded_node_and_its_party_and_its_logins_find_it(void **state)
+{
+    (void)state;
+    struct player *ada = enter("Ada", "town");
+    add_load("field");
+    teleport(ada, "crypt");
+    assert_int_equal(ada->node, WEST);
+    uint32_t hers = copy_of(ada);
+
+    /* She went in alone, and now her node is the busier one. */
+    static const char *const names[] = {"Fay", "Gus", "Hal", "Ivy", "Jo"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        enter(names[i], "town");
+    struct player *bo = enter("Bo", "field"), *cy = enter("Cy", "town");
+    WAIT_UNTIL(strstr(ask_node(WEST, "/cluster.json", NULL), "\"players\":7") &&
+               strstr(ask_node(EAST, "/cluster.json", NULL), "\"players\":7"));
+    teleport(cy, "crypt");
+    assert_int_equal(cy->node, EAST);
+    form_party(ada, bo);
+    teleport(bo, "crypt");
+    assert_int_equal(copy_of(bo), hers);
+
+    uint32_t his = copy_of(cy);
+    client_close(cy->client);
+    WAIT_UNTIL(ask_database("SELECT count(*) FROM online_players WHERE name = 'Cy'") == 0);
+    cy = connect_player("Cy", WEST, NO_TICKET);
+    WAIT_UNTIL(is_in(cy, "crypt"));
+    assert_int_equal(copy_of(cy), his);
+
+    /* A copy does not outlive its node. */
+    ask_node(EAST, "/drain", "{}");
+    WAIT_UNTIL(cy->node == WEST && is_in(cy, "town"));
     assert_journals_replay();
 }
 
@@ -277,7 +331,7 @@ static void reload_reaches_all_and_keeps_out_a_node_with_the_old_scripts(void **
     expect_heard(bo, "call fresh");
 
     assert_true(server_process_stop(&nodes[WEST], &(struct failure){0}));
-    WAIT_UNTIL(ask_database("SELECT count(*) FROM scenes") == 3);
+    WAIT_UNTIL(ask_database("SELECT count(*) FROM scenes") == 2);
     assert_int_equal(run_node("--node late --data old"), 2);
     assert_contains(last_output, "node late has other scripts than node east");
     start_node(WEST);
@@ -327,7 +381,7 @@ static void drain_hands_over_scenes_and_players_and_a_restart_takes_them_back(vo
 int main(int argc, char **argv)
 {
     if (!getenv("SIGHTLINE_TEST_NATS") || !getenv("SIGHTLINE_TEST_POSTGRES")) {
-        fputs("test_cluster: run it through tests/deep/cluster_rules.sh\n", stderr);
+        fputs("test_cluster: run it through tests/cluster/rules.sh\n", stderr);
         return 2;
     }
     if (argc > 1)
@@ -338,6 +392,7 @@ int main(int argc, char **argv)
         cluster_test(ticket_works_once_and_a_lost_one_costs_nothing),
         cluster_test(chat_reaches_other_nodes),
         cluster_test(party_spans_nodes_and_shares_an_instance),
+        cluster_test(copy_opens_on_the_least_loaded_node_and_its_party_and_its_logins_find_it),
         cluster_test(guild_spans_nodes_and_is_stored_before_it_is_told),
         cluster_test(full_guild_admits_nobody),
         cluster_test(friends_span_nodes),

@@ -217,7 +217,7 @@ int check_cluster(int argc, char **argv)
         argc, argv);
 
     static struct trial trial; /* the relays' threads use it until the program ends */
-    const char *folder = cluster_world_write(SCENE_SIDE_M, &trial.failure);
+    const char *folder = cluster_world_write(SCENE_SIDE_M, true, &trial.failure);
     if (!folder || !services_start(&trial.services, &trial.failure)) {
         log_error("%s", trial.failure.text);
         return EXIT_RUN_FAILED;
@@ -231,6 +231,7 @@ int check_cluster(int argc, char **argv)
                                  .count = NODE_COUNT,
                                  .lease_s = LEASE_S,
                                  .has_relays = true,
+                                 .keeps_journals = true,
                                  .log_stream = is_verbose ? NULL : log_stream};
     trial.travellers =
         travellers_create(&(struct travellers_options){.nodes = &trial.nodes,
@@ -248,6 +249,9 @@ int check_cluster(int argc, char **argv)
     if (!nodes_stop(&trial.nodes, &trial.failure))
         passed = verdict(false, "at the end, %s", trial.failure.text);
     services_stop(&trial.services);
+    uint32_t replayed_count = nodes_replay_journals(&trial.nodes);
+    passed &= verdict(replayed_count == trial.nodes.start_count, "%u of %u journals replayed alone",
+                      replayed_count, trial.nodes.start_count);
 
     fclose(log_stream);
     if (!passed)

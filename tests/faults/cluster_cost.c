@@ -31,8 +31,10 @@ static struct totals read_totals(struct nodes *nodes, struct travellers *travell
         .time_s = ns_to_s(monotonic_ns()),
         .node_cpu_s = nodes_sum_counter(nodes, "process_cpu_seconds_total"),
         .service_cpu_s = services_cpu_s(nodes->services),
-        .bus_messages = nodes_sum_counter(nodes, "cluster_bus_messages_total"),
-        .statements = nodes_sum_counter(nodes, "store_statements_total"),
+        .bus_messages = nodes_sum_counter(nodes, "cluster_bus_messages_total") +
+                        nodes_sum_counter(nodes, "cluster_bus_received_total"),
+        .statements = nodes_sum_counter(nodes, "store_statements_total") +
+                      nodes_sum_counter(nodes, "cluster_statements_total"),
         .handoffs = (double)travellers_tally(travellers)->handoff_count,
     };
 }
@@ -132,7 +134,7 @@ int check_cluster_cost(int argc, char **argv)
     size_t run_count = cli_parse_numbers("nodes", node_list, 2, MAX_NODES, node_counts, MAX_NODES);
 
     struct failure failure;
-    struct nodes nodes = {.data_folder = cluster_world_write(SCENE_SIDE_M, &failure),
+    struct nodes nodes = {.data_folder = cluster_world_write(SCENE_SIDE_M, false, &failure),
                           .lease_s = LEASE_S,
                           .log_stream = stderr};
     json_t *runs = json_array();

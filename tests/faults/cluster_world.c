@@ -54,7 +54,7 @@ static bool make_folder(const char *parent, const char *name, struct failure *fa
     return is_made;
 }
 
-const char *cluster_world_write(float side_m, struct failure *failure)
+const char *cluster_world_write(float side_m, bool has_instances, struct failure *failure)
 {
     const char *folder = scratch_create(failure);
     bool is_written = folder && make_folder(folder, "maps", failure) &&
@@ -64,8 +64,10 @@ const char *cluster_world_write(float side_m, struct failure *failure)
                                          "name,audience,saved\ngold,owner,yes\n", failure);
     json_t *scenes = json_array();
     for (int scene = 0; is_written && scene < CLUSTER_SCENE_COUNT; scene++) {
-        json_array_append_new(scenes, json_pack("{soso}", "name", json_sprintf("s%d", scene), "map",
-                                                json_sprintf("s%d.json", scene)));
+        bool is_instanced = has_instances && scene == CLUSTER_SCENE_COUNT - 1;
+        json_array_append_new(scenes, json_pack("{sososs}", "name", json_sprintf("s%d", scene),
+                                                "map", json_sprintf("s%d.json", scene), "instanced",
+                                                is_instanced ? "yes" : "no"));
         is_written = write_map(folder, scene, side_m, failure);
     }
     is_written = is_written && scratch_write_table(folder, "scenes.csv", scenes, failure);

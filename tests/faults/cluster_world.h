@@ -13,7 +13,7 @@ enum {
 };
 
 /* Writes a scratch folder, and gives its path or NULL. */
-const char *cluster_world_write(float side_m, struct failure *failure);
+const char *cluster_world_write(float side_m, bool has_instances, struct failure *failure);
 
 struct vec2 cluster_world_pick_portal(float side_m, struct rng *rng);
 

@@ -9,7 +9,6 @@
 #include <common/cli.h>
 #include <common/log.h>
 #include <common/memory.h>
-#include <common/paths.h>
 #include <harness/scratch.h>
 
 #include "checks.h"
@@ -28,16 +27,6 @@ static void start_server(struct trial *trial)
 {
     const char *const flags[] = {"--data", ".", "--db", "players.db", "--record", "journal", NULL};
     rig_start(&trial->rig, flags);
-}
-
-static bool replays(void)
-{
-    char *program = sibling_program_path("scene_server");
-    char *command = format_text("'%s' --data . --replay journal >/dev/null 2>&1", program);
-    bool has_replayed = system(command) == 0;
-    free(command);
-    free(program);
-    return has_replayed;
 }
 
 static int note_integrity(void *is_whole, int column_count, char **texts, char **names)
@@ -59,7 +48,7 @@ static void run_and_restart(struct trial *trial, double seconds, int signal_numb
         rig_kill(&trial->rig);
     else
         rig_stop(&trial->rig);
-    trial->replayed_journals += replays();
+    trial->replayed_journals += journal_replays(".", "journal");
     start_server(trial);
 
     sqlite3 *sqlite;

@@ -10,6 +10,8 @@
 #include <common/memory.h>
 #include <harness/control_link.h>
 
+#include "rig.h"
+
 static bool start_relays(const struct services *services, struct node *node,
                          struct failure *failure)
 {
@@ -24,6 +26,11 @@ static bool start_relays(const struct services *services, struct node *node,
            relay_start(&node->to_postgres, &postgres, failure);
 }
 
+static char *journal_path(const struct nodes *nodes, uint32_t start)
+{
+    return format_text("%s/%u.journal", nodes->data_folder, start);
+}
+
 static bool start_node(struct nodes *nodes, uint32_t number, struct failure *failure)
 {
     struct node *node = &nodes->at[number];
@@ -35,15 +42,19 @@ static bool start_node(struct nodes *nodes, uint32_t number, struct failure *fai
     for (uint32_t scene = number; scene < CLUSTER_SCENE_COUNT; scene += nodes->count)
         snprintf(scenes + strlen(scenes), 8, "%ss%u", *scenes ? "," : "", scene);
     char *postgres_url = services_postgres_url(nodes->services, node->to_postgres.port);
+    char *journal = journal_path(nodes, nodes->start_count);
 
     const struct server_launch launch = {
-        .flags = (const char *const[]){"--data", nodes->data_folder, "--db", postgres_url, "--nats",
-                                       nats_url, "--node", name, "--scenes", scenes, "--lease",
-                                       lease, NULL},
+        .flags =
+            (const char *const[]){"--data", nodes->data_folder, "--db", postgres_url, "--nats",
+                                  nats_url, "--node", name, "--scenes", scenes, "--lease", lease,
+                                  nodes->keeps_journals ? "--record" : NULL, journal, NULL},
         .shows_log = !nodes->log_stream,
         .failure_stream = nodes->log_stream,
     };
     bool has_started = server_process_start(&node->server, &launch, failure);
+    nodes->start_count += has_started;
+    free(journal);
     free(postgres_url);
     return has_started;
 }
@@ -86,6 +97,17 @@ bool nodes_stop(struct nodes *nodes, struct failure *failure)
     for (uint32_t i = 0; i < nodes->count; i++)
         are_clean &= server_process_stop(&nodes->at[i].server, failure);
     return are_clean;
+}
+
+uint32_t nodes_replay_journals(const struct nodes *nodes)
+{
+    uint32_t count = 0;
+    for (uint32_t start = 0; start < nodes->start_count; start++) {
+        char *journal = journal_path(nodes, start);
+        count += journal_replays(nodes->data_folder, journal);
+        free(journal);
+    }
+    return count;
 }
 
 struct node *nodes_find(struct nodes *nodes, const char *game_address)

@@ -8,6 +8,7 @@
 #include <common/cli.h>
 #include <common/log.h>
 #include <common/memory.h>
+#include <common/paths.h>
 
 void rig_give_up(struct rig *rig)
 {
@@ -117,4 +118,15 @@ bool verdict(bool holds, const char *format, ...)
     putchar('\n');
     va_end(arguments);
     return holds;
+}
+
+bool journal_replays(const char *data_folder, const char *path)
+{
+    char *program = sibling_program_path("scene_server");
+    char *command =
+        format_text("'%s' --data '%s' --replay '%s' >/dev/null 2>&1", program, data_folder, path);
+    bool has_replayed = system(command) == 0;
+    free(command);
+    free(program);
+    return has_replayed;
 }

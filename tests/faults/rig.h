@@ -39,6 +39,9 @@ double rig_counter(struct rig *rig, const char *name, const char *label);
 double rig_memory_mib(const struct rig *rig, const char *field);
 size_t rig_descriptor_count(const struct rig *rig);
 
+/* By the scene_server beside this program, to the recorded hashes or up to a cut. */
+bool journal_replays(const char *data_folder, const char *path);
+
 /* Up to 2 KiB of random bytes. */
 void send_garbage(struct client *client, struct rng *rng);
 

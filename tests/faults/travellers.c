@@ -14,6 +14,7 @@ enum {
     TURN_US = 5000,
     REMEMBERED_GOLD = 256,
     STEP_PATIENCE_S = 60,
+    WHISPER_INTERVAL_S = 20,
 };
 
 static const double RETRY_S = 0.25, STROLL_INTERVAL_S = 4;
@@ -26,7 +27,9 @@ struct traveller {
     struct node *node;
     bool is_playing, is_handed_off;
     uint64_t asked_ns; /* for what is unanswered, a login or an "earn"; 0 for nothing */
-    uint64_t heard_ns, left_ns, next_try_ns, next_earn_ns, next_walk_ns, leaves_at_ns;
+    uint64_t heard_ns, left_ns, leaves_at_ns;
+    uint64_t next_try_ns, next_earn_ns, next_walk_ns, next_whisper_ns;
+    unsigned long scene_number;
 
     /* A connection that fell silent. It stays open, to see whether the player lives on there. */
     struct client *old_client;
@@ -148,6 +151,7 @@ static void on_end(struct traveller *traveller)
     }
     struct node *next = nodes_find(all->options.nodes, bye->redirect->game_address);
     if (traveller->is_playing) {
+        traveller->heard_ns = all->now_ns - bye->redirect->held_ms * NS_PER_MS;
         traveller->committed_gold = traveller->gold;
         traveller->is_handed_off = true;
         if (reaches_step(all, STEP_BYE_LOST, traveller->node)) {
@@ -215,7 +219,8 @@ static void notice_frames(struct traveller *traveller)
     if (!value)
         return;
     uint64_t gold = (uint64_t)value->number;
-    traveller->has_moved |= strcmp(scene.name, "s0") != 0;
+    traveller->scene_number = strtoul(scene.name + 1, NULL, 10);
+    traveller->has_moved |= traveller->scene_number != 0;
     if (!traveller->is_playing)
         on_arrival(traveller, gold);
     else if (gold != traveller->gold)
@@ -254,6 +259,18 @@ static void walk(struct traveller *traveller)
     traveller->next_walk_ns = after(all, STROLL_INTERVAL_S);
 }
 
+/* Like every portal, it crosses between an odd scene and an even one. So it goes to another node,
+ * whether there are 2, 4 or 8, and the work is the same in each run. */
+static void whisper(struct traveller *traveller)
+{
+    struct travellers *all = traveller->all;
+    const struct traveller *listener = &all->items[rng_below(&all->rng, all->options.count)];
+    if (!listener->is_playing || (listener->scene_number + traveller->scene_number) % 2 == 0)
+        return;
+    say(traveller->client, SL__SCOPE__SCOPE_WHISPER, listener->name, "are you there?");
+    traveller->next_whisper_ns = after(all, rng_between(&all->rng, 1, 2 * WHISPER_INTERVAL_S - 1));
+}
+
 static void act(struct traveller *traveller)
 {
     struct travellers *all = traveller->all;
@@ -270,6 +287,8 @@ static void act(struct traveller *traveller)
     }
     if (traveller->is_playing && all->now_ns >= traveller->next_walk_ns)
         walk(traveller);
+    if (traveller->is_playing && all->now_ns >= traveller->next_whisper_ns)
+        whisper(traveller);
     if (traveller->is_playing && !traveller->asked_ns && all->now_ns >= traveller->next_earn_ns) {
         send_request(traveller->client, "earn");
         traveller->asked_gold = traveller->gold + 1;

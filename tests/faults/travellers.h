@@ -27,7 +27,7 @@ struct travellers_options {
 
 struct travel_tally {
     uint64_t handoff_count, reconnect_count, probe_count, guild_count;
-    double *handoff_ms;     /* a growable array: from the old scene's last frame to the new one's */
+    double *handoff_ms;     /* a growable array: from the portal to the new scene's first frame */
     double most_lost_s;     /* of play, to any one fault */
     uint64_t twice_live;    /* an old connection still played, after a new one was welcomed */
     uint64_t lost_values;   /* less gold than a hand-off had committed */

@@ -39,8 +39,9 @@ enum node_status cluster_status(struct cluster *cluster);
 /* Before the sessions' commands. */
 void cluster_gather_commands(struct cluster *cluster);
 
-/* Once the store has the tick's save. Hands off those in it who have left for another node. */
-void cluster_hand_off(struct cluster *cluster, const Sl__Save *save);
+/* Once the store has the tick's save, if there is one. Hands off those in it who have left for
+ * another node, and sends the tick's chat. */
+void cluster_end_tick(struct cluster *cluster, const Sl__Save *save);
 
 /* ---- For an operator ---- */
 

@@ -1,5 +1,6 @@
 /* In a cluster, each scene is hosted by one node. The others have it open too, with no player in
- * it: one who is there, or sets off for it, is handed off when the tick ends. */
+ * it: one who is there, or sets off for it, is handed off when the tick ends. So is one who sets
+ * off for an instanced scene, since only the database knows which node has its party's copy. */
 #pragma once
 
 #include <game/types.h>

@@ -10,7 +10,7 @@ enum {
 
 /* A hand-off that has been given to the store. Its client is sent on once that is on disk. */
 struct redirect {
-    uint64_t serial; /* see store_hand_off() */
+    uint64_t serial; /* see store_hand_off(); 0 while the other node is still being chosen */
     struct node_address address;
     uint8_t secret[TICKET_SECRET_BYTES];
 };
@@ -27,7 +27,8 @@ struct session_hooks {
     /* Sees each command first. If it returns true, the command is not queued. */
     bool (*take_command)(void *context, const Sl__Command *command);
 
-    /* For a player that this node owns. `arrived_ns` is when its ticket came, or 0 without one. */
-    enum login_node (*place_login)(void *context, const Sl__PlayerRecord *record,
-                                   uint64_t arrived_ns, struct redirect *redirect);
+    /* For a player that this node owns; it may change where the record is bound. `arrived_ns` is
+     * when its ticket came, or 0 without one. */
+    enum login_node (*place_login)(void *context, Sl__PlayerRecord *record, uint64_t arrived_ns,
+                                   struct redirect *redirect);
 };

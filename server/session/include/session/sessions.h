@@ -30,8 +30,8 @@ void sessions_gather_commands(struct sessions *sessions);
 /* For each player who outstayed its connection and has now left the world. */
 void sessions_note_departure(struct sessions *sessions, const char *name);
 
-/* For each player whom the world has handed to another node. Its client, if it has one, gets no
- * more frames. */
+/* For each player who has left the world for another node. Its client, if it has one, gets no more
+ * frames. After a redirect with no serial, call it again once there is one. */
 void sessions_redirect(struct sessions *sessions, const char *name,
                        const struct redirect *redirect);
 

@@ -27,7 +27,10 @@ const struct content *world_content(const struct world *world);
 struct scene_view {
     const struct scene_plan *plan; /* NULL, with all else empty, at an index that is closed */
     uint32_t plan_index;
-    uint32_t generation;         /* tells this scene from others that had the index; never 0 */
+    uint32_t generation; /* tells this scene from others that had the index; never 0 */
+    uint32_t player_count;
+    uint32_t owner_party_id, owner_player_id; /* of an instance; the party comes first */
+
     const struct aoi_world *aoi; /* its events are this tick's */
     struct slot_list entities;   /* all but the removed */
     struct slot_list changed;    /* added, removed or changed in any way this tick; each once */
@@ -39,6 +42,9 @@ struct scene_view world_scene(const struct world *world, size_t scene_index);
 
 /* The plan's scene, or its oldest instance, or NO_SCENE. */
 uint32_t world_scene_of_plan(const struct world *world, size_t plan_index);
+
+/* The plan of the instance that this player logged out in, or NULL once that has closed. */
+const struct scene_plan *world_instance_left_by(const struct world *world, uint32_t player_id);
 
 /* ---- Entities ---- */
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Hand-offs, groups, chat and an operator's orders across two nodes, on real PostgreSQL and NATS.
-# $2 is the ASan and UBSan build folder. $3 may be a pattern for the names of the tests to run.
+# $1 is a build folder. $2 may be a pattern for the names of the tests to run.
 set -euo pipefail
 scripts=$(dirname "$0")/../../scripts
 # shellcheck source=scripts/server.sh
@@ -13,4 +13,4 @@ source "$scripts/nats.sh"
 start_postgres
 start_nats
 SIGHTLINE_TEST_POSTGRES=$postgres_url SIGHTLINE_TEST_NATS=$nats_url \
-    "$2/tests/cluster/test_cluster" "${@:3}"
+    "$1/tests/cluster/test_cluster" "${@:2}"
