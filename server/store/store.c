@@ -136,7 +136,7 @@ static void do_round(struct disk *disk, struct requests *requests)
 {
     struct login *logins = requests->logins;
     changes_absorb(&disk->unwritten, &requests->changes);
-    bool has_needs = decide_logins(disk, logins);
+    bool was_failing = disk->progress.is_failing, has_needs = decide_logins(disk, logins);
 
     bool retry_is_due = monotonic_ns() >= disk->retry_at_ns;
     if (disk->progress.is_failing ? requests->is_awaited || retry_is_due
@@ -149,6 +149,10 @@ static void do_round(struct disk *disk, struct requests *requests)
         if (has_needs)
             write_batch(disk, logins);
     }
+    /* A connection that was lost while idle shows only when it is used, and there is no next round.
+     */
+    if (requests->is_last && disk->progress.is_failing && !was_failing)
+        write_batch(disk, NULL);
     disk->progress.statements = disk->database.sql->statement_count;
     disk->progress.unwritten_count = changes_count(&disk->unwritten);
 

@@ -155,6 +155,16 @@ static void server_that_was_replaced_while_cut_off_writes_nothing(void **state)
     assert_near(ask_database("SELECT x FROM players"), 1, 0);
 }
 
+static void last_save_is_written_though_the_connection_was_lost_while_idle(void **state)
+{
+    (void)state;
+    struct store *store = open_with_ada();
+    cut_connection();
+    save_player(store, 2, ADA, 2, "");
+    assert_true(store_close(store));
+    assert_near(ask_database("SELECT x FROM players"), 2, 0);
+}
+
 static void save_needs_the_owner_and_the_epoch_that_were_loaded(void **state)
 {
     (void)state;
@@ -361,6 +371,7 @@ int main(void)
         postgres_test(failed_transaction_writes_nothing_and_is_tried_again),
         postgres_test(server_that_was_replaced_while_cut_off_writes_nothing),
         postgres_test(save_needs_the_owner_and_the_epoch_that_were_loaded),
+        postgres_test(last_save_is_written_though_the_connection_was_lost_while_idle),
         postgres_test(wrong_key_takes_no_ownership),
         postgres_test(player_is_taken_only_from_a_dead_node_which_then_writes_nothing),
         postgres_test(login_behind_a_hand_off_is_sent_on),
