@@ -165,12 +165,12 @@ static void strike_around(struct drill *drill, const struct entity_state *player
 static void behave(struct drill *drill, const struct entity_state *player)
 {
     enum drill_behaviour behaviour = drill->plan.behaviour;
-    bool strikes =
-        behaviour == DRILL_FIGHT || (behaviour == DRILL_MIXED && player->player_id % 5 == 0);
-    if ((behaviour == DRILL_WAYPOINT || behaviour == DRILL_MIXED) && player->speed_m_s == 0)
-        walk_on(drill, player);
+    bool strikes = behaviour == DRILL_FIGHT || behaviour == DRILL_BRAWL ||
+                   (behaviour == DRILL_MIXED && player->player_id % 5 == 0);
     if (behaviour == DRILL_STEER || behaviour == DRILL_FIGHT)
         steer(drill, player);
+    else if (behaviour != DRILL_IDLE && player->speed_m_s == 0)
+        walk_on(drill, player);
     if (strikes &&
         (world_tick(drill->world) + player->player_id * 7 / 5) % drill->plan.sync.tick_hz == 0)
         strike_around(drill, player);

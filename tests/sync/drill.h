@@ -12,6 +12,7 @@ enum drill_behaviour {
     DRILL_STEER,
     DRILL_FIGHT, /* steers, and strikes all around once a second */
     DRILL_MIXED, /* all go from waypoint to waypoint, and one in five strikes too */
+    DRILL_BRAWL, /* all go from waypoint to waypoint, and strike */
 };
 
 struct drill_plan {
