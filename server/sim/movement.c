@@ -7,11 +7,15 @@
 #include "support.h"
 
 enum {
-    CACHE_LINE_BYTES = 64
+    CACHE_LINE_BYTES = 64,
+    PREFETCH_DISTANCE = 12,
 };
 
 /* Less than this is rounding, not a distance. */
 static const float negligible_m = 0.001F;
+
+/* Along a longer leg, a float rounds each stride by too much for MAX_STEADY_ERROR_MM. */
+static const float longest_steady_leg_m = 1000;
 
 /* The first `state.waiting_moves` are waiting, oldest first. */
 struct move_buffer {
@@ -216,10 +220,21 @@ static void take_path(struct path_request *request, const struct vec2 *turns, si
     begin_path(entity, turns[count - 1]);
 }
 
+/* Most strides are of this kind, and sync foresees them. So it is not made to look. */
+static void stride_steadily(struct entity *entity, struct vec2 to)
+{
+    entity->state.position = to;
+    aoi_must(aoi_move(entity->scene->aoi, entity->state.aoi_handle, aoi_point(to)));
+    entity_list_as_changed(entity);
+    entity->changed_tick = entity->listed_tick;
+}
+
 static void follow_path(struct entity *entity)
 {
     struct walk *walk = &entity->walk;
     walk->walked_m += stride_m(entity);
+    bool is_steady = walk->walked_m < walk->leg_m - negligible_m && !walk->has_skipped &&
+                     walk->leg_m <= longest_steady_leg_m && !entity->state.acked_move;
     while (walk->walked_m >= walk->leg_m && arrlenu(walk->turns) > 0) {
         float spare_m = walk->walked_m - walk->leg_m;
         begin_leg(entity, entity->state.destination, arrpop(walk->turns));
@@ -232,10 +247,13 @@ static void follow_path(struct entity *entity)
     struct vec2 next = has_arrived
                            ? entity->state.destination
                            : vec2_add(walk->leg_start, vec2_scale(walk->direction, walk->walked_m));
-    if (ground_is_free(ground_under(entity), next))
-        entity_set_position(entity, next);
-    else
+    walk->has_skipped = !ground_is_free(ground_under(entity), next);
+    if (walk->has_skipped)
         entity_mark_changed(entity);
+    else if (is_steady)
+        stride_steadily(entity, next);
+    else
+        entity_set_position(entity, next);
     if (has_arrived)
         movement_stop(entity);
 }
@@ -303,16 +321,12 @@ static void take_stride(struct entity *entity)
         CALL_HOOK(sim_of(entity), moved, entity, from);
 }
 
-/* The movers among 64 slots. All are fetched first, so that their cache misses overlap. */
-static void move_slots(struct entity *const *slots, uint64_t moving)
+static void list_movers(struct sim *sim)
 {
-    for (uint64_t bits = moving; bits; bits &= bits - 1) {
-        const char *entity = (const char *)slots[__builtin_ctzll(bits)];
-        for (size_t at = 0; at < offsetof(struct entity, path); at += CACHE_LINE_BYTES)
-            __builtin_prefetch(entity + at);
-    }
-    for (uint64_t bits = moving; bits; bits &= bits - 1)
-        take_stride(slots[__builtin_ctzll(bits)]);
+    arrclear(sim->mover_slots);
+    for (size_t i = 0; i < arrlenu(sim->moving_slots); i++)
+        for (uint64_t bits = sim->moving_slots[i]; bits; bits &= bits - 1)
+            arrput(sim->mover_slots, (uint32_t)(i * WORD_BITS + (size_t)__builtin_ctzll(bits)));
 }
 
 /* In order of slot, which is roughly the order in memory, here, in the AOI and in sync. */
@@ -321,6 +335,14 @@ void movement_advance(struct sim *sim)
     for (size_t i = 0; i < arrlenu(sim->scenes); i++)
         if (sim->scenes[i])
             path_finder_run(sim->scenes[i]->paths, take_path, &sim->totals.paths);
-    for (size_t i = 0; i < arrlenu(sim->moving_slots); i++)
-        move_slots(&sim->slots[i * WORD_BITS], sim->moving_slots[i]);
+    list_movers(sim);
+    for (size_t i = 0, count = arrlenu(sim->mover_slots); i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count) {
+            const char *ahead = (const char *)sim->slots[sim->mover_slots[i + PREFETCH_DISTANCE]];
+            for (size_t at = 0; at < offsetof(struct entity, path); at += CACHE_LINE_BYTES)
+                __builtin_prefetch(ahead + at);
+            __builtin_prefetch(ahead + offsetof(struct entity, path) - 1);
+        }
+        take_stride(sim->slots[sim->mover_slots[i]]);
+    }
 }

@@ -25,6 +25,8 @@ static void clear_dirty_bits(struct sim *sim)
 void sim_begin_tick(struct sim *sim)
 {
     clear_dirty_bits(sim);
+    for (size_t i = 0; i < arrlenu(sim->notable_slots); i++)
+        sim->notable_slots[i] = 0;
     entities_forget_removed(sim);
     scenes_forget_last_tick(sim);
     message_log_clear(&sim->log);
@@ -85,9 +87,11 @@ void sim_destroy(struct sim *sim)
     arrfree(sim->dirty_slots);
     arrfree(sim->moving_slots);
     arrfree(sim->hidden_slots);
+    arrfree(sim->notable_slots);
     arrfree(sim->regenerating_properties);
     arrfree(sim->regenerating);
     arrfree(sim->hits);
     arrfree(sim->found);
+    arrfree(sim->mover_slots);
     free(sim);
 }

@@ -22,10 +22,6 @@ static inline struct aoi_vec aoi_point(struct vec2 point)
     return (struct aoi_vec){point.x, point.y, 0};
 }
 
-enum {
-    WORD_BITS = 64
-};
-
 static inline bool bit_is_set(const uint64_t *words, uint32_t bit)
 {
     return bit / WORD_BITS < arrlenu(words) && words[bit / WORD_BITS] >> bit % WORD_BITS & 1;

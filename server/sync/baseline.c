@@ -13,6 +13,9 @@ static const float TOLERANCE_USED = 0.999f;
 /* A speed within this fraction of the held one is not worth a longer correction. */
 static const float SAME_SPEED_FRACTION = 1.0f / 16;
 
+/* Twice the half diagonal by which a baseline's position is rounded. */
+static const float ROUNDING_QUANTA = 1.415f;
+
 /* Leaves room for a turn to round outward. */
 static const float FARTHEST_QUANTA = (float)MOTION_MAX_COORDINATE / 2;
 
@@ -79,15 +82,44 @@ struct motion baseline_of_truth(const struct baseline_query *query, const struct
     return motion;
 }
 
+static bool is_within(const struct sync_config *config, struct int_point shown, struct vec2 truth,
+                      float limit_m)
+{
+    struct vec2 error = vec2_subtract(quanta_in_metres(shown, config->quantum_m), truth);
+    return vec2_dot(error, error) <= limit_m * limit_m;
+}
+
 static bool is_within_tolerance(const struct baseline_query *query, const struct motion *motion,
                                 float slack)
 {
     struct motion_context context = context_of(query);
-    struct vec2 shown =
-        quanta_in_metres(motion_expected(motion, &context), query->config->quantum_m);
-    struct vec2 error = vec2_subtract(shown, query->entity->position);
-    float limit_m = query->config->tolerances_m[query->track] * TOLERANCE_USED * slack;
-    return vec2_dot(error, error) <= limit_m * limit_m;
+    return is_within(query->config, motion_expected(motion, &context), query->entity->position,
+                     query->config->tolerances_m[query->track] * TOLERANCE_USED * slack);
+}
+
+/* The truth and the baseline both go straight, so between two ticks they are no farther apart than
+ * at one of the two, but for rounding. */
+uint32_t baseline_safe_ticks(const struct baseline_query *query, const struct motion *held)
+{
+    const struct sync_config *config = query->config;
+    const struct entity_state *entity = query->entity;
+    float stride_m = entity->speed_m_s / (float)config->tick_hz;
+    float limit_m = config->tolerances_m[query->track] * TOLERANCE_USED -
+                    ROUNDING_QUANTA * config->quantum_m - MAX_STEADY_ERROR_MM / 1000.0F;
+    if (held->gait != MOTION_ALONG_LEG || !entity->has_destination || stride_m == 0 ||
+        limit_m <= 0 || query->track < config->mode->exact_levels)
+        return 0;
+
+    struct vec2 ahead = vec2_subtract(entity->destination, entity->position);
+    float strides = vec2_length(ahead) / stride_m;
+    if (strides < 2)
+        return 0;
+    uint32_t ticks = strides > MAX_STEADY_STRIDES ? MAX_STEADY_STRIDES : (uint32_t)(strides - 0.5F);
+    struct vec2 later = vec2_add(entity->position, vec2_scale(ahead, (float)ticks / strides));
+    bool is_safe = !motion_is_at_rest(held, query->tick + ticks) &&
+                   is_within(config, motion_position(held, query->tick), entity->position, limit_m) &&
+                   is_within(config, motion_position(held, query->tick + ticks), later, limit_m);
+    return is_safe ? ticks : 0;
 }
 
 /* An entity that has stopped must end up shown standing, and facing about the right way. */

@@ -34,7 +34,7 @@ void entities_free(struct entities *entities)
     arrfree(entities->pages);
     arrfree(entities->flags);
     arrfree(entities->summaries);
-    arrfree(entities->is_active);
+    arrfree(entities->ticks_to_visit);
 }
 
 /* ---- Baselines ---- */
@@ -111,22 +111,26 @@ static void correct(struct entities *entities, const struct baseline_query *quer
     entities->flags[slot] |= (uint16_t)((FLAG_TRACK | 1 << FLAG_CORRECTED_SHIFT) << query->track);
 }
 
-/* Returns whether its baselines will stay good until the entity next changes. */
-static bool check_tracks(struct entities *entities, const struct entity_state *state,
-                         struct batch_scratch *scratch)
+/* Returns in how many ticks they must be checked again, unless something notable happens to the
+ * entity first. 0 is never. */
+static uint32_t check_tracks(struct entities *entities, const struct entity_state *state,
+                             struct batch_scratch *scratch)
 {
     struct replicated_entity *entity = entities_at(entities, state->slot);
     struct baseline_query query = query_for(entities, state);
     bool settled = !entities->overloaded && state->speed_m_s == 0;
+    uint32_t safe_ticks = MAX_STEADY_STRIDES;
     for (; query.track < TRACK_COUNT; query.track++) {
         const struct motion *held = &entity->tracks[query.track].motion;
         if (!baseline_is_good(&query, held, entities->overloaded ? OVERLOAD_SLACK[query.track] : 1))
             correct(entities, &query, scratch);
         settled = settled && motion_is_at_rest(held, entities->tick);
+        if (safe_ticks)
+            safe_ticks = (uint32_t)smaller(safe_ticks, baseline_safe_ticks(&query, held));
         if (entity->tracks_agree)
             break; /* what is good for one level is good for those farther */
     }
-    return settled;
+    return settled ? 0 : safe_ticks + 1;
 }
 
 /* ---- Everything else ---- */
@@ -221,7 +225,7 @@ static void cover_slots(struct entities *entities)
     size_t count = world_slot_limit(entities->world) + 1; /* so that slot 0 can always be read */
     ARRAY_COVER(entities->flags, count);
     ARRAY_COVER(entities->summaries, count);
-    ARRAY_COVER(entities->is_active, count);
+    ARRAY_COVER(entities->ticks_to_visit, count);
     while (arrlenu(entities->pages) * ENTITIES_IN_PAGE < count) {
         size_t bytes = ENTITIES_IN_PAGE * sizeof(struct replicated_entity);
         void *page = aligned_alloc(sizeof(struct replicated_entity), bytes);
@@ -238,7 +242,7 @@ static void restart_tracks(struct entities *entities, struct slot_list slots)
         const struct entity_state *state = world_entity(entities->world, slots.slots[i]);
         if (entities_at(entities, state->slot)->serial == state->serial)
             start_tracks(entities, state);
-        entities->is_active[state->slot] = true;
+        entities->ticks_to_visit[state->slot] = 1;
     }
 }
 
@@ -250,27 +254,21 @@ size_t entities_begin_tick(struct entities *entities, bool tracking, bool overlo
     entities->overloaded = overloaded;
     cover_slots(entities);
 
-    bool *is_active = entities->is_active;
-    for (uint32_t index = 0; index < world_scene_limit(entities->world); index++) {
-        struct scene_view scene = world_scene(entities->world, index);
-        if (is_fresh_start)
-            restart_tracks(entities, scene.entities);
-        for (size_t i = 0; i < scene.changed.count; i++)
-            is_active[scene.changed.slots[i]] = true;
-    }
+    for (uint32_t index = 0; is_fresh_start && index < world_scene_limit(entities->world); index++)
+        restart_tracks(entities, world_scene(entities->world, index).entities);
     return (arrlenu(entities->flags) + BATCH_SLOTS - 1) / BATCH_SLOTS;
 }
 
-/* Returns whether it must be visited in the next tick too. */
-static bool update_entity(struct entities *entities, const struct entity_state *state,
-                          struct batch_scratch *scratch)
+/* Returns its `ticks_to_visit`. */
+static uint32_t update_entity(struct entities *entities, const struct entity_state *state,
+                              struct batch_scratch *scratch)
 {
     if (state->removed) {
         entities_at(entities, state->slot)->serial = 0;
-        return false;
+        return 0;
     }
     notice_changes(entities, state);
-    return entities->tracking && !check_tracks(entities, state, scratch);
+    return entities->tracking ? check_tracks(entities, state, scratch) : 0;
 }
 
 void entities_update_batch(struct entities *entities, size_t batch, struct batch_scratch *scratch)
@@ -278,11 +276,18 @@ void entities_update_batch(struct entities *entities, size_t batch, struct batch
     uint32_t first = (uint32_t)batch * BATCH_SLOTS, slots[BATCH_SLOTS];
     size_t end = smaller(first + BATCH_SLOTS, arrlenu(entities->flags)), count = 0;
     uint16_t *flags = entities->flags;
-    bool *is_active = entities->is_active;
+    uint8_t *ticks_to_visit = entities->ticks_to_visit;
+    const uint64_t *notable = world_notable_slots(entities->world);
+    size_t slot_limit = smaller(end, world_slot_limit(entities->world));
+    for (size_t word = first / WORD_BITS; word * WORD_BITS < slot_limit; word++)
+        for (uint64_t bits = notable[word]; bits; bits &= bits - 1)
+            ticks_to_visit[word * WORD_BITS + (size_t)__builtin_ctzll(bits)] = 1;
     for (uint32_t slot = first; slot < end; slot++) {
+        uint8_t ticks = ticks_to_visit[slot];
         flags[slot] = FLAG_ALWAYS;
         slots[count] = slot;
-        count += is_active[slot];
+        count += ticks == 1;
+        ticks_to_visit[slot] = (uint8_t)(ticks - (ticks > 0));
     }
 
     for (size_t i = 0; i < count; i++) {
@@ -294,6 +299,6 @@ void entities_update_batch(struct entities *entities, size_t batch, struct batch
             prefetch_bytes(entities_at(entities, ahead), (size_t)2 * CACHE_LINE_BYTES);
         }
         const struct entity_state *state = world_entity(entities->world, slots[i]);
-        is_active[slots[i]] = update_entity(entities, state, scratch);
+        ticks_to_visit[slots[i]] = (uint8_t)update_entity(entities, state, scratch);
     }
 }

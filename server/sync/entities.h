@@ -109,7 +109,7 @@ struct entities {
     /* Growable arrays, by slot. */
     uint16_t *flags;
     struct entity_summary *summaries;
-    bool *is_active; /* its baselines may go wrong: all others stand still, and cost nothing */
+    uint8_t *ticks_to_visit; /* until its baselines may be wrong; 0 for one that stands still */
     struct replicated_entity **pages;
 };
 

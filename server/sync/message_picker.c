@@ -1,9 +1,5 @@
 #include "message_picker.h"
 
-enum {
-    WORD_BITS = 64
-};
-
 void message_picker_begin_tick(struct message_picker *picker)
 {
     ARRAY_COVER(picker->picked, picker->router->count / WORD_BITS + 1);

@@ -71,6 +71,11 @@ uint32_t world_slot_limit(const struct world *world)
     return (uint32_t)arrlenu(sim_in(world)->slots);
 }
 
+const uint64_t *world_notable_slots(const struct world *world)
+{
+    return sim_in(world)->notable_slots;
+}
+
 const struct entity_state *world_entity(const struct world *world, uint32_t slot)
 {
     const struct entity *entity = sim_in(world)->slots[slot];

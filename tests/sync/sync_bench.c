@@ -29,6 +29,8 @@ static struct drill *open_drill(struct drill_plan plan)
     plan.sync = usual_options("predict", BUDGET_BYTES_S);
     plan.has_no_viewers = true;
     struct drill *drill = drill_create(plan);
+    if (plan.monster_count)
+        drill->skill.radius_m = 2; /* so that about as many monsters fight as in the capacity lab */
     drill_step_world(drill);
     drill_set_all(drill, MAKE(Settings, settings, .has_hp_case = SL__SETTINGS__HAS_HP_HP,
                               .has_max_hp_case = SL__SETTINGS__HAS_MAX_HP_MAX_HP, .hp = CROWD_HP,

@@ -18,7 +18,8 @@ bool entity_has_observer(const struct entity *entity);
 /* Sets bits of `state.dirty` for this tick. Does nothing to one that is absent. */
 void entity_mark_dirty(struct entity *entity, unsigned bits);
 
-static inline void entity_show_to_sync(struct entity *entity)
+/* For the engine. */
+static inline void entity_list_as_changed(struct entity *entity)
 {
     uint32_t tick = sim_of(entity)->tick;
     if (entity->listed_tick == tick)
@@ -27,11 +28,20 @@ static inline void entity_show_to_sync(struct entity *entity)
     arrput(entity->scene->changed_slots, entity->state.slot);
 }
 
+static inline void entity_show_to_sync(struct entity *entity)
+{
+    uint32_t slot = entity->state.slot;
+    if (slot == NO_SLOT)
+        return;
+    sim_of(entity)->notable_slots[slot / WORD_BITS] |= UINT64_C(1) << slot % WORD_BITS;
+    entity_list_as_changed(entity);
+}
+
 /* Call it with any other change to `state`, so that sync and the saves notice. */
 static inline void entity_mark_changed(struct entity *entity)
 {
     entity_show_to_sync(entity);
-    entity->changed_tick = entity->listed_tick;
+    entity->changed_tick = sim_of(entity)->tick;
 }
 
 static inline bool entity_is_present(const struct entity *entity)

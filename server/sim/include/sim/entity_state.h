@@ -9,7 +9,13 @@
 #define NO_SLOT UINT32_MAX
 
 enum {
-    MAX_VIEW_LEVELS = 3
+    MAX_VIEW_LEVELS = 3,
+    WORD_BITS = 64, /* of a set of slots with a bit for each */
+
+    /* A steady stride is `speed_m_s` for one tick, straight toward `destination`. After this many
+     * in a row, rounding has put the entity no farther than this from where that predicts. */
+    MAX_STEADY_STRIDES = 64,
+    MAX_STEADY_ERROR_MM = 5,
 };
 
 struct view_radii {

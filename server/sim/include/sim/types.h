@@ -54,6 +54,7 @@ enum walk_mode {
 
 struct walk {
     enum walk_mode mode;
+    bool has_skipped; /* its last stride would have ended in a wall */
     float leg_m, walked_m;
     struct vec2 leg_start, direction;
     struct vec2 *turns; /* after this leg, last first */
@@ -165,6 +166,7 @@ struct sim {
     uint32_t *vacated_slots; /* in this tick; each holds a copy of who left it */
     uint32_t *dirty_slots;
     uint64_t *moving_slots, *hidden_slots; /* a bit for each */
+    uint64_t *notable_slots; /* the same; changed in this tick, by more than a steady stride */
     uint32_t hidden_count;
     uint32_t last_id, last_serial;
     struct hash_map *entities_by_id, *entities_by_label;
@@ -180,6 +182,7 @@ struct sim {
     struct message_log log;
     struct aoi_hit *hits; /* scratch for queries */
     struct entity **found;
+    uint32_t *mover_slots; /* scratch for movement */
     struct sim_totals totals;
 };
 

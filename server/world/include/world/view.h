@@ -52,6 +52,9 @@ const struct scene_plan *world_instance_left_by(const struct world *world, uint3
 uint32_t world_slot_limit(const struct world *world);
 const struct entity_state *world_entity(const struct world *world, uint32_t slot);
 
+/* A bit for each slot: it changed in this tick, and by more than a steady stride. */
+const uint64_t *world_notable_slots(const struct world *world);
+
 /* Each gives NULL for one who is not in the world. A name may also be a spawn's label. */
 const struct entity_state *world_find_player(const struct world *world, uint32_t player_id);
 const struct entity_state *world_find_id(const struct world *world, uint32_t id);
