@@ -128,7 +128,7 @@ static void put_off_surplus_clients(struct sync *sync)
 static void begin_worker_tick(struct worker *worker)
 {
     worker->tick = worker->sync->entities.tick;
-    client_diff_begin_tick(&worker->diff, &worker->sync->entities);
+    dirty_filter_begin_tick(&worker->diff.filter, &worker->sync->entities);
     message_picker_begin_tick(&worker->messages);
     record_writer_begin_tick(&worker->records);
 }

@@ -43,8 +43,6 @@ enum value_group {
     GROUP_BITS = 5,
 };
 
-#define ALL_GROUPS ((1U << GROUP_BITS) - 1)
-
 /* 0 for the audience that is sent nothing. */
 static inline uint32_t group_of_audience(enum audience audience)
 {

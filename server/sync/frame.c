@@ -89,7 +89,7 @@ static bool fill(const struct draft *draft, size_t room_bytes)
 {
     struct worker *worker = draft->worker;
     size_t records_bytes = SIZE_MAX;
-    if (room_bytes >= draft->fixed_bytes)
+    if (room_bytes >= draft->fixed_bytes && !worker->diff.waiting_count)
         records_bytes = record_writer_choose_all(&worker->records, room_bytes - draft->fixed_bytes);
     if (records_bytes != SIZE_MAX &&
         draft->fixed_bytes + records_bytes + all_message_bytes(draft) <= room_bytes) {
@@ -137,18 +137,16 @@ static bool may_wait_for_batch(const struct draft *draft)
 static void count_deferred(struct worker *worker, const struct sync_client *client)
 {
     const struct record *records = worker->diff.records;
-    uint32_t next_tick = worker->tick + 1, longest_ticks = 0, new_count = 0, new_enters = 0;
+    uint32_t tick = worker->tick, longest_ticks = 0, new_count = 0, new_enters = 0;
     for (size_t i = 0, count = worker->diff.record_count; i < count; i++) {
-        uint32_t ticks = !records[i].chosen * (next_tick - records[i].due_since_tick);
+        uint32_t ticks = tick - records[i].due_since_tick + !records[i].chosen;
+        bool is_new = (ticks == 1) & !records[i].chosen;
         longest_ticks = ticks > longest_ticks ? ticks : longest_ticks;
-        new_count += ticks == 1;
-        new_enters += (ticks == 1) & (records[i].section == SECTION_ENTERS);
+        new_count += is_new;
+        new_enters += is_new & (records[i].section == SECTION_ENTERS);
     }
-    if (worker->diff.waiting_count)
-        longest_ticks =
-            (uint32_t)larger(longest_ticks, next_tick - worker->diff.oldest_waiting_tick);
     struct frame_tally *tally = &worker->tally;
-    tally->deferred_corrections += new_count - new_enters;
+    tally->deferred_corrections += new_count - new_enters + worker->diff.newly_pending_count;
     tally->deferred_enters += new_enters;
     tally->longest_wait_ticks =
         larger(tally->longest_wait_ticks, smaller(longest_ticks, client->unblocked_ticks));
@@ -242,15 +240,22 @@ static struct draft begin_draft(struct worker *worker, struct sync_client *clien
     };
 }
 
-/* After a frame that was full, the next will hold about as many records. Frames with messages hold
- * fewer than those without, so the estimate falls slowly. */
-static void count_records(struct sync_client *client, const struct client_diff *diff)
+static void count_records(struct sync_client *client, const struct worker *worker)
 {
-    client->record_count = (uint32_t)(diff->record_count + diff->waiting_count);
+    client->record_count = (uint32_t)(worker->diff.record_count + worker->diff.waiting_count);
     size_t sent_count = client->record_count - client->replicas.pending_count;
-    size_t most = smaller(client->most_records, client->record_count);
-    most = larger(larger(most - most / 8, sent_count + sent_count / 8), LEAST_LISTED_RECORDS);
-    client->most_records = sent_count < diff->record_count ? (uint32_t)most : UINT32_MAX;
+    if (client->replicas.pending_count && sent_count)
+        client->mean_record_bits =
+            (uint32_t)((worker->records.change_bits + worker->records.value_bits) / sent_count);
+}
+
+/* A few more than its frame will hold, if they are like those of the last that was full. */
+static size_t records_worth_listing(const struct sync_client *client)
+{
+    if (!client->behind || !client->mean_record_bits)
+        return SIZE_MAX;
+    size_t count = client_room_bytes(client) * 8 / client->mean_record_bits;
+    return larger(count + count / 16, LEAST_LISTED_RECORDS);
 }
 
 static void build_frame(struct worker *worker, struct sync_client *client)
@@ -266,10 +271,10 @@ static void build_frame(struct worker *worker, struct sync_client *client)
 
     bool sends = fill(&draft, room_bytes);
     replica_set_commit(&client->replicas, entities, &worker->diff);
-    count_records(client, &worker->diff);
-    client->behind = client->replicas.pending_count || client->queue.bytes;
-    if (client->replicas.pending_count)
+    count_records(client, worker);
+    if (client->behind || client->replicas.pending_count)
         count_deferred(worker, client);
+    client->behind = client->replicas.pending_count || client->queue.bytes;
     if (!sends)
         return;
 
@@ -318,7 +323,7 @@ void frame_serve_client(struct worker *worker, struct sync_client *client)
     client->frame_bytes = 0;
     bool rests = should_rest(worker, client);
     replica_set_diff(&client->replicas, viewpoint_update(worker, client),
-                     may_send && !rests ? client->most_records : 0, &worker->sync->entities,
+                     may_send && !rests ? records_worth_listing(client) : 0, &worker->sync->entities,
                      &worker->diff);
     count_pairs(worker, client);
 

@@ -58,29 +58,22 @@ static void pick_announcements(struct message_picker *picker, const struct world
     }
 }
 
-/* Returns whether any subject that the client hears has chat too. */
-static bool size_up_combat(struct message_picker *picker)
+static void size_up_combat(struct message_picker *picker)
 {
-    const struct message_router *router = picker->router;
-    const struct client_diff *diff = picker->diff;
+    const struct subject_messages *subjects = picker->router->subjects;
+    const uint32_t *subject_places = picker->router->subject_places;
+    const struct level_change *heard = picker->diff->heard;
     uint8_t *heard_levels = picker->heard_levels;
-    size_t bytes = 0, count = 0;
-    bool has_chat = false;
-    memset(heard_levels, LEVEL_UNSEEN, arrlenu(router->subjects));
-    for (size_t i = 0; i < diff->heard_count; i++) {
-        struct level_change heard = diff->heard[i];
-        if (heard.level > LEVEL_FAR)
-            continue;
-        uint32_t place = router->subject_places[heard.slot];
-        const struct subject_messages *subject = &router->subjects[place];
-        bytes += subject->combat_bytes[heard.level - 1];
-        count += subject->combat_count[heard.level - 1];
-        has_chat |= subject->first[TOPIC_CHAT] != NO_MESSAGE;
-        heard_levels[place] = heard.level;
+    uint32_t bytes = 0, count = 0;
+    memset(heard_levels, LEVEL_UNSEEN, arrlenu(subjects));
+    for (size_t i = 0, end = picker->diff->heard_count; i < end; i++) {
+        uint32_t place = subject_places[heard[i].slot], level = heard[i].level;
+        bytes += subjects[place].combat[level].bytes;
+        count += subjects[place].combat[level].count;
+        heard_levels[place] = (uint8_t)level;
     }
     picker->combat_bytes = bytes;
     picker->combat_count = count;
-    return has_chat;
 }
 
 /* The client's own fight is not other people's combat, though it also sees it. */
@@ -104,14 +97,15 @@ void message_picker_pick(struct message_picker *picker, const struct world *worl
                          struct listener listener)
 {
     picker->combat_bytes = picker->combat_count = 0;
-    bool hears_chat = picker->diff->heard_count > 0 && size_up_combat(picker);
+    if (picker->diff->heard_count > 0)
+        size_up_combat(picker);
     size_t limit_bytes = listener.public_chat_bytes;
     for (size_t i = 0; i < arrlenu(listener.addressed); i++) {
         const struct encoded_message *encoded = &picker->router->encoded[listener.addressed[i]];
         pick_addressed(picker, listener.addressed[i]);
         limit_bytes += encoded->label == LABEL_COMBAT ? encoded->size : 0; /* limited apart */
     }
-    if (hears_chat)
+    if (picker->router->has_nearby_chat)
         pick_heard(picker, TOPIC_CHAT, limit_bytes);
     pick_announcements(picker, world, listener.scene_index, limit_bytes);
 }

@@ -62,9 +62,10 @@ static void index_by_subject(struct message_router *router, uint32_t place)
     encoded->next = subject->first[message->topic];
     subject->first[message->topic] = place;
     subject->farthest_level = (uint8_t)larger(subject->farthest_level, encoded->level);
-    for (uint32_t track = 0; message->topic == TOPIC_COMBAT && track < encoded->level; track++) {
-        subject->combat_bytes[track] += encoded->size;
-        subject->combat_count[track]++;
+    router->has_nearby_chat |= message->topic == TOPIC_CHAT;
+    for (uint32_t level = 1; message->topic == TOPIC_COMBAT && level <= encoded->level; level++) {
+        subject->combat[level].bytes += encoded->size;
+        subject->combat[level].count++;
     }
 }
 
@@ -75,6 +76,7 @@ void message_router_encode(struct message_router *router, const struct world *wo
     ARRAY_RECYCLE(router->encoded);
     ARRAY_RECYCLE(router->subjects);
     arrclear(router->announcements);
+    router->has_nearby_chat = false;
     arrsetlen(router->encoded, router->count);
     ARRAY_COVER(router->subject_places, world_slot_limit(world));
 

@@ -28,12 +28,15 @@ struct subject_messages {
     uint8_t farthest_level;
 
     /* What an observer at each level would get, so that a melee can be declined without a look. */
-    uint32_t combat_bytes[TRACK_COUNT], combat_count[TRACK_COUNT];
+    struct combat_size {
+        uint32_t bytes, count;
+    } combat[LEVEL_OVERVIEW + 1];
 };
 
 struct message_router {
     const struct world_message *log;
     size_t count;
+    bool has_nearby_chat;
 
     /* Growable arrays. */
     uint8_t *fields;

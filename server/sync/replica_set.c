@@ -1,34 +1,13 @@
 #include "replica_set.h"
 
-enum {
-    KEY_TRACKS = FLAG_ANY_TRACK,
-    KEY_OWN = FLAG_OWNER,
-    KEY_OVERVIEW = 1 << 6,
-    KEY_PENDING = FLAG_ALWAYS,
-    KEY_SLOT_SHIFT = 8,
-    MOVEMENT_FLAGS = FLAG_ALWAYS | FLAG_ANY_TRACK | FLAG_ANY_TRACK << FLAG_CORRECTED_SHIFT,
-    BELOW_SPARE_FLAGS = (1 << FLAG_SPARE_SHIFT) - 1,
+#include "backlog.h"
+#include "replica_key.h"
 
+enum {
+    MOVEMENT_FLAGS = FLAG_ALWAYS | FLAG_ANY_TRACK | FLAG_ANY_TRACK << FLAG_CORRECTED_SHIFT,
     SPARE_REPLICAS = 16,
-    URGENCY_LIMIT = 1024,  /* all that are more urgent count as equal */
     MOST_PREFETCHED = 128, /* more records than this mean a crowd, which is in the cache already */
 };
-
-struct pending_replica {
-    uint32_t id;
-    uint32_t due_since_tick;
-    uint16_t fingerprint; /* of the baseline that the client holds */
-    uint8_t level;        /* the true one */
-    uint8_t owed_motion : 3;
-    uint8_t owed_groups : GROUP_BITS;
-};
-
-static uint8_t told_level_of(uint32_t key)
-{
-    static const uint8_t levels[KEY_TRACKS + 1] = {
-        [FLAG_TRACK] = LEVEL_NEAR, [FLAG_TRACK << 1] = LEVEL_MIDDLE, [FLAG_TRACK << 2] = LEVEL_FAR};
-    return (uint8_t)(levels[key & KEY_TRACKS] + ((key & KEY_OVERVIEW) != 0));
-}
 
 static uint32_t make_key(const struct record *record, uint32_t told_level, uint32_t owed)
 {
@@ -155,21 +134,7 @@ ALWAYS_INLINE void plan_record(const struct diffing *job, struct record *record,
         plan_values(job, record, flags);
 }
 
-/* ---- Finding the replicas that the tick concerns ---- */
-
-/* The one loop that visits every pair. */
-static size_t find_flagged(const struct replica_set *set, const uint16_t *flags, uint32_t *places)
-{
-    const uint32_t *keys = set->keys;
-    size_t count = 0;
-#pragma GCC unroll 4
-    for (size_t place = 0, end = set->count; place < end; place++) {
-        uint32_t key = keys[place];
-        places[count] = (uint32_t)place;
-        count += (uint8_t)(flags[key >> KEY_SLOT_SHIFT] & key) != 0;
-    }
-    return count;
-}
+/* ---- Fetching ahead ---- */
 
 ALWAYS_INLINE void prefetch_flagged(const struct replica_set *set, const struct entities *entities,
                                     const uint16_t *flags, const uint32_t *places, size_t count)
@@ -195,121 +160,15 @@ void replica_set_prefetch(const struct replica_set *set, struct level_changes ch
         if (change.level == LEVEL_NEAR || change.level == LEVEL_MIDDLE)
             __builtin_prefetch(entity);
     }
-    /* Keys are read once a tick, so they should not push anything out of the cache. */
-    for (size_t place = 0; place < set->count; place += CACHE_LINE_BYTES / sizeof *set->keys)
-        __builtin_prefetch(&set->keys[place], 0, 0);
+    prefetch_bytes(set->keys, smaller(set->count * sizeof *set->keys, SCAN_AHEAD_BYTES));
 }
 
-/* AOI events are marked as dirty flags, so that one scan finds both kinds of change. The spare bits
- * hold the new level, plus one. */
-static void mark_events(struct client_diff *diff, struct level_changes changes)
-{
-    ARRAY_RESERVE(diff->saved_flags, changes.count);
-    for (size_t i = 0; i < changes.count; i++) {
-        struct level_change change = changes.items[i];
-        diff->saved_flags[i] = diff->flags[change.slot];
-        diff->flags[change.slot] =
-            (uint16_t)((diff->saved_flags[i] & BELOW_SPARE_FLAGS) | FLAG_ANY_TRACK |
-                       (change.level + 1) << FLAG_SPARE_SHIFT);
-    }
-}
-
-static void unmark_events(struct client_diff *diff, struct level_changes changes)
-{
-    for (size_t i = changes.count; i-- > 0;)
-        diff->flags[changes.items[i].slot] = diff->saved_flags[i];
-}
-
-ALWAYS_INLINE uint8_t take_event(const struct diffing *job, uint32_t slot)
-{
-    uint8_t level = (uint8_t)((job->flags[slot] >> FLAG_SPARE_SHIFT) - 1);
-    job->flags[slot] &= BELOW_SPARE_FLAGS;
-    return level;
-}
-
-ALWAYS_INLINE void hear(struct diffing *job, uint32_t slot, uint8_t level, uint32_t flags)
-{
-    *job->next_heard = level_change_of(slot, level);
-    job->next_heard += (flags & FLAG_MESSAGES) != 0;
-}
+/* ---- Making records ---- */
 
 ALWAYS_INLINE bool is_corrected(const struct diffing *job, uint32_t key, uint32_t flags)
 {
     return flags >> FLAG_CORRECTED_SHIFT & key & job->followed_tracks;
 }
-
-/* ---- Pending replicas that must wait another tick ----
- * In a crowd a client can be owed many times what its frame holds. Only the most urgent become
- * records. The others take in the tick where they are, which costs far less. */
-
-/* As urgency_ticks() of its record would be, and 0 for one that must become a record anyway. */
-ALWAYS_INLINE uint32_t waiting_urgency(const struct diffing *job, uint32_t place, uint32_t tick_hz)
-{
-    uint32_t key = job->keys[place], flags = job->flags[key >> KEY_SLOT_SHIFT];
-    const struct pending_replica *pending = &job->pending[place];
-    uint8_t level = nearer_level(told_level_of(key), pending->level);
-    uint32_t urgency = urgency_ticks(job->tick - pending->due_since_tick, level, tick_hz);
-    bool may_wait = ((key & (KEY_PENDING | KEY_OWN)) == KEY_PENDING) &
-                    (pending->level != LEVEL_UNSEEN) & !(flags >> FLAG_SPARE_SHIFT);
-    return may_wait * (uint32_t)smaller(urgency, URGENCY_LIMIT - 1);
-}
-
-ALWAYS_INLINE void keep_waiting(struct diffing *job, uint32_t place)
-{
-    uint32_t key = job->keys[place], slot = key >> KEY_SLOT_SHIFT, flags = job->flags[slot];
-    struct pending_replica *pending = &job->pending[place];
-    bool corrected = is_corrected(job, key, flags);
-    uint32_t motion = pending->owed_motion;
-    uint32_t next_motion = motion ? PART_WHOLE_MOTION : PART_LATE_CORRECTION;
-    pending->owed_motion = (corrected ? next_motion : motion) & MOTION_PARTS;
-    if (flags & FLAG_VALUES)
-        pending->owed_groups |= job->entities->summaries[slot].changed_groups & ALL_GROUPS;
-    job->keys[place] = key & ~(flags & DETAIL_PARTS);
-    job->correction_count += corrected;
-    hear(job, slot, pending->level, flags);
-}
-
-/* Takes them out of the flagged places, and returns how many of those are left. */
-ALWAYS_INLINE size_t leave_waiting(struct diffing *job, const struct replica_set *set,
-                                   size_t flagged_count, size_t most_resumed)
-{
-    struct client_diff *diff = job->diff;
-    ARRAY_RESERVE(diff->urgencies, flagged_count);
-    ARRAY_RESERVE(diff->waiting, flagged_count + 1);
-    uint32_t *flagged = diff->flagged, *waiting = diff->waiting;
-    uint16_t *urgencies = diff->urgencies;
-    uint32_t counts[URGENCY_LIMIT] = {0}, tick_hz = job->entities->config->tick_hz;
-    for (size_t i = 0; i < flagged_count; i++) {
-        bool is_told = flagged[i] < set->told_count;
-        urgencies[i] = (uint16_t)(is_told ? waiting_urgency(job, flagged[i], tick_hz) : 0);
-        counts[urgencies[i]]++;
-    }
-
-    /* All above the cut-off resume, and `spare` of those at it. */
-    uint32_t cutoff = URGENCY_LIMIT - 1;
-    size_t spare = most_resumed, kept_count = 0, waiting_count = 0;
-    for (; cutoff > 0 && counts[cutoff] <= spare; cutoff--)
-        spare -= counts[cutoff];
-    for (size_t i = 0; i < flagged_count; i++) {
-        bool takes_spare = (urgencies[i] == cutoff) & (spare > 0);
-        bool is_kept = (urgencies[i] == 0) | (urgencies[i] > cutoff) | takes_spare;
-        spare -= takes_spare;
-        flagged[kept_count] = waiting[waiting_count] = flagged[i];
-        kept_count += is_kept;
-        waiting_count += !is_kept;
-    }
-
-    uint32_t oldest_tick = job->tick;
-    for (size_t i = 0; i < waiting_count; i++) {
-        keep_waiting(job, waiting[i]);
-        oldest_tick = (uint32_t)smaller(oldest_tick, job->pending[waiting[i]].due_since_tick);
-    }
-    diff->waiting_count = waiting_count;
-    diff->oldest_waiting_tick = oldest_tick;
-    return kept_count;
-}
-
-/* ---- Making records ---- */
 
 ALWAYS_INLINE void resume_pending(struct record *record, const struct pending_replica *pending)
 {
@@ -360,9 +219,9 @@ ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
     job->correction_count += corrected;
 
     uint8_t heard_level = record->level;
-    if (flags >> FLAG_SPARE_SHIFT) {
+    if (has_event(flags)) {
         load_identity(record, job->entities);
-        record->level = take_event(job, slot);
+        record->level = take_event(job->flags, slot);
         job->left_count += record->level == LEVEL_UNSEEN;
         heard_level = nearer_level(heard_level, record->level);
     }
@@ -371,7 +230,7 @@ ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
             return; /* it came and went before it was told of */
         job->diff->leaving[job->diff->leaving_count++] = record;
     }
-    hear(job, slot, heard_level, key & KEY_OWN ? 0 : flags);
+    hear(&job->next_heard, slot, heard_level, key & KEY_OWN ? 0 : flags);
 
     plan_record(job, record, flags);
     if (record->section != SECTION_NONE || record_has_values(record))
@@ -400,37 +259,38 @@ ALWAYS_INLINE void diff_arrival(struct diffing *job, struct replica_set *set, ui
     record->owed = DETAIL_PARTS | (job->followed_tracks ? PART_WHOLE_MOTION : 0);
     record->owed_groups = (uint8_t)job->entities->declared_groups;
     set->seen_count++;
-    hear(job, slot, level, record->is_own ? 0 : job->flags[slot]);
+    hear(&job->next_heard, slot, level, record->is_own ? 0 : job->flags[slot]);
     plan_record(job, record, 0);
 }
 
 void replica_set_diff(struct replica_set *set, struct level_changes changes, size_t most_resumed,
                       const struct entities *entities, struct client_diff *diff)
 {
-    mark_events(diff, changes);
     ARRAY_RESERVE(diff->flagged, set->count + 1);
-    size_t flagged_count = find_flagged(set, diff->flags, diff->flagged);
-    prefetch_flagged(set, entities, diff->flags, diff->flagged, flagged_count);
+    ARRAY_RESERVE(diff->heard, set->count + changes.count + 1);
+    diff->leaving_count = diff->heard_count = diff->correction_count = 0;
+    diff->waiting_count = diff->newly_pending_count = 0;
+    dirty_filter_mark_events(&diff->filter, changes);
+    size_t flagged_count = set->pending_count > most_resumed
+        ? backlog_sift(set, most_resumed, entities, diff)
+        : dirty_filter_scan(&diff->filter, set->keys, set->count, diff->flagged);
+    prefetch_flagged(set, entities, diff->filter.flags, diff->flagged, flagged_count);
 
     ARRAY_RESERVE(diff->records, flagged_count + changes.count + 1);
-    ARRAY_RESERVE(diff->heard, flagged_count + changes.count + 1);
     ARRAY_RESERVE(diff->leaving, flagged_count);
-    diff->leaving_count = diff->waiting_count = 0;
     struct diffing job = {
         .entities = entities,
         .diff = diff,
         .keys = set->keys,
         .pending = set->pending,
-        .flags = diff->flags,
+        .flags = diff->filter.flags,
         .next_record = diff->records,
-        .next_heard = diff->heard,
+        .next_heard = diff->heard + diff->heard_count,
         .tick = entities->tick,
         .followed_tracks = set->gets_baselines ? KEY_TRACKS : 0,
         .extra_details = set->gets_all_names ? PART_APPEARANCE : 0,
         .has_values = entities->declared_groups != 0,
     };
-    if (set->pending_count > most_resumed)
-        flagged_count = leave_waiting(&job, set, flagged_count, most_resumed);
     const uint32_t *flagged = diff->flagged;
     for (size_t i = 0; i < flagged_count; i++)
         diff_replica(&job, flagged[i]);
@@ -438,15 +298,15 @@ void replica_set_diff(struct replica_set *set, struct level_changes changes, siz
     /* The events that no replica took are of entities that have arrived. */
     for (size_t i = 0; i < changes.count; i++) {
         uint32_t slot = changes.items[i].slot;
-        uint8_t level = job.flags[slot] >> FLAG_SPARE_SHIFT ? take_event(&job, slot) : LEVEL_UNSEEN;
+        uint8_t level = has_event(job.flags[slot]) ? take_event(job.flags, slot) : LEVEL_UNSEEN;
         if (level != LEVEL_UNSEEN)
             diff_arrival(&job, set, slot, level);
     }
-    unmark_events(diff, changes);
+    dirty_filter_unmark_events(&diff->filter, changes);
     set->seen_count -= job.left_count;
     diff->record_count = (size_t)(job.next_record - diff->records);
     diff->heard_count = (size_t)(job.next_heard - diff->heard);
-    diff->correction_count = job.correction_count;
+    diff->correction_count += job.correction_count;
 }
 
 /* ---- After the frame ---- */
@@ -459,14 +319,16 @@ static inline void keep_pending(struct replica_set *set, uint32_t place, struct 
     load_identity(record, entities);
     uint32_t motion =
         record->owed & PART_CORRECTION ? PART_LATE_CORRECTION : record->owed & MOTION_PARTS;
+    bool may_wait = !record->is_own && record->level != LEVEL_UNSEEN;
     set->keys[place] = make_key(record, record->told_level, record->owed) | KEY_PENDING;
     set->pending[place] = (struct pending_replica){
         .id = record->id,
         .due_since_tick = record->due_since_tick,
         .fingerprint = record->fingerprint,
         .level = record->level,
-        .owed_motion = motion & MOTION_PARTS,
-        .owed_groups = record->owed_groups & ALL_GROUPS,
+        .rank = may_wait ? nearer_level(record->told_level, record->level) : 0,
+        .owed_motion = (uint8_t)motion,
+        .owed_groups = record->owed_groups,
     };
     set->pending_count++;
 }
@@ -550,20 +412,12 @@ void replica_set_clear(struct replica_set *set)
                                 .gets_all_names = set->gets_all_names};
 }
 
-void client_diff_begin_tick(struct client_diff *diff, const struct entities *entities)
-{
-    arrsetlen(diff->flags, arrlenu(entities->flags));
-    memcpy(diff->flags, entities->flags, arrlenu(entities->flags) * sizeof *diff->flags);
-}
-
 void client_diff_free(struct client_diff *diff)
 {
     arrfree(diff->records);
     arrfree(diff->heard);
-    arrfree(diff->flags);
+    dirty_filter_free(&diff->filter);
     arrfree(diff->flagged);
     arrfree(diff->leaving);
-    arrfree(diff->saved_flags);
     arrfree(diff->urgencies);
-    arrfree(diff->waiting);
 }

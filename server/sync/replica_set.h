@@ -7,15 +7,14 @@
  *     [   slot   ] [pending][overview][own][health][appearance][far][middle][near]
  *                                          '- its copy is current -' '- told level -'
  *
- * One AND with the entity's dirty flags says whether the tick concerns it. That is the only work
- * done for every pair.
+ * Its low byte lines up with the entity's dirty flags, so one AND says whether the tick concerns it.
  *
  * A replica whose record could not be sent is pending. It is looked at in every tick, and has an
  * entry in a second array, which exists only meanwhile. State is never queued: the entry says what
  * is owed, and the client gets the latest. */
 #pragma once
 
-#include "aoi_events.h"
+#include "dirty_filter.h"
 #include "record.h"
 
 /* The client's table comes first, in its order. Then come those that wait to enter. */
@@ -42,18 +41,15 @@ struct client_diff {
 
     /* Pending replicas that were not urgent enough to become records. */
     size_t waiting_count;
-    uint32_t oldest_waiting_tick;
+    size_t newly_pending_count; /* of those, how many were up to date until this tick */
 
-    uint16_t *flags;   /* a copy of the entities', to mark one client's AOI events in */
-    uint32_t *flagged; /* places in the set */
-    uint16_t *saved_flags, *urgencies;
-    uint32_t *waiting;
+    struct dirty_filter filter;
+    uint32_t *flagged;   /* places in the set */
+    uint16_t *urgencies; /* by place */
     struct record **leaving;
     size_t leaving_count;
 };
 
-/* Once a tick, after the entities' flags are complete. */
-void client_diff_begin_tick(struct client_diff *diff, const struct entities *entities);
 void client_diff_free(struct client_diff *diff);
 
 /* Asks for the memory that a player's diff and records will soon need. */

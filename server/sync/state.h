@@ -44,7 +44,7 @@ struct sync_client {
     bool rested;           /* the last build passed it over, to save time */
     bool messages_lead;    /* under pressure, messages and state take turns at the first claim */
     uint32_t record_count; /* when it was last served */
-    uint32_t most_records; /* that its next frame may well hold */
+    uint32_t mean_record_bits; /* in its last frame that left some out */
     uint32_t digest_tick;
 
     /* Where it looks from. A player's is the stay of its entity. */

@@ -77,7 +77,6 @@ static struct sync_client *add_client(struct sync *sync, uint32_t player_id)
         .replicas.gets_baselines = !movement_is_full(config_movement(config, spectator)),
         .replicas.gets_all_names = spectator,
         .budget = budget_make(config_budget_bytes_s(config, spectator), config->tick_hz),
-        .most_records = UINT32_MAX,
         .digest_tick = world_tick(sync->world),
         .combat_summary = SL__COMBAT_SUMMARY__INIT,
     };

@@ -1,0 +1,11 @@
+/* In a crowd a client can be owed many times what its frame holds. Only the most urgent replicas
+ * then become records. The others take in the tick where they are, which costs far less. */
+#pragma once
+
+#include "replica_set.h"
+
+/* In place of dirty_filter_scan(). Lists in `diff->flagged` the `most_resumed` most urgent pending
+ * replicas and all that cannot wait, and returns how many that is. Of those that wait, it fills in
+ * the diff's counts and what is heard. */
+size_t backlog_sift(struct replica_set *set, size_t most_resumed, const struct entities *entities,
+                    struct client_diff *diff);
