@@ -255,6 +255,12 @@ static void end_connection(struct bot *bot, const char *cause)
     bot->is_reconnecting = bot->has_played;
 }
 
+/* Nearly every tick has a frame, so being woken for each costs more than asking. */
+static bool reads_on_its_turn(const struct bot *bot)
+{
+    return !bot_decodes(&bot->swarm->options, bot->mind.number);
+}
+
 static void begin_playing(struct bot *bot, uint32_t tick_hz)
 {
     struct swarm *swarm = bot->swarm;
@@ -266,6 +272,8 @@ static void begin_playing(struct bot *bot, uint32_t tick_hz)
     bot->has_played = true;
     bot->is_reconnecting = false;
     bot->attempt_count = bot->redirect_count = 0;
+    if (reads_on_its_turn(bot))
+        event_del(bot->readable);
 }
 
 static void notice_frames(struct bot *bot)
@@ -302,6 +310,8 @@ void bot_take_turn(struct bot *bot)
     uint64_t now_ns = bot->swarm->slice_at_ns;
     if (bot->stage == BOT_WAITING_TO_RETRY && now_ns >= bot->retry_at_ns)
         log_in_at_next_server(bot);
+    if (bot->stage == BOT_PLAYING && reads_on_its_turn(bot))
+        on_ready(-1, EV_READ, bot);
     if (bot->stage != BOT_LOGGING_IN && bot->stage != BOT_PLAYING)
         return;
     client_flush(bot->client);

@@ -13,7 +13,7 @@ void monster_set_state(struct entity *monster, enum ai_state state)
 {
     monster_of(monster)->ai_state = state;
     monster_of(monster)->state_since_tick = sim_of(monster)->tick;
-    monster->wants_seen = false;
+    entity_want_seen(monster, false);
 }
 
 void monster_rest(struct entity *monster, uint32_t longest_ticks)

@@ -27,7 +27,7 @@ static void think_rested(struct entity *monster)
     if (own->type->wander_m == 0 || !movement_is_standing(monster))
         return;
     if (!entity_has_observer(monster)) {
-        monster->wants_seen = true; /* it sleeps until then */
+        entity_want_seen(monster, true); /* it sleeps until then */
         return;
     }
     struct vec2 goal = rng_in_disc(&monster->scene->rng, own->home, own->type->wander_m);

@@ -40,6 +40,13 @@ bool entity_has_observer(const struct entity *entity)
     return count > 0;
 }
 
+void entity_want_seen(struct entity *entity, bool is_wanted)
+{
+    entity->wants_seen = is_wanted;
+    if (entity_is_present(entity))
+        bit_assign(&sim_of(entity)->wants_seen_slots, entity->state.slot, is_wanted);
+}
+
 void entity_mark_dirty(struct entity *entity, unsigned bits)
 {
     if (!entity_is_present(entity))

@@ -100,6 +100,7 @@ static void take_slot(struct entity *entity)
     }
     entity->state.slot = arrpop(sim->free_slots);
     bit_assign(&sim->notable_slots, entity->state.slot, true);
+    bit_assign(&sim->wants_seen_slots, entity->state.slot, entity->wants_seen);
     sim->last_serial = sim->last_serial % UINT32_MAX + 1; /* wraps past 0, which means none */
     entity->state.serial = sim->last_serial;
     entity->state.dirty = 0;

@@ -57,9 +57,10 @@ static void update_aoi(struct scene *scene)
     const struct aoi_event *events = aoi_events(scene->aoi, &count);
     sim->totals.aoi_events += count;
     for (size_t i = 0; i < count; i++) {
-        struct entity *target = sim->slots[events[i].target_user];
-        if (events[i].old_level == 0 && target->wants_seen)
-            CALL_HOOK(sim, seen, target);
+        uint32_t slot = (uint32_t)events[i].target_user;
+        if (bit_is_set(sim->wants_seen_slots, slot) && events[i].old_level == 0 &&
+            sim->slots[slot]->wants_seen)
+            CALL_HOOK(sim, seen, sim->slots[slot]);
     }
 }
 
@@ -87,6 +88,7 @@ void sim_destroy(struct sim *sim)
     arrfree(sim->dirty_slots);
     arrfree(sim->moving_slots);
     arrfree(sim->hidden_slots);
+    arrfree(sim->wants_seen_slots);
     arrfree(sim->notable_slots);
     arrfree(sim->regenerating_properties);
     arrfree(sim->regenerating);

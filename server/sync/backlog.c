@@ -95,7 +95,8 @@ size_t backlog_sift(struct replica_set *set, size_t most_resumed, const struct e
             *flagged = place;
             flagged += (uint8_t)(flags & key) != 0;
             listed_count++;
-            diff->newly_pending_count -= key & KEY_PENDING && pending->due_since_tick == entities->tick;
+            diff->newly_pending_count -=
+                key & KEY_PENDING && pending->due_since_tick == entities->tick;
             continue;
         }
 

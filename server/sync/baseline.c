@@ -116,9 +116,10 @@ uint32_t baseline_safe_ticks(const struct baseline_query *query, const struct mo
         return 0;
     uint32_t ticks = strides > MAX_STEADY_STRIDES ? MAX_STEADY_STRIDES : (uint32_t)(strides - 0.5F);
     struct vec2 later = vec2_add(entity->position, vec2_scale(ahead, (float)ticks / strides));
-    bool is_safe = !motion_is_at_rest(held, query->tick + ticks) &&
-                   is_within(config, motion_position(held, query->tick), entity->position, limit_m) &&
-                   is_within(config, motion_position(held, query->tick + ticks), later, limit_m);
+    bool is_safe =
+        !motion_is_at_rest(held, query->tick + ticks) &&
+        is_within(config, motion_position(held, query->tick), entity->position, limit_m) &&
+        is_within(config, motion_position(held, query->tick + ticks), later, limit_m);
     return is_safe ? ticks : 0;
 }
 

@@ -118,13 +118,15 @@ static uint32_t check_tracks(struct entities *entities, const struct entity_stat
 {
     struct replicated_entity *entity = entities_at(entities, state->slot);
     struct baseline_query query = query_for(entities, state);
-    bool settled = !entities->overloaded && state->speed_m_s == 0;
+    bool settled = state->speed_m_s == 0;
     uint32_t safe_ticks = MAX_STEADY_STRIDES;
     for (; query.track < TRACK_COUNT; query.track++) {
         const struct motion *held = &entity->tracks[query.track].motion;
-        if (!baseline_is_good(&query, held, entities->overloaded ? OVERLOAD_SLACK[query.track] : 1))
+        float slack = entities->overloaded ? OVERLOAD_SLACK[query.track] : 1;
+        if (!baseline_is_good(&query, held, slack))
             correct(entities, &query, scratch);
-        settled = settled && motion_is_at_rest(held, entities->tick);
+        settled = settled && motion_is_at_rest(held, entities->tick) &&
+                  (slack == 1 || baseline_is_good(&query, held, 1));
         if (safe_ticks)
             safe_ticks = (uint32_t)smaller(safe_ticks, baseline_safe_ticks(&query, held));
         if (entity->tracks_agree)
@@ -273,7 +275,7 @@ static uint32_t update_entity(struct entities *entities, const struct entity_sta
 
 void entities_update_batch(struct entities *entities, size_t batch, struct batch_scratch *scratch)
 {
-    uint32_t first = (uint32_t)batch * BATCH_SLOTS, slots[BATCH_SLOTS];
+    uint32_t first = (uint32_t)batch * BATCH_SLOTS, slots[BATCH_SLOTS] = {0};
     size_t end = smaller(first + BATCH_SLOTS, arrlenu(entities->flags)), count = 0;
     uint16_t *flags = entities->flags;
     uint8_t *ticks_to_visit = entities->ticks_to_visit;

@@ -323,8 +323,8 @@ void frame_serve_client(struct worker *worker, struct sync_client *client)
     client->frame_bytes = 0;
     bool rests = should_rest(worker, client);
     replica_set_diff(&client->replicas, viewpoint_update(worker, client),
-                     may_send && !rests ? records_worth_listing(client) : 0, &worker->sync->entities,
-                     &worker->diff);
+                     may_send && !rests ? records_worth_listing(client) : 0,
+                     &worker->sync->entities, &worker->diff);
     count_pairs(worker, client);
 
     if (may_send && !rests)

@@ -15,8 +15,8 @@ struct pending_replica {
     uint32_t id;
     uint32_t due_since_tick;
     uint16_t fingerprint; /* of the baseline that the client holds */
-    uint8_t level; /* the true one */
-    uint8_t rank;  /* the level that sets its urgency; 0 for one that is always a record */
+    uint8_t level;        /* the true one */
+    uint8_t rank;         /* the level that sets its urgency; 0 for one that is always a record */
     uint8_t owed_motion, owed_groups;
 };
 

@@ -271,9 +271,10 @@ void replica_set_diff(struct replica_set *set, struct level_changes changes, siz
     diff->leaving_count = diff->heard_count = diff->correction_count = 0;
     diff->waiting_count = diff->newly_pending_count = 0;
     dirty_filter_mark_events(&diff->filter, changes);
-    size_t flagged_count = set->pending_count > most_resumed
-        ? backlog_sift(set, most_resumed, entities, diff)
-        : dirty_filter_scan(&diff->filter, set->keys, set->count, diff->flagged);
+    size_t flagged_count =
+        set->pending_count > most_resumed
+            ? backlog_sift(set, most_resumed, entities, diff)
+            : dirty_filter_scan(&diff->filter, set->keys, set->count, diff->flagged);
     prefetch_flagged(set, entities, diff->filter.flags, diff->flagged, flagged_count);
 
     ARRAY_RESERVE(diff->records, flagged_count + changes.count + 1);

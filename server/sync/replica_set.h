@@ -7,7 +7,8 @@
  *     [   slot   ] [pending][overview][own][health][appearance][far][middle][near]
  *                                          '- its copy is current -' '- told level -'
  *
- * Its low byte lines up with the entity's dirty flags, so one AND says whether the tick concerns it.
+ * Its low byte lines up with the entity's dirty flags, so one AND says whether the tick concerns
+ * it.
  *
  * A replica whose record could not be sent is pending. It is looked at in every tick, and has an
  * entry in a second array, which exists only meanwhile. State is never queued: the entry says what

@@ -4,8 +4,8 @@
 #include "state.h"
 
 enum {
-    SAMPLED_PLAYERS = 200,
-    SAMPLED_ENTITIES = 200, /* of one view or scene */
+    SAMPLED_PLAYERS = 100,
+    STATE_SAMPLES = 5000, /* for each mean; a report runs between ticks, and must not delay one */
 };
 
 struct figure {
@@ -186,12 +186,13 @@ static void report_state_sizes(const struct sync *sync, struct counter **counter
         const struct sync_client *client = sync->clients[i];
         if (!client->own_serial)
             continue;
-        uint32_t step = client->replicas.count / SAMPLED_ENTITIES + 1;
+        uint32_t samples = STATE_SAMPLES / (uint32_t)smaller(count, SAMPLED_PLAYERS);
+        uint32_t step = client->replicas.count / samples + 1;
         for (uint32_t place = (uint32_t)i % step; place < client->replicas.count; place += step)
             add_state_sample(&in_view, sync->world, replica_set_slot(&client->replicas, place),
                              step);
         struct slot_list all = world_scene(sync->world, client->scene_index).entities;
-        step = (uint32_t)all.count / SAMPLED_ENTITIES + 1;
+        step = (uint32_t)all.count / samples + 1;
         for (size_t place = i % step; place < all.count; place += step)
             add_state_sample(&in_scene, sync->world, all.slots[place], step);
     }

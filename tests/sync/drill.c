@@ -11,7 +11,8 @@
 static const struct skill strike = {"strike", SKILL_CIRCLE, .radius_m = 5, .damage = 1};
 static const struct property rage = {"rage",          PROPERTY_INT, AUDIENCE_NEAR,   {.integer = 9},
                                      .has_max = true, .max = 9,     .regen_per_s = 4};
-static const struct monster_type hen = {"hen", .hp = 10, .speed_m_s = 5, .leash_m = 20, .wander_m = 10};
+static const struct monster_type hen = {"hen", .hp = 10, .speed_m_s = 5, .leash_m = 20,
+                                        .wander_m = 10};
 
 static struct vec2 random_point(struct drill *drill)
 {

@@ -15,6 +15,9 @@ void entity_set_view(struct entity *entity, struct view_radii view);
 
 bool entity_has_observer(const struct entity *entity);
 
+/* Whether the `seen` hook is called for it. */
+void entity_want_seen(struct entity *entity, bool is_wanted);
+
 /* Sets bits of `state.dirty` for this tick. Does nothing to one that is absent. */
 void entity_mark_dirty(struct entity *entity, unsigned bits);
 

@@ -66,9 +66,9 @@ struct entity {
     struct scene *scene;   /* which owns it, also while it is absent */
     uint32_t changed_tick; /* of `state`, but for things with a dirty bit that are not saved */
     uint32_t listed_tick;  /* when it was last put in its scene's `changed_slots` */
-    bool wants_moved;      /* the game sets these two, to have those hooks called for it */
-    bool wants_seen;
-    struct walk walk; /* walking touches nothing below this */
+    bool wants_moved;      /* the game sets it, to have that hook called for the entity */
+    bool wants_seen;       /* the same, through entity_want_seen() */
+    struct walk walk;      /* walking touches nothing below this */
 
     struct path_request path;
     struct move_buffer *moves; /* NULL until its first move */
@@ -166,6 +166,7 @@ struct sim {
     uint32_t *vacated_slots; /* in this tick; each holds a copy of who left it */
     uint32_t *dirty_slots;
     uint64_t *moving_slots, *hidden_slots; /* a bit for each */
+    uint64_t *wants_seen_slots;            /* the same; it saves a cache miss for each AOI event */
     uint64_t *notable_slots; /* the same; changed in this tick, by more than a steady stride */
     uint32_t hidden_count;
     uint32_t last_id, last_serial;
