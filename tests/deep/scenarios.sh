@@ -4,9 +4,11 @@
 set -euo pipefail
 scenarios=$(dirname "$(readlink -f "$0")")/../scenarios
 
-# shellcheck disable=SC2016
-printf '%s\n' aoi delta levels predict batched | xargs -P "$(nproc)" -I MODE bash -c '
-    set -o pipefail
-    "$1/tests/scenarios/on_every_index" "$1/bin/client_sim" scenario --sync MODE "${@:2}" |
-        grep -c " passed, 0 failed$" | sed "s/.*/--sync MODE: all passed on & indexes/"
-' - "$1" "$scenarios"/{rules,engine,skills}/*.scn
+for mode in aoi delta levels predict batched; do
+    if ! output=$("$1/tests/scenarios/on_every_index" "$1/bin/client_sim" scenario --sync "$mode" \
+        "$scenarios"/{rules,engine,skills}/*.scn 2>&1); then
+        echo "scenarios: with --sync $mode:"$'\n'"$(grep -v '^passed ' <<<"$output")" >&2
+        exit 1
+    fi
+    echo "--sync $mode: all passed on $(grep -c '^== ' <<<"$output") indexes"
+done
