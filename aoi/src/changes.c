@@ -13,7 +13,7 @@ static void note_change(struct aoi_space *space, uint32_t slot, uint8_t marks)
 }
 
 /* Gives the sight that it had. */
-static uint32_t swap_sight(struct aoi_space *space, uint32_t slot, uint32_t sight)
+static inline uint32_t swap_sight(struct aoi_space *space, uint32_t slot, uint32_t sight)
 {
     uint32_t old_sight = space->entities[slot].sight;
     aoi_view_stats_remove(&space->views, slot, old_sight);

@@ -105,7 +105,7 @@ static float width_of(const struct aoi_space *space, uint32_t slot)
     return aoi_vec_largest(aoi_sight_of(space, slot)->reach);
 }
 
-static inline uint32_t layer_for(struct grid_layers *layers, uint32_t slot)
+static AOI_INLINE uint32_t layer_for(struct grid_layers *layers, uint32_t slot)
 {
     const struct aoi_space *space = layers->space;
     uint32_t sight = space->entities[slot].sight;
@@ -127,7 +127,7 @@ static inline uint32_t layer_for(struct grid_layers *layers, uint32_t slot)
     return layer;
 }
 
-static inline bool make_room(struct grid_layers *layers, struct grid_layer *layer)
+static AOI_INLINE bool make_room(struct grid_layers *layers, struct grid_layer *layer)
 {
     if (!layer->cells.table &&
         !lay_out(layers, layer, aoi_grid_best_layout(&layer->cells, layers->usual_reach, 1)))
@@ -136,7 +136,7 @@ static inline bool make_room(struct grid_layers *layers, struct grid_layer *laye
 }
 
 /* Makes what the layer says of its entities' sights true of one more. */
-static inline void include_sight(struct grid_layer *layer, bool is_first,
+static AOI_INLINE void include_sight(struct grid_layer *layer, bool is_first,
                                  const struct aoi_space *space, uint32_t slot)
 {
     uint32_t sight = space->entities[slot].sight;
@@ -151,14 +151,14 @@ static inline void include_sight(struct grid_layer *layer, bool is_first,
 }
 
 /* Changes, not updates, bring a review on, so a world that is only queried gets them too. */
-static inline void count_refiling(struct grid_layers *layers, struct grid_layer *layer)
+static AOI_INLINE void count_refiling(struct grid_layers *layers, struct grid_layer *layer)
 {
     layer->refiled_count++;
     if (is_due_for_review(layer))
         review_layer(layers, layer);
 }
 
-static inline void enter(struct grid_layers *layers, uint32_t slot, uint32_t number)
+static AOI_INLINE void enter(struct grid_layers *layers, uint32_t slot, uint32_t number)
 {
     struct grid_layer *layer = &layers->all[number];
     struct aoi_vec position = aoi_position_of(layers->space, slot);

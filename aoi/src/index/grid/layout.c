@@ -6,9 +6,9 @@
 #define FINE_SPACING_TOLERANCE 1.05f /* in a large layer, for how many cells make up the reach */
 #define BLOCKS_IN_LARGE_LAYER 256
 #define MAX_CELLS_IN_REACH 3
-#define SPACINGS_IN_SPLIT_CELL 1.3f /* at least, which is about a block */
+#define SPACINGS_IN_SPLIT_CELL 1.0f /* at least, which is about a block */
 
-#define CELLMATES_WANTED (GRID_LANES / 2.0)
+#define CELLMATES_WANTED (GRID_LANES * 0.875)
 #define FEWEST_TO_MEASURE 32
 
 /* Nearly empty cells say that they should be larger, but not by how much. */
@@ -75,7 +75,7 @@ struct grid_layout aoi_grid_best_layout(const struct grid_cells *cells, float re
 {
     float spacing = measure_spacing(cells, growth);
     float cell_size = cell_size_for(reach, spacing);
-    float entities_per_block = cell_size > spacing ? GRID_LANES * 0.75f : GRID_LANES * 0.5f;
+    float entities_per_block = cell_size > spacing ? GRID_LANES * 0.75f : GRID_LANES * 0.625f;
     return (struct grid_layout){
         .reach = reach,
         .spacing = spacing,

@@ -9,7 +9,7 @@
 
 struct grid_layout {
     float reach;   /* 0 while nobody watches */
-    float spacing; /* the size of a cell that would be half a block full; 0 if unknown */
+    float spacing; /* the size of a cell in which an entity has a block of company; 0 if unknown */
     float cell_size;
     size_t block_count; /* roughly how many that takes */
 };
