@@ -111,12 +111,13 @@ check_aarch64() {
     echo "it cross-compiles for aarch64"
 }
 
+# MinGW's own isnan() trips -Wfloat-conversion.
 check_windows() {
     local kind exports
     for kind in OFF ON; do
         build repository/aoi "windows-$kind" -DCMAKE_SYSTEM_NAME=Windows -DBUILD_SHARED_LIBS=$kind \
             -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc -DCMAKE_BUILD_TYPE=None \
-            -DCMAKE_C_FLAGS="-Wall -Wextra -Wconversion -Werror"
+            -DCMAKE_C_FLAGS="-Wall -Wextra -Wconversion -Wno-float-conversion -Werror"
         [[ -f windows-$kind/examples/aoi_patrol.exe ]] || fail "no example for Windows"
     done
     exports=$(x86_64-w64-mingw32-objdump -p windows-ON/aoi.dll)

@@ -137,7 +137,7 @@ static AOI_INLINE bool make_room(struct grid_layers *layers, struct grid_layer *
 
 /* Makes what the layer says of its entities' sights true of one more. */
 static AOI_INLINE void include_sight(struct grid_layer *layer, bool is_first,
-                                 const struct aoi_space *space, uint32_t slot)
+                                     const struct aoi_space *space, uint32_t slot)
 {
     uint32_t sight = space->entities[slot].sight;
     if (is_first) {
