@@ -26,10 +26,10 @@ struct workload {
     const char *unit;         /* what one timed step is */
     double target_ratio;      /* of the faster peer's time to grid's; 0 is no target */
     double most_memory_ratio; /* of grid's memory to that peer's; 0 is no target */
-    bool is_cliff;
     struct cliff_limits cliff;
     enum step_kind kind;
     uint32_t step_count;
+    bool is_cliff;
     bool from_empty; /* each step adds everybody to a new world */
 
     uint32_t entity_count;

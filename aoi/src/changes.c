@@ -45,14 +45,13 @@ static enum aoi_status add_with_sight(struct aoi_world *world, struct aoi_vec po
         return AOI_NO_MEMORY;
     }
 
-    entity->user = user;
-    entity->categories = FIRST_CATEGORY;
+    world->first_free_slot = (uint32_t)entity->label.user;
+    entity->label = space->labels[slot] = (struct aoi_label){entity->label.handle, user};
+    entity->categories = space->categories[slot] = FIRST_CATEGORY;
     entity->sees = AOI_ALL_CATEGORIES;
-    world->first_free_slot = entity->next_free;
     space->alive_count++;
     note_change(space, slot, AOI_ALIVE | AOI_ADDED | AOI_RENEWED);
-    space->labels[slot] = (struct aoi_label){user, entity->generation, entity->categories};
-    *handle = aoi_handle_from(entity->generation, slot);
+    *handle = entity->label.handle;
     return AOI_OK;
 }
 
@@ -146,7 +145,7 @@ enum aoi_status aoi_set_mask(struct aoi_world *world, aoi_handle entity, uint32_
     uint32_t slot = aoi_slot_of(world, entity);
     if (!slot)
         return AOI_STALE_HANDLE;
-    world->space.entities[slot].categories = world->space.labels[slot].categories = categories;
+    world->space.entities[slot].categories = world->space.categories[slot] = categories;
     world->space.entities[slot].sees = sees;
     note_change(&world->space, slot, AOI_RENEWED);
     return AOI_OK;

@@ -1,4 +1,6 @@
 /* Turns ordered pairs into changed links and events. */
+#include "events.h"
+
 #include "levels.h"
 #include "world.h"
 
@@ -46,34 +48,6 @@ static void undo(struct aoi_world *world, const uint64_t *judged_end)
     }
 }
 
-/* Writes an event each way, and keeps those that are real: that is cheaper than a branch. */
-static AOI_INLINE struct aoi_event *write_events(const struct aoi_entity *entities,
-                                                 const uint8_t *marks, uint32_t a, uint32_t b,
-                                                 uint32_t old_levels, uint32_t levels,
-                                                 struct aoi_event *event)
-{
-    aoi_handle a_handle = aoi_handle_from(entities[a].generation, a);
-    aoi_handle b_handle = aoi_handle_from(entities[b].generation, b);
-    uint64_t a_user = entities[a].user, b_user = entities[b].user;
-    uint32_t changes = old_levels ^ levels;
-    size_t tells_a = ((changes & AOI_INTEREST_MASK) != 0) & (marks[a] & AOI_ALIVE);
-    size_t tells_b = ((changes & AOI_OBSERVER_MASK) != 0) & (marks[b] & AOI_ALIVE);
-    event[0] = (struct aoi_event){a_handle,
-                                  b_handle,
-                                  a_user,
-                                  b_user,
-                                  old_levels & AOI_INTEREST_MASK,
-                                  levels & AOI_INTEREST_MASK};
-    event += tells_a;
-    event[0] = (struct aoi_event){b_handle,
-                                  a_handle,
-                                  b_user,
-                                  a_user,
-                                  (uint8_t)(old_levels >> AOI_LEVEL_BITS),
-                                  (uint8_t)(levels >> AOI_LEVEL_BITS)};
-    return event + tells_b;
-}
-
 static AOI_INLINE bool apply(struct aoi_world *world, bool spare_waiting)
 {
     const struct aoi_space *space = &world->space;
@@ -105,7 +79,7 @@ static AOI_INLINE bool apply(struct aoi_world *world, bool spare_waiting)
             spot = aoi_links_find(of_a, b);
         }
         gained += aoi_links_put(of_a, a, of_b, b, spot, levels);
-        event = write_events(entities, space->marks, a, b, old_levels, levels, event);
+        event = aoi_write_events(entities, space->marks, a, b, old_levels, levels, event);
     }
     world->space.link_count += (size_t)(2 * gained);
     world->event_count = (size_t)(event - world->events);

@@ -3,13 +3,17 @@
 
 #include "space.h"
 
+_Static_assert(offsetof(struct aoi_entity, position) == 0, "an entity is read as its position");
+
 static inline uint32_t aoi_levels_filtered(const struct aoi_space *space,
                                            const struct aoi_entity *a, const struct aoi_entity *b,
                                            uint32_t levels)
 {
-    if (levels & AOI_INTEREST_MASK && !space->filter(space->filter_context, a->user, b->user))
+    if (levels & AOI_INTEREST_MASK &&
+        !space->filter(space->filter_context, a->label.user, b->label.user))
         levels &= ~AOI_INTEREST_MASK;
-    if (levels & AOI_OBSERVER_MASK && !space->filter(space->filter_context, b->user, a->user))
+    if (levels & AOI_OBSERVER_MASK &&
+        !space->filter(space->filter_context, b->label.user, a->label.user))
         levels &= ~AOI_OBSERVER_MASK;
     return levels;
 }
@@ -19,18 +23,20 @@ static AOI_INLINE uint32_t aoi_levels_now(const struct aoi_space *space, const s
                                           const struct aoi_entity *b, uint32_t old_levels)
 {
     const struct aoi_shared_sight *sights = space->views.sights;
-    struct aoi_vec offset = aoi_vec_subtract(b->position, a->position);
+    struct aoi_quad gaps = aoi_quad_gaps(aoi_quad_at(b), aoi_quad_at(a));
     uint32_t a_old = old_levels & AOI_INTEREST_MASK, b_old = old_levels >> AOI_LEVEL_BITS;
     const struct aoi_sight *a_sight = &sights[a->sight].sight, *b_sight = &sights[b->sight].sight;
-    uint32_t a_level, b_level;
-    if ((a_sight->shape | b_sight->shape) == AOI_CIRCLE) {
-        float distance_squared = aoi_length_squared(offset);
+    uint32_t kinds = a_sight->kind | b_sight->kind, a_level, b_level;
+    if (kinds == AOI_CIRCLES) {
+        struct aoi_quad distance_squared = aoi_quad_length_squared(gaps);
         a_level = aoi_circle_level(a_sight, distance_squared, a_old);
         b_level = aoi_circle_level(b_sight, distance_squared, b_old);
+    } else if (kinds == AOI_ONE_BOX) {
+        a_level = aoi_one_box_level(a_sight, gaps, a_old);
+        b_level = aoi_one_box_level(b_sight, gaps, b_old);
     } else {
-        a_level = aoi_sight_level(a_sight, offset, a_old);
-        bool are_alike = a_sight == b_sight && a_old == b_old;
-        b_level = are_alike ? a_level : aoi_sight_level(b_sight, offset, b_old);
+        a_level = aoi_sight_level(a_sight, gaps, a_old);
+        b_level = aoi_sight_level(b_sight, gaps, b_old);
     }
 
     uint32_t levels = (a->sees & b->categories ? a_level : 0) |

@@ -31,34 +31,35 @@ void aoi_links_replace_spilled(struct aoi_links *links, struct aoi_bucket *home,
     bucket->links[aoi_lowest_bit(lanes)] = link;
 }
 
-/* While a set is first filled, each bucket counts its links where it will count its spills.
- * Searching for a free lane would have to wait for the store that took the last one. */
-static bool deal_out(const struct aoi_links *from, const struct aoi_links *to)
+static void clear_buckets(const struct aoi_links *links)
 {
-    struct aoi_link_walk walk = aoi_links_walk(from, AOI_LEVELS_MASK);
-    bool has_overflowed = false;
-    for (uint32_t slot; (slot = aoi_links_next(&walk));) {
-        struct aoi_bucket *home = aoi_links_home(to, slot);
-        uint32_t lane = home->spill_count++;
-        if (lane < AOI_BUCKET_LINKS)
-            home->links[lane] = slot << AOI_SLOT_SHIFT | walk.levels;
-        else
-            has_overflowed = true;
-    }
-    for (uint32_t i = 0; i < to->bucket_count; i++)
-        to->buckets[i].spill_count = 0;
-    return has_overflowed;
+    for (uint32_t i = 0; i < links->bucket_count; i++)
+        links->buckets[i] = (struct aoi_bucket){0};
 }
 
-static void spill_the_rest(const struct aoi_links *from, struct aoi_links *to)
+/* While a set is first filled, each bucket counts its links where it will count its spills.
+ * Searching for a free lane would have to wait for the store that took the last one. False if the
+ * link's home is full. */
+static AOI_INLINE bool deal(const struct aoi_links *to, uint32_t link)
 {
-    struct aoi_link_walk walk = aoi_links_walk(from, AOI_LEVELS_MASK);
-    for (uint32_t slot; (slot = aoi_links_next(&walk));) {
-        struct aoi_bucket *home = aoi_links_home(to, slot);
-        uint32_t link = slot << AOI_SLOT_SHIFT | walk.levels;
-        if (!aoi_bucket_find(home, UINT32_MAX, link))
-            aoi_links_replace_spilled(to, home, 0, link);
-    }
+    struct aoi_bucket *home = aoi_links_home(to, link >> AOI_SLOT_SHIFT);
+    uint32_t lane = home->spill_count++;
+    if (lane < AOI_BUCKET_LINKS)
+        home->links[lane] = link;
+    return lane < AOI_BUCKET_LINKS;
+}
+
+static void end_dealing(const struct aoi_links *links)
+{
+    for (uint32_t i = 0; i < links->bucket_count; i++)
+        links->buckets[i].spill_count = 0;
+}
+
+static void spill_unless_dealt(struct aoi_links *to, uint32_t link)
+{
+    struct aoi_bucket *home = aoi_links_home(to, link >> AOI_SLOT_SHIFT);
+    if (!aoi_bucket_find(home, UINT32_MAX, link))
+        aoi_links_replace_spilled(to, home, 0, link);
 }
 
 struct aoi_links aoi_links_copy(const struct aoi_links *links, struct aoi_bucket *buckets,
@@ -71,9 +72,29 @@ struct aoi_links aoi_links_copy(const struct aoi_links *links, struct aoi_bucket
         memcpy(buckets, links->buckets, bucket_count * sizeof *buckets);
         return copy;
     }
-    for (uint32_t i = 0; i < bucket_count; i++)
-        buckets[i] = (struct aoi_bucket){0};
-    if (deal_out(links, &copy))
-        spill_the_rest(links, &copy);
+    clear_buckets(&copy);
+    bool all_fit = true;
+    struct aoi_link_walk walk = aoi_links_walk(links, AOI_LEVELS_MASK), again = walk;
+    for (uint32_t slot; (slot = aoi_links_next(&walk));)
+        all_fit &= deal(&copy, slot << AOI_SLOT_SHIFT | walk.levels);
+    end_dealing(&copy);
+    for (uint32_t slot; !all_fit && (slot = aoi_links_next(&again));)
+        spill_unless_dealt(&copy, slot << AOI_SLOT_SHIFT | again.levels);
     return copy;
+}
+
+void aoi_links_refill(struct aoi_links *links, const uint32_t *list, uint32_t count)
+{
+    struct aoi_links fresh = {links->buckets, links->bucket_count,
+                              links->bucket_count * AOI_BUCKET_LOAD - count, 0};
+    clear_buckets(&fresh);
+    bool all_fit = true;
+    for (uint32_t i = 0; i < count; i++) {
+        all_fit &= deal(&fresh, list[i]);
+        fresh.tally += aoi_link_effects[list[i] & AOI_LEVELS_MASK].tally;
+    }
+    end_dealing(&fresh);
+    *links = fresh;
+    for (uint32_t i = 0; !all_fit && i < count; i++)
+        spill_unless_dealt(links, list[i]);
 }

@@ -38,6 +38,9 @@ static inline struct aoi_links aoi_links_none(void)
 struct aoi_links aoi_links_copy(const struct aoi_links *links, struct aoi_bucket *buckets,
                                 uint32_t bucket_count);
 
+/* Makes the set hold just these links, for which its buckets must be enough. */
+void aoi_links_refill(struct aoi_links *links, const uint32_t *list, uint32_t count);
+
 /* What a link's two levels come to, in the set of its owner and in that of the other entity. */
 struct aoi_link_effect {
     uint32_t mask;     /* of the link's bits: none if it has no levels, as a free lane has none */
@@ -124,27 +127,32 @@ static AOI_INLINE void aoi_links_replace(struct aoi_links *links, struct aoi_buc
         home->links[aoi_lowest_bit(lanes)] = link;
 }
 
-/* Adds, changes or removes the link between two entities, in both their sets. The spot is in the
- * set of `a`, and the new levels are as `a` keeps them. Gives how many links each set gains. */
+/* Adds, changes or removes the link to `a` in the set of `b`. The levels are as `a` keeps them. */
+static AOI_INLINE void aoi_links_put_mirrored(struct aoi_links *of_b, uint32_t a,
+                                              uint32_t old_levels, uint32_t levels)
+{
+    const struct aoi_link_effect *old = &aoi_link_effects[old_levels],
+                                 *new = &aoi_link_effects[levels];
+    struct aoi_bucket *home = aoi_links_home(of_b, a);
+    uint32_t to_a = a << AOI_SLOT_SHIFT, old_link = (to_a | old->mirrored) & old->mask;
+    aoi_links_replace(of_b, home, aoi_bucket_find(home, UINT32_MAX, old_link), old_link,
+                      (to_a | new->mirrored) & new->mask);
+    of_b->room += new->mask - old->mask;
+    of_b->tally += new->mirrored_tally - old->mirrored_tally;
+}
+
+/* The same in both sets. The spot is in the set of `a`. Gives how many links each set gains. */
 static AOI_INLINE int32_t aoi_links_put(struct aoi_links *of_a, uint32_t a, struct aoi_links *of_b,
                                         uint32_t b, struct aoi_link_spot spot, uint32_t levels)
 {
     const struct aoi_link_effect *old = &aoi_link_effects[spot.levels],
                                  *new = &aoi_link_effects[levels];
-    uint32_t to_a = a << AOI_SLOT_SHIFT, to_b = b << AOI_SLOT_SHIFT;
+    uint32_t to_b = b << AOI_SLOT_SHIFT, lost = new->mask - old->mask;
     aoi_links_replace(of_a, spot.home, spot.lanes, (to_b | spot.levels) & old->mask,
                       (to_b | levels) & new->mask);
-
-    struct aoi_bucket *home = aoi_links_home(of_b, a);
-    uint32_t old_link = (to_a | old->mirrored) & old->mask;
-    aoi_links_replace(of_b, home, aoi_bucket_find(home, UINT32_MAX, old_link), old_link,
-                      (to_a | new->mirrored) & new->mask);
-
-    uint32_t lost = new->mask - old->mask;
     of_a->room += lost;
-    of_b->room += lost;
     of_a->tally += new->tally - old->tally;
-    of_b->tally += new->mirrored_tally - old->mirrored_tally;
+    aoi_links_put_mirrored(of_b, a, spot.levels, levels);
     return -(int32_t)lost;
 }
 

@@ -96,15 +96,15 @@ static AOI_INLINE void take_hits(struct aoi_visitor *visitor, area_test *is_insi
 {
     struct query *query = (struct query *)visitor;
     const struct aoi_label *labels = query->space->labels;
+    const uint32_t *categories = query->space->categories, wanted = query->categories;
+    struct aoi_hit *items = query->items;
     size_t count = query->count, capacity = query->capacity;
-    for (uint32_t i = 0; i < visitor->count; i++) {
+    for (size_t i = 0, end = visitor->count; i < end; i++) {
         uint32_t slot = visitor->slots[i];
-        struct aoi_label label = labels[slot];
-        bool is_wanted = label.categories & query->categories;
+        bool is_wanted = categories[slot] & wanted;
         /* A miss is written too, for the next to overwrite: that is cheaper than a branch. */
         if (count < capacity)
-            query->items[count] =
-                (struct aoi_hit){aoi_handle_from(label.generation, slot), label.user};
+            items[count] = (struct aoi_hit){labels[slot].handle, labels[slot].user};
         count += is_wanted & is_inside(query, slot);
     }
     query->count = count;

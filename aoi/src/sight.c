@@ -36,12 +36,19 @@ static struct aoi_border border_at(uint32_t shape, struct aoi_vec extent)
     return (struct aoi_border){.half_extents = extent};
 }
 
+static uint8_t kind_of(const struct aoi_view *view)
+{
+    if (view->shape == AOI_CIRCLE)
+        return AOI_CIRCLES;
+    return view->level_count == 1 ? AOI_ONE_BOX : AOI_NESTED_BOXES;
+}
+
 static void make_tables(struct aoi_sight *sight)
 {
-    for (uint32_t depth = 1; depth <= sight->level_count; depth++)
-        sight->level_of_depth[depth] = (uint8_t)(sight->level_count + 1 - depth);
+    for (uint32_t rings = 1; rings < 1u << sight->level_count; rings++)
+        sight->level_of_rings[rings] = (uint8_t)(aoi_lowest_bit(rings) + 1);
     for (uint32_t old_level = 0; old_level <= AOI_MAX_LEVELS; old_level++)
-        for (uint32_t ring = 0; ring < AOI_MAX_LEVELS; ring++)
+        for (uint32_t ring = 0; ring < AOI_QUAD_LANES; ring++)
             sight->limits[old_level][ring] =
                 ring < sight->level_count ? aoi_border_for(sight, ring, old_level)->radius_squared
                                           : -1;
@@ -70,7 +77,8 @@ bool aoi_sight_from_view(const struct aoi_view *view, uint32_t dimensions, struc
 
     *sight = (struct aoi_sight){.shape = (uint8_t)view->shape,
                                 .level_count = (uint8_t)view->level_count,
-                                .has_margin = view->margin > 0};
+                                .has_margin = view->margin > 0,
+                                .kind = kind_of(view)};
     struct aoi_vec margin = aoi_flatten(aoi_vec_all(view->margin), dimensions);
     struct aoi_vec inner = {0}, outer = {0};
     for (uint32_t i = 0; i < view->level_count; i++) {

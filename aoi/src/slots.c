@@ -13,6 +13,16 @@
 /* A slot this old is never given up, or all that came after it would start nearly worn out. */
 #define OLD_GENERATION (UINT32_MAX / 2)
 
+static uint32_t generation_of(const struct aoi_space *space, uint32_t slot)
+{
+    return (uint32_t)(space->entities[slot].label.handle >> 32);
+}
+
+static aoi_handle handle_from(uint32_t generation, uint32_t slot)
+{
+    return (aoi_handle)generation << 32 | slot;
+}
+
 /* The list of changes grows last and shrinks first, so its room is never more than the others'. */
 static bool resize_slots(struct aoi_space *space, size_t count)
 {
@@ -20,6 +30,7 @@ static bool resize_slots(struct aoi_space *space, size_t count)
     return (count > AOI_CAPACITY(space->changed) || AOI_RESIZE(allocator, space->changed, count)) &&
            AOI_RESIZE(allocator, space->entities, count) &&
            AOI_RESIZE(allocator, space->labels, count) &&
+           AOI_RESIZE(allocator, space->categories, count) &&
            AOI_RESIZE(allocator, space->marks, count) &&
            AOI_RESIZE(allocator, space->changed, count);
 }
@@ -44,8 +55,8 @@ enum aoi_status aoi_make_free_slot(struct aoi_world *world)
     if (slot >= AOI_CAPACITY(space->changed) && !resize_slots(space, slot + slot / 2 + MIN_SLOTS))
         return AOI_NO_MEMORY;
 
-    space->entities[slot] =
-        (struct aoi_entity){.generation = world->first_generation, .links = aoi_links_none()};
+    space->entities[slot] = (struct aoi_entity){
+        .label.handle = handle_from(world->first_generation, slot), .links = aoi_links_none()};
     space->marks[slot] = 0;
     world->first_free_slot = space->slot_count++;
     return AOI_OK;
@@ -54,23 +65,22 @@ enum aoi_status aoi_make_free_slot(struct aoi_world *world)
 /* A slot that has used up its generations retires, so that no handle ever comes back. */
 static void list_as_free(struct aoi_world *world, uint32_t slot)
 {
-    struct aoi_entity *entity = &world->space.entities[slot];
-    if (entity->generation == 0)
+    if (generation_of(&world->space, slot) == 0)
         return;
-    entity->next_free = world->first_free_slot;
+    world->space.entities[slot].label.user = world->first_free_slot;
     world->first_free_slot = slot;
 }
 
 void aoi_free_slot(struct aoi_world *world, uint32_t slot)
 {
-    world->space.entities[slot].generation++;
+    world->space.entities[slot].label.handle += handle_from(1, 0);
     list_as_free(world, slot);
     world->freed_count++;
 }
 
 static bool can_give_up(const struct aoi_space *space, uint32_t slot)
 {
-    uint32_t generation = space->entities[slot].generation;
+    uint32_t generation = generation_of(space, slot);
     return slot > space->expected_count && !aoi_is_alive(space, slot) && generation > 0 &&
            generation < OLD_GENERATION;
 }
@@ -87,10 +97,10 @@ void aoi_shrink_slots(struct aoi_world *world)
 
     world->freed_count = 0;
     while (can_give_up(space, space->slot_count - 1)) {
-        struct aoi_entity *entity = &space->entities[--space->slot_count];
-        aoi_links_free(&entity->links, &world->link_pool);
-        if (entity->generation > world->first_generation)
-            world->first_generation = entity->generation;
+        uint32_t slot = --space->slot_count;
+        aoi_links_free(&space->entities[slot].links, &world->link_pool);
+        if (generation_of(space, slot) > world->first_generation)
+            world->first_generation = generation_of(space, slot);
     }
     /* Newcomers take the lowest slots, so that the highest fall free in time. */
     world->first_free_slot = 0;

@@ -10,21 +10,19 @@
 
 #define AOI_MAX_SLOTS (1u << AOI_SLOT_BITS)
 
+/* What every result says of an entity. */
+struct aoi_label {
+    aoi_handle handle; /* the slot's generation, above the slot */
+    uint64_t user;     /* in a free slot, the next free one */
+};
+
 /* One cache line. */
 struct aoi_entity {
     struct aoi_vec position; /* the latest */
-    uint32_t generation;
-    uint64_t user;
-    uint32_t categories, sees;
     uint32_t sight;
-    uint32_t next_free;
+    struct aoi_label label;
+    uint32_t categories, sees;
     struct aoi_links links;
-};
-
-/* A copy of what lists and queries need of an entity, packed tightly enough to stay in cache. */
-struct aoi_label {
-    uint64_t user;
-    uint32_t generation, categories;
 };
 
 enum aoi_mark {
@@ -40,9 +38,11 @@ enum aoi_mark {
 
 struct aoi_space {
     struct aoi_entity *entities; /* by slot; the array moves as it grows */
-    struct aoi_label *labels;    /* by slot */
     uint8_t *marks;              /* by slot */
-    uint32_t slot_count;         /* every slot is below this */
+    /* Copies of what lists and queries need, by slot, packed tightly enough to stay in cache. */
+    struct aoi_label *labels;
+    uint32_t *categories;
+    uint32_t slot_count; /* every slot is below this */
     uint32_t alive_count;
     size_t link_count; /* in all the sets, so two for each linked pair */
     uint32_t *changed; /* slots changed since the last update, once each; some may be dead */
@@ -87,9 +87,4 @@ static inline bool aoi_watches(const struct aoi_space *space, uint32_t slot)
 static inline const struct aoi_sight *aoi_sight_of(const struct aoi_space *space, uint32_t slot)
 {
     return &space->views.sights[space->entities[slot].sight].sight;
-}
-
-static inline aoi_handle aoi_handle_from(uint32_t generation, uint32_t slot)
-{
-    return (aoi_handle)generation << 32 | slot;
 }

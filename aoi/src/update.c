@@ -29,8 +29,10 @@ static bool is_oversized(const void *buffer, size_t used_bytes)
 /* A burst, such as a first update, can need a hundred times the usual room. */
 static void release_burst_memory(struct aoi_world *world)
 {
-    if (world->pairs.count > world->most_pairs)
-        world->most_pairs = world->pairs.count;
+    /* A lone change has events and lists no pairs. */
+    size_t pair_count = world->pairs.count > 0 ? world->pairs.count : world->event_count;
+    if (pair_count > world->most_pairs)
+        world->most_pairs = pair_count;
     if (++world->updates_since_review < UPDATES_PER_REVIEW)
         return;
     if (is_oversized(world->events, 2 * world->most_pairs * sizeof *world->events)) {
@@ -111,14 +113,17 @@ static void finish(struct aoi_world *world, size_t served_count)
         aoi_shrink_slots(world);
 }
 
-enum aoi_status aoi_update(struct aoi_world *world)
+static bool apply_changes(struct aoi_world *world)
 {
-    if (!begin(world))
-        return AOI_NO_MEMORY;
     pair_changed(world);
     pair_removed(world);
     pair_waiting(world, world->waiting_count);
-    if (!order_pairs(world) || !aoi_apply_pairs(world, false))
+    return order_pairs(world) && aoi_apply_pairs(world, false);
+}
+
+enum aoi_status aoi_update(struct aoi_world *world)
+{
+    if (!begin(world) || !(aoi_apply_lone_change(world) || apply_changes(world)))
         return AOI_NO_MEMORY;
     finish(world, world->waiting_count);
     return AOI_OK;

@@ -119,9 +119,11 @@ void aoi_destroy(struct aoi_world *world)
     aoi_views_release(&world->space.views);
     aoi_link_pool_release(&world->link_pool);
 
-    void *owned[] = {world->index,       world->space.entities, world->space.labels,
-                     world->space.marks, world->pairs.keys,     world->space.changed,
-                     world->events,      world->turns,          world};
+    void *owned[] = {world->index,         world->space.entities,
+                     world->space.labels,  world->space.categories,
+                     world->space.marks,   world->pairs.keys,
+                     world->space.changed, world->events,
+                     world->turns,         world};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)
         aoi_free(&allocator, owned[i]);
 }

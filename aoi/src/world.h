@@ -36,7 +36,7 @@ static inline uint32_t aoi_slot_of(const struct aoi_world *world, aoi_handle han
     const struct aoi_space *space = &world->space;
     uint32_t slot = (uint32_t)handle;
     bool is_valid = slot < space->slot_count && aoi_is_alive(space, slot) &&
-                    space->entities[slot].generation == handle >> 32;
+                    space->entities[slot].label.handle == handle;
     return is_valid ? slot : 0;
 }
 
@@ -52,6 +52,10 @@ void aoi_shrink_slots(struct aoi_world *world);
 /* events.c. Brings the links of the ordered pairs up to date, and writes the events. With
  * `spare_waiting`, marked watchers keep their levels. On failure the links are as they were. */
 bool aoi_apply_pairs(struct aoi_world *world, bool spare_waiting);
+
+/* lone_change.c. Does what finding, ordering and applying the pairs would. False if that is not
+ * quicker, or if memory ran out; the links are then as they were. */
+bool aoi_apply_lone_change(struct aoi_world *world);
 
 /* waiting.c */
 bool aoi_queue_reserve(struct aoi_world *world);

@@ -11,6 +11,7 @@ static void every_index_survives_each_allocation_failing(void **state)
     struct trial_plan plans[] = {
         {1, &terrains[1], &view_mixes[4], BATCHED, 70, 4, NULL, 0},
         {2, &terrains[2], &view_mixes[2], ON_A_BUDGET, 40, 6, NULL, 0},
+        {3, &terrains[2], &view_mixes[0], AFTER_EACH_CHANGE, 30, 2, NULL, 0},
     };
     for (size_t i = 0; aoi_index_name(i); i++) {
         for (struct trial_plan *plan = plans; plan < plans + COUNT_OF(plans); plan++) {

@@ -32,6 +32,14 @@ static void check_worlds_agree(const struct trial *trial, const struct aoi_event
     }
 }
 
+/* Recordings rely on this order: by the lower slot, then the higher, and the lower's event first.
+ */
+static uint64_t rank_of(const struct aoi_event *event)
+{
+    uint64_t watcher = (uint32_t)event->watcher, target = (uint32_t)event->target;
+    return watcher < target ? watcher << 32 | target << 1 : target << 32 | watcher << 1 | 1;
+}
+
 static void take_event(struct trial *trial, const struct aoi_event *event)
 {
     struct oracle *oracle = &trial->oracle;
@@ -67,6 +75,7 @@ void trial_check_events(struct trial *trial, size_t budget, size_t waiting)
     const struct aoi_event *events = aoi_events(trial->worlds[0].world, &count);
     bool was_served[ORACLE_CAPACITY] = {false};
     for (size_t i = 0; i < count; i++) {
+        EXPECT(trial, trial->worlds, i == 0 || rank_of(&events[i - 1]) < rank_of(&events[i]));
         take_event(trial, &events[i]);
         was_served[events[i].watcher_user] |= oracle->entities[events[i].target_user].is_alive;
     }

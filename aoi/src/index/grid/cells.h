@@ -125,15 +125,16 @@ static inline uint32_t *grid_table_entry(const struct grid_cells *cells, grid_ke
     return &cells->table[grid_hash(cells, key) & cells->table_mask];
 }
 
-/* The cell's first block, or 0. Whether it has one is a coin toss, so this doesn't branch on it. */
+/* The cell's first block, or 0. Cells are large enough that few are empty, so this may branch on
+ * the key, which lets the processor use the block before it has seen that. */
 static AOI_INLINE uint32_t grid_find_hashed(const struct grid_cells *cells, grid_key key,
                                             uint32_t hash)
 {
     const struct grid_block *blocks = cells->blocks;
     uint32_t block = cells->table[hash & cells->table_mask];
-    while (AOI_UNLIKELY(blocks[block].next_cell != 0) && blocks[block].key != key)
+    while (AOI_UNLIKELY(blocks[block].key != key) && block != 0)
         block = blocks[block].next_cell;
-    return blocks[block].key == key ? block : 0;
+    return block;
 }
 
 static AOI_INLINE uint32_t grid_find(const struct grid_cells *cells, grid_key key)

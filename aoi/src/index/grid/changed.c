@@ -38,8 +38,7 @@ static void find_mixed_watchers(const struct grid_scan *scan, uint32_t target,
 
     struct aoi_vec reach = aoi_vec_pad(aoi_vec_add(watchers->reach, aoi_vec_all(scan->slack)));
     struct aoi_box box = aoi_box_around(found.position, reach);
-    struct grid_search search = {&watchers->cells, &box, NULL, &found.visitor};
-    grid_gather_box(&watchers->cells, &box, scan->kernel->visit, &search);
+    scan->kernel->search(&(struct grid_search){&watchers->cells, &box, NULL, &found.visitor});
     take_watchers(&found.visitor);
 }
 

@@ -39,7 +39,8 @@ static AOI_INLINE void grid_gather_square(const struct grid_cells *cells, struct
         AOI_UNROLL
         for (uint32_t column = 0; column < 2; column++) {
             uint32_t block = blocks[count] = grid_find_hashed(cells, first + column, hash + column);
-            count += (block != 0) & (column <= x.extra) & (row <= y.extra);
+            AOI_PREFETCH(&cells->now.planes[block]);
+            count += (block != 0) & (column ? x.extra : 1) & (row ? y.extra : 1);
         }
     }
     take(context, blocks, count);

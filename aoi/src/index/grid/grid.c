@@ -92,8 +92,7 @@ static void search_circle(const struct aoi_index *index, const struct aoi_box *b
     const struct grid *grid = (const struct grid *)index;
     for (uint32_t left = grid->layers.occupied; left;) {
         const struct grid_cells *cells = &grid->layers.all[grid_next_layer(&left)].cells;
-        struct grid_search search = {cells, box, circle, visitor};
-        grid_gather_box(cells, box, grid->kernel->visit, &search);
+        grid->kernel->search(&(struct grid_search){cells, box, circle, visitor});
     }
 }
 

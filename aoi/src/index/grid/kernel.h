@@ -55,8 +55,9 @@ struct grid_kernel {
     void (*find_crossings)(const struct grid_comparison *comparison, const uint32_t *windows,
                            size_t window_count, uint8_t *crossings);
 
-    /* Its context is a grid_search. */
-    grid_taker *visit;
+    /* Visits the entities in the box, or in the circle. The caller takes the visitor's last batch.
+     */
+    void (*search)(struct grid_search *search);
 };
 
 static inline struct aoi_vec grid_position(const struct grid_entities *entities,
@@ -67,12 +68,15 @@ static inline struct aoi_vec grid_position(const struct grid_entities *entities,
 }
 
 /* Gives the block at `position`, and lists its next. The list is a ring, so any chain will fit. */
-static AOI_INLINE size_t grid_follow(const struct grid_block *chained, uint32_t *blocks,
+static AOI_INLINE size_t grid_follow(const struct grid_block *chained,
+                                     const struct grid_plane *planes, uint32_t *blocks,
                                      uint32_t position, uint32_t *count)
 {
     uint32_t block = blocks[position % GRID_BATCH_BLOCKS];
     uint32_t next = blocks[*count % GRID_BATCH_BLOCKS] = chained[block].next;
     *count += next != 0;
+    AOI_PREFETCH(&chained[next]);
+    AOI_PREFETCH(&planes[next]);
     return block;
 }
 

@@ -227,7 +227,8 @@ static AVX2_INLINE uint32_t fill_visitor(struct form form, const struct grid_sea
     const uint32_t *slots = search->cells->slots;
     uint32_t *start = search->visitor->slots, *end = start + search->visitor->count;
     for (; position < *count && end <= start + AOI_VISIT_BATCH - GRID_LANES; position++) {
-        size_t block = grid_follow(chained, blocks, position, count);
+        size_t block = grid_follow(chained, points.planes, blocks, position, count);
+        AOI_PREFETCH(&slots[block * GRID_LANES]);
         __m256 chosen = is_box ? in_box(form, from, to, points, block)
                                : inside(form, measure(form, from, load(form, points, block)), to);
         end = pack(&slots[block * GRID_LANES], chosen, end);
@@ -236,7 +237,7 @@ static AVX2_INLINE uint32_t fill_visitor(struct form form, const struct grid_sea
     return position;
 }
 
-static AOI_AVX2 void visit(void *context, uint32_t *blocks, uint32_t count)
+static AVX2_INLINE void visit(void *context, uint32_t *blocks, uint32_t count)
 {
 #define FILL(shape, is_flat)                                                                       \
     fill_visitor((struct form){shape, is_flat, GRID_ONE_CIRCLE}, search, blocks, at, &count)
@@ -252,9 +253,14 @@ static AOI_AVX2 void visit(void *context, uint32_t *blocks, uint32_t count)
     }
 }
 
+static AOI_AVX2 void search(struct grid_search *search)
+{
+    grid_gather_box(search->cells, search->box, visit, search);
+}
+
 const struct grid_kernel *aoi_grid_avx2_kernel(void)
 {
-    static const struct grid_kernel kernel = {"avx2", find_crossings, visit};
+    static const struct grid_kernel kernel = {"avx2", find_crossings, search};
     return AOI_PROCESSOR_HAS_AVX2() ? &kernel : NULL;
 }
 

@@ -104,7 +104,8 @@ static void visit(void *context, uint32_t *blocks, uint32_t count)
 {
     const struct grid_search *search = context;
     for (uint32_t i = 0; i < count; i++) {
-        size_t block = grid_follow(search->cells->blocks, blocks, i, &count);
+        size_t block =
+            grid_follow(search->cells->blocks, search->cells->now.planes, blocks, i, &count);
         const uint32_t *slots = &search->cells->slots[block * GRID_LANES];
         uint32_t lanes =
             search->circle ? lanes_inside(search, block, true) : lanes_inside(search, block, false);
@@ -113,4 +114,9 @@ static void visit(void *context, uint32_t *blocks, uint32_t count)
     }
 }
 
-const struct grid_kernel aoi_grid_portable_kernel = {"portable", find_crossings, visit};
+static void search(struct grid_search *search)
+{
+    grid_gather_box(search->cells, search->box, visit, search);
+}
+
+const struct grid_kernel aoi_grid_portable_kernel = {"portable", find_crossings, search};

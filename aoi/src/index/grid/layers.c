@@ -12,6 +12,7 @@
  * more. Moves within a cell count for a little, since a crowd can gather inside a large one. */
 #define FEWEST_TO_REVIEW 16
 #define MOVES_PER_REFILING 32
+#define LONE_CHANGES_PER_REVIEW 16
 
 /* Each layout gives a better measure for the next. */
 #define MAX_LAYOUTS_IN_REVIEW 4
@@ -289,6 +290,10 @@ void aoi_grid_review(struct grid_layers *layers)
         sort_watchers(layers);
 
     bool is_overdue = layers->has_new_reach || !layers->has_updated;
+    /* Those who update after each change are spared the rest, most times. */
+    if (space->changed_count == 1 && !is_overdue &&
+        layers->changes_since_sorting % LONE_CHANGES_PER_REVIEW != 0)
+        return;
     layers->has_new_reach = false;
     layers->has_updated = true;
     for (uint32_t left = layers->occupied; left;) {
@@ -297,6 +302,5 @@ void aoi_grid_review(struct grid_layers *layers)
         if (is_overdue || is_due_for_review(layer))
             review_layer(layers, layer);
     }
-    if (space->changed_count != 1) /* to spare those who update after each change */
-        release_unused(layers);
+    release_unused(layers);
 }

@@ -133,10 +133,9 @@ static void look_at_chains(void *context, uint32_t *blocks, uint32_t count)
     for (uint32_t i = 0; i < count;) {
         uint32_t window_count = 0;
         for (; i < count && window_count < GRID_BATCH_WINDOWS; i++) {
-            size_t block = grid_follow(cells->blocks, blocks, i, &count);
+            size_t block = grid_follow(cells->blocks, cells->now.planes, blocks, i, &count);
             AOI_PREFETCH(&cells->now.planes[block]);
             AOI_PREFETCH(&cells->before.planes[block]);
-            AOI_PREFETCH(&cells->slots[block * GRID_LANES]);
             look->windows[window_count++] = (uint32_t)block * PLANE_FLOATS;
         }
         look->window_count = window_count;
@@ -179,7 +178,7 @@ static void look_on_arrival(const struct grid_scan *scan, uint32_t slot,
     struct aoi_box box = aoi_box_around(circle.centre, sight->reach);
     struct grid_search search = {cells, &box, sight->shape == AOI_CIRCLE ? &circle : NULL,
                                  &arrival.visitor};
-    grid_gather_box(cells, &box, scan->kernel->visit, &search);
+    scan->kernel->search(&search);
     pair_with_arrival(&arrival.visitor);
 }
 
