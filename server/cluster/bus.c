@@ -50,6 +50,7 @@ struct bus {
     uint8_t *outbox; /* a topic, and then a framed message, for each */
     uint8_t *inbox;
     struct bus_status status;
+    bool has_new_topic; /* since the last flush. To end a subscription is never urgent. */
     bool is_wanted, is_closing;
 };
 
@@ -259,6 +260,7 @@ static void add_change(struct bus *bus, struct topic_change change)
 {
     worker_lock(&bus->worker);
     arrput(bus->changes, change);
+    bus->has_new_topic |= change.count_change > 0;
     worker_unlock(&bus->worker);
 }
 
@@ -288,7 +290,8 @@ void bus_send(struct bus *bus, struct topic topic, const Sl__BusMessage *message
 void bus_flush(struct bus *bus)
 {
     worker_lock(&bus->worker);
-    bus->is_wanted = bus->changes || bus->outbox;
+    bus->is_wanted |= bus->has_new_topic || bus->outbox;
+    bus->has_new_topic = false;
     if (bus->is_wanted)
         worker_unlock_and_notify(&bus->worker);
     else

@@ -53,8 +53,7 @@ static bool carry_out(struct event_log *log, struct bytes packed, struct failure
     Sl__ClusterRequest *request = sl__cluster_request__unpack(NULL, packed.size, packed.data);
     if (!request)
         abort_out_of_memory();
-    struct group_work work = {.sql = log->sql};
-    sql_begin(log->sql);
+    struct group_work work = {.sql = log->sql, .player_name = request->player_name};
     if (request->body_case == SL__CLUSTER_REQUEST__BODY_EVENT)
         group_emit(&work, EVERY_NODE, request->event);
     else if (request->body_case == SL__CLUSTER_REQUEST__BODY_INSTANCE)
@@ -65,7 +64,7 @@ static bool carry_out(struct event_log *log, struct bytes packed, struct failure
         group_rules_apply(&work, request->command);
     sl__cluster_request__free_unpacked(request, NULL);
 
-    bool is_done = sql_commit(log->sql, failure);
+    bool is_done = group_work_finish(&work, failure);
     if (is_done) {
         worker_lock(&log->worker);
         append_bytes(&log->events, work.own_events, arrlenu(work.own_events));
@@ -170,9 +169,9 @@ struct event_log *event_log_start(struct sql *sql, const Sl__Guilds *guilds,
 {
     static const struct sql_statement LAST_ID = {.text = "SELECT max(id) FROM events"};
     struct group_work work = {.sql = sql};
-    sql_begin(sql);
-    sql_send(sql, &(struct sql_statement){.text = "SET LOCAL lock_timeout = 10000"});
+    sql_send(sql, &(struct sql_statement){.text = "SET lock_timeout = 10000"});
     group_work_take_turn(&work);
+    sql_send(sql, &(struct sql_statement){.text = "SET lock_timeout = 1000"});
     /* A lone server or an import may have made them. */
     for (size_t i = 0; i < guilds->n_guilds; i++)
         group_rules_note_guild(sql, guilds->guilds[i]->name);

@@ -6,9 +6,16 @@
 void group_work_take_turn(struct group_work *work)
 {
     static const char LOCK[] = "SELECT pg_advisory_xact_lock(1397181518, 2)";
-    if (!work->has_turn)
-        sql_send(work->sql, &(struct sql_statement){.text = LOCK});
+    if (work->has_turn)
+        return;
+    sql_begin(work->sql);
+    sql_send(work->sql, &(struct sql_statement){.text = LOCK});
     work->has_turn = true;
+}
+
+bool group_work_finish(struct group_work *work, struct failure *failure)
+{
+    return work->has_turn ? sql_commit(work->sql, failure) : sql_finish(work->sql, failure);
 }
 
 void group_emit(struct group_work *work, enum audience_nodes nodes, const Sl__ClusterEvent *event)
@@ -38,7 +45,8 @@ static void add_id(void *ids, const struct sql_value *row)
     arrput(*(uint32_t **)ids, (uint32_t)row[0].integer);
 }
 
-void group_emit_groups(struct group_work *work, enum audience_nodes nodes, uint32_t player_id)
+struct ties group_emit_groups(struct group_work *work, enum audience_nodes nodes,
+                              uint32_t player_id)
 {
     static const char MEMBERSHIP[] =
         "SELECT party_id, guild FROM players LEFT JOIN presence ON player_id = id WHERE id = $1";
@@ -63,6 +71,7 @@ void group_emit_groups(struct group_work *work, enum audience_nodes nodes, uint3
     group_emit(work, nodes, &event);
     arrfree(groups.friend_ids);
     free(membership.guild);
+    return (struct ties){membership.party_id != 0, groups.n_friend_ids > 0};
 }
 
 static Sl__ClusterEvent event_of(Sl__Delivery *notice)

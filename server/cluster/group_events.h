@@ -8,14 +8,18 @@
 /* After a failure every read gives nothing and every write is skipped, so a rule need not check. */
 struct group_work {
     struct sql *sql;
-    uint8_t *own_events; /* framed, for this node alone; they count only if it commits */
+    const char *player_name; /* as in the request */
+    uint8_t *own_events;     /* framed, for this node alone; they count only if it commits */
     bool has_turn;
     bool has_written_event;
 };
 
-/* Waits until no other node is changing a group or writing an event. So each change sees the last,
- * and events are numbered in the order of their commits. */
+/* Begins a transaction, and waits until no other node is changing a group or writing an event. So
+ * each change sees the last, and events are numbered in the order of their commits. */
 void group_work_take_turn(struct group_work *work);
+
+/* Ends the batch, and commits if it took a turn. */
+bool group_work_finish(struct group_work *work, struct failure *failure);
 
 enum audience_nodes {
     THIS_NODE,
@@ -24,8 +28,13 @@ enum audience_nodes {
 
 void group_emit(struct group_work *work, enum audience_nodes nodes, const Sl__ClusterEvent *event);
 
+struct ties {
+    bool has_party, has_friends;
+};
+
 /* Reads a player's party, guild and friends, and emits them. */
-void group_emit_groups(struct group_work *work, enum audience_nodes nodes, uint32_t player_id);
+struct ties group_emit_groups(struct group_work *work, enum audience_nodes nodes,
+                              uint32_t player_id);
 
 /* Whom a notice is for. Set one. */
 struct listeners {

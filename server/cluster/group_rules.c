@@ -247,24 +247,20 @@ static Sl__Refusal__Cause socialise(struct group_work *work, uint32_t player_id,
 
 /* ---- Coming and going ---- */
 
-/* Who is online need not survive a crash of the database, and logins would queue for its disk. */
-static void commit_without_waiting(struct group_work *work)
-{
-    sql_send(work->sql, &(struct sql_statement){.text = "SET LOCAL synchronous_commit = off"});
-}
-
-/* One who was handed off, or whose node died, still has its row, and so its party. */
+/* One who was handed off, or whose node died, still has its row, and so its party. Its groups are
+ * read again, since they may have changed between its load and now. */
 static void come_online(struct group_work *work, uint32_t player_id)
 {
     static const char ADD[] =
         "INSERT INTO presence (player_id) SELECT id FROM players WHERE id = $1"
         " ON CONFLICT DO NOTHING";
     struct person person = {.id = player_id};
-    commit_without_waiting(work);
     sql_send(work->sql, &STATEMENT(ADD, sql_integer(player_id)));
-    group_emit_groups(work, THIS_NODE, player_id);
-    person_send_roster(work, THIS_NODE, &person, PARTY);
-    person_send_roster(work, THIS_NODE, &person, FRIENDS);
+    struct ties ties = group_emit_groups(work, THIS_NODE, player_id);
+    if (ties.has_party)
+        person_send_roster(work, THIS_NODE, &person, PARTY);
+    if (ties.has_friends)
+        person_send_roster(work, THIS_NODE, &person, FRIENDS);
 }
 
 /* By now it may have logged in again and been handed to another node, which has the last word. */
@@ -277,20 +273,19 @@ static void go_offline(struct group_work *work, uint32_t player_id)
     if (sql_ask_integer(work->sql,
                         STATEMENT(REMOVE, sql_integer(player_id), sql_integer(work->sql->node_id))))
         announce(work, &person, PARTY, EVENT(LEFT));
-    else
-        commit_without_waiting(work);
+    else /* nobody is told, so the other nodes need not wait for the disk to have their turn */
+        sql_send(work->sql, &(struct sql_statement){.text = "SET LOCAL synchronous_commit = off"});
 }
 
 /* The database says who is online. The words go over the bus, and are never stored. */
 static Sl__Refusal__Cause address_whisper(struct group_work *work, const Sl__Command *command)
 {
     const Sl__SayIntent *say = command->intent->say;
-    struct person listener = person_named(work, bytes_of_field(say->to_name));
-    if (!person_is_online(work, &listener))
+    uint32_t listener_id = person_find_online(work, bytes_of_field(say->to_name));
+    if (!listener_id)
         return CAUSE(NO_SUCH_TARGET);
-    struct person speaker = person_with_id(work, command->player_id);
     Sl__Chat chat = SL__CHAT__INIT;
-    chat.speaker_name = speaker.name;
+    chat.speaker_name = (char *)work->player_name;
     chat.scope = SL__SCOPE__SCOPE_WHISPER;
     chat.text = text_from_bytes(bytes_of_field(say->text));
     Sl__Message message = SL__MESSAGE__INIT;
@@ -299,8 +294,8 @@ static Sl__Refusal__Cause address_whisper(struct group_work *work, const Sl__Com
     Sl__Delivery delivery = SL__DELIVERY__INIT;
     delivery.message = &message;
     delivery.n_player_ids = 1;
-    delivery.player_ids = &listener.id;
-    delivery.sender_id = speaker.id;
+    delivery.player_ids = &listener_id;
+    delivery.sender_id = command->player_id;
     Sl__ClusterEvent event = SL__CLUSTER_EVENT__INIT;
     event.body_case = SL__CLUSTER_EVENT__BODY_WHISPER;
     event.whisper = &delivery;

@@ -40,7 +40,7 @@ struct person person_named(struct group_work *work, struct bytes name)
     return person;
 }
 
-static uint32_t count(struct group_work *work, const char *query, struct sql_value key)
+static uint32_t ask_number(struct group_work *work, const char *query, struct sql_value key)
 {
     return (uint32_t)sql_ask_integer(work->sql,
                                      (struct sql_statement){.text = query, SQL_VALUES(key)});
@@ -48,21 +48,33 @@ static uint32_t count(struct group_work *work, const char *query, struct sql_val
 
 bool person_is_online(struct group_work *work, const struct person *person)
 {
-    return person->id && count(work, "SELECT count(*) FROM online_players WHERE id = $1",
-                               sql_integer(person->id));
+    return person->id && ask_number(work, "SELECT count(*) FROM online_players WHERE id = $1",
+                                    sql_integer(person->id));
+}
+
+uint32_t person_find_online(struct group_work *work, struct bytes name)
+{
+    if (!name_is_valid(name))
+        return 0;
+    char *folded = name_fold(name);
+    uint32_t id =
+        ask_number(work, "SELECT id FROM online_players WHERE name_fold = $1", sql_text(folded));
+    free(folded);
+    return id;
 }
 
 uint32_t person_group_size(struct group_work *work, const struct person *person, Sl__Scope group)
 {
     if (group == SL__SCOPE__SCOPE_PARTY)
-        return count(work,
-                     "SELECT count(*) FROM online_players WHERE party_id = $1 AND party_id != 0",
-                     sql_integer(person->party_id));
+        return ask_number(
+            work, "SELECT count(*) FROM online_players WHERE party_id = $1 AND party_id != 0",
+            sql_integer(person->party_id));
     if (group == SL__SCOPE__SCOPE_GUILD)
-        return count(work, "SELECT count(*) FROM players WHERE guild = $1 AND guild != ''",
-                     sql_text(person->guild));
-    return count(work, "SELECT count(*) FROM friendships WHERE lower_id = $1 OR higher_id = $1",
-                 sql_integer(person->id));
+        return ask_number(work, "SELECT count(*) FROM players WHERE guild = $1 AND guild != ''",
+                          sql_text(person->guild));
+    return ask_number(work,
+                      "SELECT count(*) FROM friendships WHERE lower_id = $1 OR higher_id = $1",
+                      sql_integer(person->id));
 }
 
 bool persons_are_friends(struct group_work *work, const struct person *a, const struct person *b)

@@ -16,6 +16,9 @@ struct person person_named(struct group_work *work, struct bytes name);
 /* On any node that is alive. */
 bool person_is_online(struct group_work *work, const struct person *person);
 
+/* Its id, or 0. */
+uint32_t person_find_online(struct group_work *work, struct bytes name);
+
 /* Of its party or guild, or its friends. Only a party leaves out those who are offline. */
 uint32_t person_group_size(struct group_work *work, const struct person *person, Sl__Scope group);
 

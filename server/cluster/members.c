@@ -43,13 +43,16 @@ void members_add(struct cluster *cluster, const Sl__PlayerRecord *record)
 void members_set_groups(struct cluster *cluster, struct member *member,
                         const Sl__ClusterEvent__Groups *groups)
 {
-    struct member before = *member;
-    member->party_id = groups->membership->party_id;
-    member->guild = copy_text(groups->membership->guild);
     arrclear(member->friend_ids);
     for (size_t i = 0; i < groups->n_friend_ids; i++)
         arrput(member->friend_ids, groups->friend_ids[i]);
+    const Sl__Membership *now = groups->membership;
+    if (member->party_id == now->party_id && strcmp(member->guild, now->guild) == 0)
+        return;
 
+    struct member before = *member;
+    member->party_id = now->party_id;
+    member->guild = copy_text(now->guild);
     /* In this order, a topic that it keeps is never without a subscriber. */
     for_each_topic(cluster->bus, member, bus_subscribe);
     for_each_topic(cluster->bus, &before, bus_unsubscribe);

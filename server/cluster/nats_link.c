@@ -54,6 +54,7 @@ natsStatus nats_link_open(natsConnection **connection, const char *urls)
         return status;
     natsOptions_SetAllowReconnect(options, false);
     natsOptions_SetNoEcho(options, true);
+    natsOptions_SetSendAsap(options, true);              /* or another thread is woken, to do it */
     natsOptions_UseGlobalMessageDelivery(options, true); /* not a thread for each subscription */
     natsOptions_SetTimeout(options, NETWORK_TIMEOUT_MS);
     natsOptions_SetWriteDeadline(options, NETWORK_TIMEOUT_MS);

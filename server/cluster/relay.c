@@ -196,6 +196,8 @@ static void ask_database(struct cluster *cluster, const Sl__Command *command)
     Sl__ClusterRequest request = SL__CLUSTER_REQUEST__INIT;
     request.body_case = SL__CLUSTER_REQUEST__BODY_COMMAND;
     request.command = (Sl__Command *)command;
+    struct member *member = members_find(cluster, command->player_id);
+    request.player_name = member ? member->name : NULL;
     event_log_request(cluster->event_log, &request);
 }
 

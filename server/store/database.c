@@ -160,7 +160,7 @@ bool database_write(struct database *database, const struct changes *changes, st
                     size_t login_count, struct failure *failure)
 {
     struct sql *sql = database->sql;
-    if (!sql_check(sql, failure))
+    if (!sql->node_id && !sql_check(sql, failure)) /* a write to a file that has gone succeeds */
         return false;
     size_t owned_count = 0;
     sql_begin(sql);
@@ -171,9 +171,10 @@ bool database_write(struct database *database, const struct changes *changes, st
     for (size_t i = 0; i < SANCTION_COUNT; i++)
         for (const struct hash_map *at = changes->sanctions[i]; at; at = hash_map_next(at))
             send_sanction(sql, i, hash_map_value(at));
+    bool has_needs = false;
     for (size_t i = 0; i < login_count; i++)
-        login_send_need(sql, &logins[i]);
-    if (!changes_count(changes))
+        has_needs |= login_send_need(sql, &logins[i]);
+    if (!changes_count(changes) && !has_needs)
         sql_send_test_write(sql);
     if (!sql_commit(sql, failure))
         return false;

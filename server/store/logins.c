@@ -304,10 +304,10 @@ static const char GIVE_TO_ACCOUNT[] = "UPDATE players SET account = $2, key_hash
 /* From here on, saves by the node that had the player match no row. Of two nodes that both read
  * this epoch, the second changes nothing. Any login spends the ticket; the one that gets a row back
  * is the one that may use it. */
-static const char TAKE_OWNERSHIP[] = "UPDATE players SET owner = $2, epoch = epoch + CAST(owner != "
-                                     "$2 AS integer), ticket_hash = NULL"
-                                     " WHERE name_fold = $1 AND epoch = $3 AND (owner != $2 OR "
-                                     "ticket_hash IS NOT NULL) RETURNING id";
+static const char TAKE_OWNERSHIP[] =
+    "UPDATE players SET owner = $2, epoch = epoch + CAST(owner != $2 AS integer),"
+    " ticket_hash = NULL WHERE name_fold = $1 AND epoch = $3"
+    " AND (owner != $2 OR ticket_hash IS NOT NULL) RETURNING id";
 
 static void note_ticket_spent(void *context, const struct sql_value *row)
 {
@@ -317,14 +317,14 @@ static void note_ticket_spent(void *context, const struct sql_value *row)
         given->proof = PROOF_GIVEN;
 }
 
-void login_send_need(struct sql *sql, struct login *login)
+bool login_send_need(struct sql *sql, struct login *login)
 {
     struct credentials *given = &login->credentials;
     struct sql_value name_fold = sql_text(given->name_fold), account = sql_text(given->account);
     struct sql_value key_hash = sql_blob(&given->key_hash, sizeof given->key_hash);
     struct sql_value no_key = sql_blob("", 0);
     if (login->need == NEEDS_NOTHING || login->need == NEEDS_HAND_OFF)
-        return;
+        return false;
 
     if (login->need == NEEDS_ROW)
         sql_send(sql,
@@ -339,4 +339,5 @@ void login_send_need(struct sql *sql, struct login *login)
                                               SQL_VALUES(name_fold, sql_integer(sql->node_id),
                                                          sql_integer(login->epoch)),
                                               note_ticket_spent, given});
+    return true;
 }

@@ -42,5 +42,5 @@ struct login {
 void logins_decide(struct sql *sql, const struct changes *unwritten, struct login *logins,
                    size_t count);
 
-/* Sends the statements that meet a login's need, as part of a transaction. */
-void login_send_need(struct sql *sql, struct login *login);
+/* Sends the statements that meet a login's need, as part of a transaction. False for none. */
+bool login_send_need(struct sql *sql, struct login *login);

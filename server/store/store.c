@@ -10,11 +10,11 @@
 #include <common/array.h>
 #include <common/clock.h>
 #include <common/log.h>
+#include <common/worker.h>
 #include <proto/text.h>
 
 #include "database.h"
 #include "ended_friendships.h"
-#include <common/worker.h>
 
 /* How often a failed write is tried again, and an idle database is checked. */
 static const uint64_t RETRY_INTERVAL_NS = NS_PER_S;
@@ -53,6 +53,7 @@ struct disk {
 struct store {
     struct disk disk;
     struct worker worker;
+    bool is_node;
 
     /* Under the worker's lock. */
     struct requests requests;
@@ -167,10 +168,21 @@ static bool has_requests(const struct store *store)
     return !changes_are_empty(&requests->changes) || requests->logins || requests->is_awaited;
 }
 
+/* On a node nobody waits for an ordinary save, since groups change in transactions of their own. So
+ * it goes with the next write, or within a second, and each node need not commit in every tick. */
+static bool has_urgent_requests(const struct store *store)
+{
+    const struct requests *requests = &store->requests;
+    if (!store->is_node)
+        return has_requests(store);
+    return requests->logins || requests->is_awaited || requests->changes.through_hand_off_serial ||
+           requests->changes.through_sanction_serial;
+}
+
 static struct requests begin_round(struct store *store)
 {
     worker_lock(&store->worker);
-    while (!has_requests(store) && monotonic_ns() < store->disk.retry_at_ns)
+    while (!has_urgent_requests(store) && monotonic_ns() < store->disk.retry_at_ns)
         worker_wait_until(&store->worker, store->disk.retry_at_ns);
     struct requests requests = store->requests;
     store->requests = (struct requests){0};
@@ -232,6 +244,7 @@ struct store *store_open_as_node(const char *url, int64_t node_id, struct failur
     struct store *store = allocate_zeroed(1, sizeof *store);
     store->disk.database = database;
     store->disk.retry_at_ns = monotonic_ns() + RETRY_INTERVAL_NS;
+    store->is_node = node_id != 0;
     store->guilds = guilds;
     worker_start(&store->worker, serve_requests, store);
     return store;
@@ -273,7 +286,10 @@ void store_save(struct store *store, const Sl__Save *save)
     ended_friendships_note(&store->ended_friendships, save, store->open_login_count);
     worker_lock(&store->worker);
     changes_add_save(&store->requests.changes, save);
-    worker_unlock_and_notify(&store->worker);
+    if (has_urgent_requests(store))
+        worker_unlock_and_notify(&store->worker);
+    else
+        worker_unlock(&store->worker);
 }
 
 uint64_t store_saved_through_id(struct store *store)

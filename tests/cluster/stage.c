@@ -2,6 +2,9 @@
 
 #include <netinet/in.h>
 #include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <common/array.h>
@@ -18,6 +21,7 @@ static const char *const NODE_NAMES[] = {"west", "east"}, *const SCENES[] = {"to
                                                                              "field,crypt"};
 static char nats_url[64];
 static int silent_socket = -1;
+static pid_t late_nats_pid;
 static struct client_buffers *buffers;
 static struct player **players;
 
@@ -65,6 +69,7 @@ int start_cluster(void **state)
 int start_cluster_without_nats(void **state)
 {
     silent_socket = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    setsockopt(silent_socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     struct sockaddr_in loopback = {AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     assert_true(bind(silent_socket, (struct sockaddr *)&loopback, sizeof loopback) == 0);
     struct address address = address_of_socket(silent_socket);
@@ -72,8 +77,21 @@ int start_cluster_without_nats(void **state)
     return start_nodes(state);
 }
 
+void start_nats_late(void)
+{
+    char *port = strrchr(nats_url, ':') + 1;
+    char *arguments[] = {"nats-server", "--addr", "127.0.0.1", "--port", port,       "--user",
+                         "user",        "--pass", "hunter2",   "--log",  "nats.log", NULL};
+    assert_int_equal(posix_spawnp(&late_nats_pid, arguments[0], NULL, NULL, arguments, environ), 0);
+}
+
 int stop_cluster(void **state)
 {
+    if (late_nats_pid) {
+        kill(late_nats_pid, SIGKILL);
+        waitpid(late_nats_pid, NULL, 0);
+    }
+    late_nats_pid = 0;
     for (size_t i = 0; i < arrlenu(players); i++) {
         client_destroy(players[i]->client);
         free(players[i]->heard);

@@ -20,6 +20,9 @@ int start_cluster(void **state);
 int start_cluster_without_nats(void **state);
 int stop_cluster(void **state);
 
+/* After start_cluster_without_nats(): starts a NATS server where the nodes are looking for one. */
+void start_nats_late(void);
+
 /* Each node records to west.journal or east.journal. */
 void start_node(enum node_name node);
 

@@ -296,6 +296,10 @@ static void without_nats_only_chat_between_nodes_waits(void **state)
     assert_contains(log, "cannot reach NATS");
     assert_null(strstr(log, "hunter2"));
     free(log);
+
+    start_nats_late();
+    expect_heard(bo, "chat PARTY Ada anyone?");
+    assert_string_equal(ask_node(WEST, "/healthz", NULL), "ok\n");
 }
 
 /* ---- An operator ---- */
