@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # The scenarios of rules, properties, instances, skills and scripts, on every AOI index in every sync
-# mode that has views. $1 is the Release build folder.
+# mode. $1 is the Release build folder.
 set -euo pipefail
 scenarios=$(dirname "$(readlink -f "$0")")/../scenarios
 
-for mode in aoi delta levels predict batched; do
+for mode in broadcast aoi delta levels predict batched; do
     if ! output=$("$1/tests/scenarios/on_every_index" "$1/bin/client_sim" scenario --sync "$mode" \
         "$scenarios"/{rules,engine,skills}/*.scn 2>&1); then
         echo "scenarios: with --sync $mode:"$'\n'"$(grep -v '^passed ' <<<"$output")" >&2
