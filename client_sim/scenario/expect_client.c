@@ -154,7 +154,7 @@ bool expect_effects(struct stage *stage, const struct statement *statement)
     for (size_t i = 0; i < count_mirrored(player); i++) {
         struct mirrored_entity entity =
             mirror_entity_at(client_mirror(player->client), i, stage->server_tick);
-        count += entity.kind == kind->number &&
+        count += (int)entity.kind == (int)kind->number &&
                  (skill == kind || (entity.level <= 2 && entity.look == skill->number));
     }
     if ((double)count == statement->values[1].number)

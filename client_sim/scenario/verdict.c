@@ -100,7 +100,7 @@ void verdict_print_truth(const struct stage *stage, const char *name, const json
     json_t *facts = truth_with_defaults(&stage->truth, entity, stage->statement);
     facts_print(stage->report, facts, TRUTH_KEYS);
     json_decref(facts);
-    if (fact_number(entity, "instance"))
+    if (fact_number(entity, "instance") != 0)
         fprintf(stage->report, ", in copy %.0f", fact_number(entity, "instance"));
     if (origin && origin != entity && isfinite(entities_distance_m(entity, origin)))
         fprintf(stage->report, ", %.2f m from %s", entities_distance_m(entity, origin),

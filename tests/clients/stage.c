@@ -93,8 +93,8 @@ void stage_start(struct stage *stage, struct network network, FILE *transcript)
                             .upstream = delay_line_create(network, 1, 0),
                             .downstream = delay_line_create(network, 1, 1),
                             .transcript = transcript};
-    const char *flags[] = {
-        "--data", SOURCE_DIR "/tests/clients/world", "--seed", "1", "--lock-step", NULL};
+    const char *world = SOURCE_DIR "/tests/clients/world";
+    const char *flags[] = {"--data", world, "--seed", "1", "--lock-step", NULL};
     struct server_launch launch = {.program = PROGRAM_DIR "/scene_server", .flags = flags};
     require(server_process_start(&stage->server, &launch, &failure));
     require((stage->link = control_link_open(&stage->server.control, &failure)) != NULL);

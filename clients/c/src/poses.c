@@ -46,20 +46,20 @@ struct sl_pose sl_client_pose_at_tick(const struct sl_client *client,
 
 /* Goes from where the entity was at one tick to where it was at the next, so it is drawn on its
  * true path and never overshoots a turn. An entity that is not drawn costs nothing. */
-struct sl_pose sl_client_pose(struct sl_client *client, const struct sl_entity *shown,
+struct sl_pose sl_client_pose(struct sl_client *client, const struct sl_entity *entity,
                               double now_ms)
 {
-    struct entity *entity = (struct entity *)shown;
+    struct entity *stored = (struct entity *)entity;
     double time = fmin(fmax(1, sli_arriving_tick(client, now_ms) - jitter_ticks), UINT32_MAX);
     uint32_t tick = (uint32_t)time;
-    struct sl_pose pose = sl_client_pose_at_tick(client, shown, tick);
-    if (!sli_extras(client, entity))
+    struct sl_pose pose = sl_client_pose_at_tick(client, entity, tick);
+    if (!sli_extras(client, stored))
         return pose;
 
-    struct drawn_tick *drawn = &entity->extras->drawn;
+    struct drawn_tick *drawn = &stored->extras->drawn;
     if (drawn->tick != tick) {
         bool follows_on = drawn->tick && drawn->tick == tick - 1;
-        drawn->from = follows_on ? drawn->to : position_at(client, &entity->movement, tick - 1);
+        drawn->from = follows_on ? drawn->to : position_at(client, &stored->movement, tick - 1);
         drawn->to = (struct sl_point){pose.x, pose.y};
         drawn->tick = tick;
         if (hypotf(drawn->to.x - drawn->from.x, drawn->to.y - drawn->from.y) > JUMP_M)
