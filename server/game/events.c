@@ -18,6 +18,14 @@ struct game_event *event_raise(struct game *game, enum event_kind kind, const ch
     return event;
 }
 
+bool event_is_queued(const struct game *game, enum event_kind kind, uint32_t subject_id)
+{
+    for (size_t i = 0; i < arrlenu(game->events); i++)
+        if (game->events[i].kind == kind && game->events[i].subject_id == subject_id)
+            return true;
+    return false;
+}
+
 static void remove_timer(struct creature *creature, size_t place)
 {
     timer_stop(&creature->script_timers[place]->timer);

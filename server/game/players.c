@@ -165,8 +165,14 @@ void player_disconnect(struct entity *player)
                 tick_after_ms(sim_of(player), logout_ms));
 }
 
+/* One who has just died stays a tick more, so that logging out never escapes a script's penalty. */
 void player_end_lingering(struct entity *player)
 {
+    if (event_is_queued(game_of(player), EVENT_DEATH, player->state.id)) {
+        timer_start(&player_of(player)->logout, player, TIMER_LOGOUT, AFTER_MOVING,
+                    sim_of(player)->tick + 1);
+        return;
+    }
     arrput(game_of(player)->lingered_names, player->state.name);
     player_leave(player);
 }

@@ -6,6 +6,7 @@
 #include <game/buffs.h>
 #include <game/combat.h>
 #include <game/creatures.h>
+#include <game/saves.h>
 #include <game/statuses.h>
 #include <proto/heading.h>
 
@@ -133,6 +134,25 @@ static void set_field(lua_State *lua, struct entity *entity, enum field field)
     }
 }
 
+/* Players whom one handler changes go into one save, or a crash could keep half of a trade. */
+static void save_with_others(struct vm *vm, struct entity *player)
+{
+    struct entity *other = player_find(vm->game, vm->changed_player_id);
+    if (other && other != player) {
+        saves_include(other);
+        saves_include(player);
+    }
+    vm->changed_player_id = player->state.player_id;
+}
+
+static void set_property(lua_State *lua, struct entity *entity, uint32_t index)
+{
+    const struct property *property = &vm_of(lua)->content->properties[index];
+    property_set(entity, index, check_value(lua, VALUE, property));
+    if (property->is_saved && is_player(entity))
+        save_with_others(vm_of(lua), entity);
+}
+
 /* Pushes the member that the key names. */
 static int find_member(lua_State *lua)
 {
@@ -168,8 +188,7 @@ static int set_member(lua_State *lua)
     if (member < 0)
         set_field(lua, entity, (enum field)(-1 - member));
     else
-        property_set(entity, (uint32_t)member,
-                     check_value(lua, VALUE, &vm_of(lua)->content->properties[member]));
+        set_property(lua, entity, (uint32_t)member);
     return 0;
 }
 

@@ -165,6 +165,7 @@ static bool call_handler(struct scripts *scripts, struct handler *handler, struc
     struct failure failure;
     call.handler = handler;
     vm->scene = subject->scene->handle;
+    vm->changed_player_id = 0;
     scripts->totals.calls++;
     if (scripts->game->keeps_notes)
         note_call(vm, handler, subject);

@@ -42,7 +42,8 @@ struct vm {
     /* Each is NULL while the scripts load. */
     struct game *game;
     struct script_log *log;
-    struct scene_handle scene; /* of the running handler's entity, whose random numbers it draws */
+    struct scene_handle scene;  /* of the running handler's entity, whose random numbers it draws */
+    uint32_t changed_player_id; /* the last whose saved property that handler set; or 0 */
 
     struct hash_map *handlers[EVENT_KIND_COUNT]; /* by key: a `struct handler_list` */
     struct hash_map *requests;                   /* by name: a `struct request_handler` */

@@ -196,6 +196,37 @@ static void saved_health_is_capped_unless_the_login_raises_the_most(void **state
     assert_int_equal(the("bob")->max_hp, 100);
 }
 
+static void both_sides_of_a_trade_go_into_one_save(void **state)
+{
+    (void)state;
+    tick(40); /* so that no other save is due */
+    assert_runs("ann.count = 5 ann.count = 6 bob.flag = true");
+    assert_null(world_save(the_world()));
+    assert_runs("ann.count = ann.count - 2 bob.count = bob.count + 2");
+    assert_non_null(world_save(the_world()));
+    assert_int_equal(world_save(the_world())->n_players, 2);
+}
+
+static void a_death_in_the_last_tick_of_a_logout_is_handled(void **state)
+{
+    stage_close(state);
+    stage_open(state);
+    const char *source = "sl.on_death('player', function(p) print(p, 'pays') end)";
+    const struct content *content = scripted_content(source, strlen(source));
+    ((struct scene_plan *)content->scenes)[PLAIN].logout_ms = 300;
+    use_content(content);
+    join("ann", "plain", 100, 100);
+    join("bob", "plain", 102, 100);
+    SET_HP("bob", 1);
+    tick(1);
+    cast("ann", SNIPE, "bob");
+    leave("bob");
+    tick(3);
+    assert_string_equal(logged_tick(), "test.lua:1: bob pays");
+    tick(1);
+    assert_null(world_find_name(the_world(), "bob"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +243,8 @@ int main(void)
         script_test(a_monster_that_went_home_is_reset),
         script_test(a_request_is_declined_with_its_reason),
         script_test(saved_health_is_capped_unless_the_login_raises_the_most),
+        script_test(both_sides_of_a_trade_go_into_one_save),
+        script_test(a_death_in_the_last_tick_of_a_logout_is_handled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
