@@ -50,13 +50,24 @@ void process_prefer_huge_pages(void)
 #endif
 }
 
+#ifdef __GLIBC__
+static size_t resident_bytes_beyond(size_t used_bytes)
+{
+    size_t resident_bytes = process_resident_bytes();
+    return resident_bytes > used_bytes ? resident_bytes - used_bytes : 0;
+}
+#endif
+
 void process_release_free_memory(void)
 {
 #ifdef __GLIBC__
-    const size_t tolerated_bytes = 32 << 20, page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    static size_t stuck_bytes; /* resident and not in use, just after the last release */
+    const size_t tolerated_bytes = 16 << 20, page_bytes = (size_t)sysconf(_SC_PAGESIZE);
     struct mallinfo2 heap = mallinfo2();
     size_t used_bytes = heap.uordblks + heap.hblkhd;
-    if (process_resident_bytes() < used_bytes + used_bytes / 4 + tolerated_bytes)
+    size_t idle_bytes = resident_bytes_beyond(used_bytes);
+    stuck_bytes = idle_bytes < stuck_bytes ? idle_bytes : stuck_bytes;
+    if (idle_bytes < stuck_bytes + tolerated_bytes)
         return;
 
     /* Trimming the heap's free top would take its huge-page advice with it. So the top is borrowed
@@ -68,6 +79,7 @@ void process_release_free_memory(void)
         madvise(top + -(uintptr_t)top % page_bytes, (top_bytes / page_bytes - 1) * page_bytes,
                 MADV_DONTNEED);
     free(top);
+    stuck_bytes = resident_bytes_beyond(used_bytes);
 #endif
 }
 

@@ -38,9 +38,26 @@ bench_bandwidth() {
 
 bench_capacity() {
     measure capacity client_sim capacity --bots 1000,2500,5000,10000 \
-        --monsters 4000,10000,20000,100000
-    measure crowd client_sim capacity --bots 1000 --behaviour crowd
-    measure brawl client_sim capacity --bots 1000 --behaviour brawl
+        --monsters 4000,10000,20000,100000 --seconds 20
+    measure crowd client_sim capacity --bots 1000 --behaviour crowd --seconds 10
+    measure brawl client_sim capacity --bots 1000 --behaviour brawl --seconds 10
+    measure five-runs client_sim capacity --bots 5000,5000,5000,5000,5000 --seconds 10
+}
+
+# compare NAME "SERVER..." CAPACITY_FLAG...
+compare() {
+    show "release-$1" scripts/compare_capacity.sh "$release_folder/optimised/bin" build/bin \
+        "$results/release-$1.json" "${@:2}" --seconds 10
+}
+
+# Beside the last release. BENCH_ROUNDS says how many runs of each, by default 3.
+bench_release() {
+    source scripts/build.sh
+    source scripts/release.sh
+    build_last_release optimised Release
+    compare top "release current" --bots 10000 --monsters 100000
+    compare brawl "release current" --bots 1000 --behaviour brawl
+    compare properties "release current properties" --bots 5000 --monsters 20000
 }
 
 bench_sync() {
@@ -92,4 +109,4 @@ bench_page() {
 }
 
 source scripts/steps.sh
-run_steps bench "aoi indexes bandwidth capacity sync scripts instances prediction faults cluster page" "$@"
+run_steps bench "aoi indexes bandwidth capacity release sync scripts instances prediction faults cluster page" "$@"

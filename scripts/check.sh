@@ -2,9 +2,9 @@
 # The deeper checks: all of them, or those named.
 set -euo pipefail
 source scripts/build.sh
+source scripts/release.sh
 source scripts/steps.sh
 
-release_commit=f6bc906
 fuzz_seconds=${FUZZ_SECONDS:-15}
 export SIGHTLINE_WERROR=ON UBSAN_OPTIONS=print_stacktrace=1
 
@@ -83,20 +83,9 @@ check_fuzz() {
 }
 
 check_release() {
-    local folder=$PWD/build-release/$release_commit
-    if [[ ! -f $folder/CMakeLists.txt ]]; then
-        if ! git cat-file -e "$release_commit^{commit}"; then
-            echo "run: this clone lacks the release's commit; do git fetch --unshallow" >&2
-            return 1
-        fi
-        mkdir -p "$folder"
-        git archive "$release_commit" | tar -x -C "$folder"
-    fi
     # Without optimisation it builds in half the time, and plays the same.
-    cmake -S "$folder" -B "$folder/build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
-        -DSIGHTLINE_TESTS=OFF -DSIGHTLINE_PEERS=OFF >/dev/null
-    compile "$folder/build" scene_server client_sim
-    tests/release.sh "$PWD/build" "$folder"
+    build_last_release build None
+    tests/release.sh "$PWD/build" "$release_folder"
 }
 
 check_debian13() {

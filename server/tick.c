@@ -6,7 +6,8 @@
 #include <common/process.h>
 
 enum {
-    MEMORY_RELEASE_INTERVAL_S = 10
+    MEMORY_RELEASE_INTERVAL_S = 10,
+    MEMORY_GROWTH_BYTES = 8 << 20,
 };
 
 /* CPU time is that of this thread and of sync's helpers, so it leaves out any waiting. */
@@ -23,12 +24,15 @@ static void end_phase(struct stages *stages, enum tick_phase phase, struct phase
     *started = now;
 }
 
+/* Sooner while the process grows, since every array that outgrows its place leaves a hole. */
 static void release_memory_now_and_then(struct stages *stages, uint64_t now_ns)
 {
-    if (now_ns - stages->memory_released_ns < MEMORY_RELEASE_INTERVAL_S * NS_PER_S)
+    if (now_ns - stages->memory_released_ns < MEMORY_RELEASE_INTERVAL_S * NS_PER_S &&
+        process_resident_bytes() < stages->resident_bytes + MEMORY_GROWTH_BYTES)
         return;
-    stages->memory_released_ns = now_ns;
     process_release_free_memory();
+    stages->memory_released_ns = now_ns;
+    stages->resident_bytes = process_resident_bytes();
 }
 
 static void log_script_lines(const struct world *world)

@@ -29,8 +29,8 @@ struct stages {
     struct cluster *cluster;        /* NULL on a lone server */
     struct journal_writer *journal; /* NULL unless recording */
     struct sync *sync;
-    struct phase_time phases[PHASE_COUNT]; /* since the start */
-    uint64_t memory_released_ns;
+    struct phase_time phases[PHASE_COUNT];       /* since the start */
+    uint64_t memory_released_ns, resident_bytes; /* when free memory was last released */
 };
 
 void tick(struct stages *stages, bool overloaded);

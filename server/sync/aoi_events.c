@@ -51,7 +51,7 @@ void aoi_events_sort(struct aoi_events *events, const struct world *world,
         starts[slot] = total;
     }
     arrsetlen(events->sorted, total);
-    for (uint32_t i = 0; i < total; i++)
+    for (size_t i = 0; i < arrlenu(events->unsorted); i++)
         events->sorted[--starts[events->unsorted[i].watcher_slot]] = events->unsorted[i].change;
 }
 

@@ -6,8 +6,13 @@
 
 /* A client now sees the slot at this level, or at LEVEL_UNSEEN not at all. */
 struct level_change {
-    uint32_t slot : 24;
-    uint32_t level : 8;
+    union {
+        struct {
+            uint32_t slot : 24;
+            uint32_t level : 8;
+        };
+        uint32_t word; /* to write both with one store */
+    };
 };
 
 struct level_changes {
@@ -34,5 +39,5 @@ static inline struct level_changes aoi_events_of(const struct aoi_events *events
 
 static inline struct level_change level_change_of(uint64_t slot, uint8_t level)
 {
-    return (struct level_change){slot & 0xffffff, level};
+    return (struct level_change){.slot = slot & 0xffffff, .level = level};
 }

@@ -99,14 +99,15 @@ static bool is_within_tolerance(const struct baseline_query *query, const struct
 
 /* The truth and the baseline both go straight, so between two ticks they are no farther apart than
  * at one of the two, but for rounding. */
-uint32_t baseline_safe_ticks(const struct baseline_query *query, const struct motion *held)
+uint32_t baseline_safe_ticks(const struct baseline_query *query, const struct motion *held,
+                             uint32_t most_ticks)
 {
     const struct sync_config *config = query->config;
     const struct entity_state *entity = query->entity;
     float stride_m = entity->speed_m_s / (float)config->tick_hz;
     float limit_m = config->tolerances_m[query->track] * TOLERANCE_USED -
                     ROUNDING_QUANTA * config->quantum_m - MAX_STEADY_ERROR_MM / 1000.0F;
-    if (held->gait != MOTION_ALONG_LEG || !entity->has_destination || stride_m == 0 ||
+    if (!context_of(query).extrapolates || !entity->has_destination || stride_m == 0 ||
         limit_m <= 0 || query->track < config->mode->exact_levels)
         return 0;
 
@@ -114,7 +115,13 @@ uint32_t baseline_safe_ticks(const struct baseline_query *query, const struct mo
     float strides = vec2_length(ahead) / stride_m;
     if (strides < 2)
         return 0;
-    uint32_t ticks = strides > MAX_STEADY_STRIDES ? MAX_STEADY_STRIDES : (uint32_t)(strides - 0.5F);
+    uint32_t ticks = strides > (float)most_ticks + 1 ? most_ticks : (uint32_t)(strides - 0.5F);
+    if (motion_is_at_rest(held, query->tick)) {
+        /* A level that has not heard yet that the entity set off. */
+        struct vec2 shown = quanta_in_metres(motion_position(held, query->tick), config->quantum_m);
+        float spare_strides = (limit_m - vec2_distance(shown, entity->position)) / stride_m;
+        return spare_strides < (float)ticks ? (uint32_t)fmaxf(spare_strides, 0) : ticks;
+    }
     struct vec2 later = vec2_add(entity->position, vec2_scale(ahead, (float)ticks / strides));
     bool is_safe =
         !motion_is_at_rest(held, query->tick + ticks) &&

@@ -24,8 +24,10 @@ struct motion baseline_of_truth(const struct baseline_query *query, const struct
 /* `slack` multiplies the level's tolerance. */
 bool baseline_is_good(const struct baseline_query *query, const struct motion *held, float slack);
 
-/* How many more ticks a baseline is sure to stay good, if the entity takes only steady strides. */
-uint32_t baseline_safe_ticks(const struct baseline_query *query, const struct motion *held);
+/* For how many more ticks, up to `most_ticks`, a baseline is sure to stay good if the entity takes
+ * only steady strides. */
+uint32_t baseline_safe_ticks(const struct baseline_query *query, const struct motion *held,
+                             uint32_t most_ticks);
 
 /* `nearer` is the next nearer level's baseline, or NULL. */
 struct correction baseline_correct(const struct baseline_query *query, const struct motion *held,

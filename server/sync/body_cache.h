@@ -34,7 +34,7 @@ struct encoded_body body_cache_encode(struct body_cache *cache, const struct ent
 ALWAYS_INLINE struct encoded_body body_of_correction(struct body_cache *cache,
                                                      const struct track *track)
 {
-    stbds_arrmaybegrow(cache->pool.bytes, 2 * BITS_SLACK_BYTES);
+    stbds_arrmaybegrow(cache->pool.bytes, (size_t)2 * BITS_SLACK_BYTES);
     size_t offset_bytes = arrlenu(cache->pool.bytes);
     uint32_t motion_bits = track->correction_bits;
     bits_store(arraddnptr(cache->pool.bytes, sizeof(uint64_t)), track->correction, motion_bits);

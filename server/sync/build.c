@@ -144,7 +144,8 @@ static void prefetch_clients(const struct sync *sync, struct sync_client *const 
         __builtin_prefetch(&sync->events.starts[next[2]->own_slot]);
     }
     if (count > 1 && next[1]->own_serial) {
-        prefetch_bytes(aoi_events_of(&sync->events, next[1]->own_slot).items, 2 * CACHE_LINE_BYTES);
+        prefetch_bytes(aoi_events_of(&sync->events, next[1]->own_slot).items,
+                       (size_t)2 * CACHE_LINE_BYTES);
         const struct entity_state *own = world_entity(sync->world, next[1]->own_slot);
         if (own)
             __builtin_prefetch(&own->view);

@@ -111,6 +111,18 @@ static void correct(struct entities *entities, const struct baseline_query *quer
     entities->flags[slot] |= (uint16_t)((FLAG_TRACK | 1 << FLAG_CORRECTED_SHIFT) << query->track);
 }
 
+/* The farthest level goes first: it is the last to learn of a new leg, so it most often says 0. */
+static uint32_t count_safe_ticks(const struct replicated_entity *entity,
+                                 struct baseline_query query)
+{
+    uint32_t ticks = MAX_STEADY_STRIDES;
+    for (uint32_t count = entity->tracks_agree ? 1 : TRACK_COUNT; count > 0 && ticks > 0; count--) {
+        query.track = count - 1;
+        ticks = baseline_safe_ticks(&query, &entity->tracks[query.track].motion, ticks);
+    }
+    return ticks;
+}
+
 /* Returns in how many ticks they must be checked again, unless something notable happens to the
  * entity first. 0 is never. */
 static uint32_t check_tracks(struct entities *entities, const struct entity_state *state,
@@ -119,7 +131,6 @@ static uint32_t check_tracks(struct entities *entities, const struct entity_stat
     struct replicated_entity *entity = entities_at(entities, state->slot);
     struct baseline_query query = query_for(entities, state);
     bool settled = state->speed_m_s == 0;
-    uint32_t safe_ticks = MAX_STEADY_STRIDES;
     for (; query.track < TRACK_COUNT; query.track++) {
         const struct motion *held = &entity->tracks[query.track].motion;
         float slack = entities->overloaded ? OVERLOAD_SLACK[query.track] : 1;
@@ -127,12 +138,10 @@ static uint32_t check_tracks(struct entities *entities, const struct entity_stat
             correct(entities, &query, scratch);
         settled = settled && motion_is_at_rest(held, entities->tick) &&
                   (slack == 1 || baseline_is_good(&query, held, 1));
-        if (safe_ticks)
-            safe_ticks = (uint32_t)smaller(safe_ticks, baseline_safe_ticks(&query, held));
         if (entity->tracks_agree)
             break; /* what is good for one level is good for those farther */
     }
-    return settled ? 0 : safe_ticks + 1;
+    return settled ? 0 : count_safe_ticks(entity, query) + 1;
 }
 
 /* ---- Everything else ---- */
@@ -193,6 +202,7 @@ static void introduce(struct entities *entities, const struct entity_state *stat
         .born_tick = entities->tick,
         .name_size = sendable_size(state->name),
     };
+    entities->flags[state->slot] |= FLAG_NEW;
     memcpy(entity->name, state->name, smaller(entity->name_size, INLINE_NAME_BYTES));
     entities->summaries[state->slot] = (struct entity_summary){
         .id = state->id,

@@ -24,6 +24,7 @@ enum dirty_flag {
     FLAG_APPEARANCE = 1 << 3,
     FLAG_HEALTH = 1 << 4,
     FLAG_OWNER = 1 << 5,
+    FLAG_NEW = 1 << 6,    /* in its slot, so that no key has it yet */
     FLAG_ALWAYS = 1 << 7, /* set for every slot */
 
     FLAG_CORRECTED_SHIFT = 8, /* three bits: which tracks have a new baseline */

@@ -30,8 +30,8 @@ enum frame_tag {
 
 static inline void append_varint(uint8_t **out, uint32_t value)
 {
-    stbds_arrmaybegrow(*out, MAX_VARINT_BYTES);
-    stbds_header(*out)->length += varint_write(*out + arrlenu(*out), value);
+    uint8_t *at = arraddnptr(*out, MAX_VARINT_BYTES);
+    stbds_header(*out)->length -= MAX_VARINT_BYTES - varint_write(at, value);
 }
 
 static inline void append_number_field(uint8_t **out, enum frame_tag tag, uint32_t value)

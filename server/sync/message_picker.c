@@ -60,16 +60,16 @@ static void pick_announcements(struct message_picker *picker, const struct world
 
 static void size_up_combat(struct message_picker *picker)
 {
-    const struct subject_messages *subjects = picker->router->subjects;
+    struct combat_size *const *combat = picker->router->combat;
     const uint32_t *subject_places = picker->router->subject_places;
     const struct level_change *heard = picker->diff->heard;
     uint8_t *heard_levels = picker->heard_levels;
     uint32_t bytes = 0, count = 0;
-    memset(heard_levels, LEVEL_UNSEEN, arrlenu(subjects));
+    memset(heard_levels, LEVEL_UNSEEN, arrlenu(picker->router->subjects));
     for (size_t i = 0, end = picker->diff->heard_count; i < end; i++) {
         uint32_t place = subject_places[heard[i].slot], level = heard[i].level;
-        bytes += subjects[place].combat[level].bytes;
-        count += subjects[place].combat[level].count;
+        bytes += combat[level][place].bytes;
+        count += combat[level][place].count;
         heard_levels[place] = (uint8_t)level;
     }
     picker->combat_bytes = bytes;

@@ -49,6 +49,8 @@ static struct subject_messages *messages_of_subject(struct message_router *route
         *place = (uint32_t)arrlenu(router->subjects);
         arrput(router->subjects,
                ((struct subject_messages){.slot = slot, .first = {NO_MESSAGE, NO_MESSAGE}}));
+        for (size_t level = 0; level < COUNT_OF(router->combat); level++)
+            arrput(router->combat[level], (struct combat_size){0});
     }
     return &router->subjects[*place];
 }
@@ -64,8 +66,8 @@ static void index_by_subject(struct message_router *router, uint32_t place)
     subject->farthest_level = (uint8_t)larger(subject->farthest_level, encoded->level);
     router->has_nearby_chat |= message->topic == TOPIC_CHAT;
     for (uint32_t level = 1; message->topic == TOPIC_COMBAT && level <= encoded->level; level++) {
-        subject->combat[level].bytes += encoded->size;
-        subject->combat[level].count++;
+        router->combat[level][subject - router->subjects].bytes += encoded->size;
+        router->combat[level][subject - router->subjects].count++;
     }
 }
 
@@ -75,6 +77,8 @@ void message_router_encode(struct message_router *router, const struct world *wo
     ARRAY_RECYCLE(router->fields);
     ARRAY_RECYCLE(router->encoded);
     ARRAY_RECYCLE(router->subjects);
+    for (size_t level = 0; level < COUNT_OF(router->combat); level++)
+        ARRAY_RECYCLE(router->combat[level]);
     arrclear(router->announcements);
     router->has_nearby_chat = false;
     arrsetlen(router->encoded, router->count);
@@ -111,6 +115,8 @@ void message_router_free(struct message_router *router)
     arrfree(router->fields);
     arrfree(router->encoded);
     arrfree(router->subjects);
+    for (size_t level = 0; level < COUNT_OF(router->combat); level++)
+        arrfree(router->combat[level]);
     arrfree(router->subject_places);
     arrfree(router->announcements);
     hash_map_clear(&router->call_labels, NULL);

@@ -26,11 +26,11 @@ struct subject_messages {
     uint32_t slot;
     uint32_t first[TOPIC_COUNT];
     uint8_t farthest_level;
+};
 
-    /* What an observer at each level would get, so that a melee can be declined without a look. */
-    struct combat_size {
-        uint32_t bytes, count;
-    } combat[LEVEL_OVERVIEW + 1];
+/* What an observer would get of one subject, so that a melee can be declined without a look. */
+struct combat_size {
+    uint32_t bytes, count;
 };
 
 struct message_router {
@@ -42,6 +42,7 @@ struct message_router {
     uint8_t *fields;
     struct encoded_message *encoded; /* by place in the log */
     struct subject_messages *subjects;
+    struct combat_size *combat[LEVEL_OVERVIEW + 1]; /* by level, in step with the subjects */
     uint32_t *subject_places; /* by slot; good where the flags have FLAG_MESSAGES */
     uint32_t *announcements;  /* to a whole scene or the world */
 

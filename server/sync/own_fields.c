@@ -9,7 +9,8 @@ static bool replace_field(uint8_t **kept, enum frame_tag tag, const ProtobufCMes
 {
     uint8_t *field = NULL;
     append_message_field(&field, tag, message);
-    bool differs = arrlenu(field) != arrlenu(*kept) || memcmp(field, *kept, arrlenu(field)) != 0;
+    bool differs =
+        !*kept || arrlenu(field) != arrlenu(*kept) || memcmp(field, *kept, arrlenu(field)) != 0;
     arrfree(*kept);
     *kept = field;
     return differs;

@@ -33,7 +33,7 @@ void priority_sort(const struct client_diff *diff, uint32_t tick, uint32_t tick_
         ranks[i] = ranks[i] == UINT32_MAX ? 0 : 1 + ((longest_ticks - ranks[i]) >> shift);
         starts[ranks[i] + 1]++;
     }
-    for (size_t rank = 1; rank < RANK_COUNT; rank++)
+    for (size_t rank = 1; rank <= 1 + (longest_ticks >> shift); rank++)
         starts[rank] += starts[rank - 1];
     for (uint32_t i = 0; i < count; i++)
         sorted[starts[ranks[i]]++] = i;

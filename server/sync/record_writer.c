@@ -292,7 +292,8 @@ ALWAYS_INLINE void pack_state(struct record_writer *writer, struct bit_packer *p
         const struct record *record = list.records[i];
         uint32_t gap = record->place - next_place, motion_bits = record->body.motion_bits;
         next_place = record->place + 1;
-        movement_bits += (motion_bits > 0) * (bits_of_number(gap, ORDER_GAP) + motion_bits + 1);
+        movement_bits +=
+            (size_t)(motion_bits > 0) * (bits_of_number(gap, ORDER_GAP) + motion_bits + 1);
         health_bits += record->body.health_bits;
         pack_number(packer, gap, ORDER_GAP);
         pack_body(pool, record, packer);

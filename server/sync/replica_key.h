@@ -30,6 +30,6 @@ static inline uint8_t told_level_of(uint32_t key)
 /* Adds a subject to a list of those that the client hears, if it has messages. */
 ALWAYS_INLINE void hear(struct level_change **next, uint32_t slot, uint8_t level, uint32_t flags)
 {
-    **next = level_change_of(slot, level);
+    (*next)->word = level_change_of(slot, level).word;
     *next += (flags & FLAG_MESSAGES) != 0;
 }

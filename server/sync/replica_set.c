@@ -47,7 +47,7 @@ struct diffing {
     uint32_t followed_tracks; /* none for a client that gets full states */
     uint32_t extra_details;   /* that it gets at every level */
     uint32_t correction_count, left_count;
-    bool has_values;
+    bool has_values, has_earlier_leaves;
 };
 
 /* Call it while the record still has its slot. */
@@ -208,6 +208,7 @@ ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
 
     if (key & KEY_PENDING) {
         resume_pending(record, &job->pending[place]);
+        job->has_earlier_leaves |= record->level == LEVEL_UNSEEN;
         flags = record->level == LEVEL_UNSEEN ? 0 : flags; /* another may have the slot by now */
     }
 
@@ -239,10 +240,19 @@ ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
         job->keys[place] = make_key(record, told_level, record->owed);
 }
 
-/* An entity that comes back before its leave was sent keeps its place, so the two cancel. */
-ALWAYS_INLINE struct record *record_for_arrival(struct diffing *job, uint32_t id)
+/* After a teleport hundreds leave and hundreds arrive, and to compare them all would be slow. One
+ * that left in this very tick can be back only in a new slot. */
+ALWAYS_INLINE bool may_be_back(const struct diffing *job, uint32_t slot)
 {
-    for (size_t i = 0; i < job->diff->leaving_count; i++)
+    return job->has_earlier_leaves || job->flags[slot] & FLAG_NEW;
+}
+
+/* An entity that comes back before its leave was sent keeps its place, so the two cancel. */
+ALWAYS_INLINE struct record *record_for_arrival(struct diffing *job, uint32_t slot)
+{
+    uint32_t id = job->entities->summaries[slot].id;
+    size_t candidate_count = may_be_back(job, slot) ? job->diff->leaving_count : 0;
+    for (size_t i = 0; i < candidate_count; i++)
         if (job->diff->leaving[i]->id == id)
             return job->diff->leaving[i];
     *job->next_record = (struct record){.id = id, .due_since_tick = job->tick};
@@ -252,7 +262,7 @@ ALWAYS_INLINE struct record *record_for_arrival(struct diffing *job, uint32_t id
 ALWAYS_INLINE void diff_arrival(struct diffing *job, struct replica_set *set, uint32_t slot,
                                 uint8_t level)
 {
-    struct record *record = record_for_arrival(job, job->entities->summaries[slot].id);
+    struct record *record = record_for_arrival(job, slot);
     record->slot = slot;
     record->level = level;
     record->is_own = record->id == set->own_id;

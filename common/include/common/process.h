@@ -12,8 +12,8 @@ uint64_t process_raise_descriptor_limit(void);
  * the address cache. It does nothing where the system won't have it. */
 void process_prefer_huge_pages(void);
 
-/* That heap never shrinks by itself. This hands its free pages back to the system, if they have
- * become a large part of the process. It can take some milliseconds, so call it seldom. */
+/* That heap never shrinks by itself. This hands its free pages back to the system, if many have
+ * gathered since it last did. It can take some milliseconds, so call it seldom, from one thread. */
 void process_release_free_memory(void);
 
 uint64_t process_resident_bytes(void);
