@@ -14,6 +14,7 @@ import {
     waitForText,
     waitForViewer,
 } from './chromium.mjs';
+import { join } from './node_player.mjs';
 import { startServer, TEST_WORLD, until, withCleanUp } from './rig.mjs';
 import { sharedChromium } from './shared_chromium.mjs';
 
@@ -127,10 +128,10 @@ test(
     withCleanUp(async (later) => {
         const server = await startServer(later, TEST_WORLD);
         const browser = await sharedChromium(later);
-        const ada = await play(browser, server, 'Ada');
+        await join(later, server, 'Ada');
         const watcher = await openPage(browser, server, '');
         await waitForViewer(watcher, 'Ada');
-        const bob = await play(browser, server, 'Bob');
+        await join(later, server, 'Bob');
         await waitForCount(watcher, 'observers', 1);
 
         // So far that he is drawn there at once: a shorter move would be eased in.
@@ -155,7 +156,7 @@ test(
 
         await watcher.selectOption('#scenes', 'cellar');
         await waitForText(watcher, 'aside h2', 'nobody sees in cellar');
-        assert.deepEqual([...watcher.errors, ...ada.errors, ...bob.errors], []);
+        assert.deepEqual(watcher.errors, []);
     }),
 );
 

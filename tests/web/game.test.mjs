@@ -47,12 +47,14 @@ async function trades({ page }) {
     await waitForText(page, '#notice', 'buy: too few coins');
     const notice = await page.locator('#notice').boundingBox();
     assert.ok(notice.y + notice.height < (await page.locator('#offer').boundingBox()).y);
+    await server.order('Ada', { teleport: { position: { x: 38, y: 20 } } });
+    await page.locator('#offer').waitFor({ state: 'hidden' });
 }
 
 async function showsAnothersCard({ server, page, bob }) {
     await server.order('Ada', { teleport: { position: { x: 20, y: 20 } } });
     await server.order('Bob', { teleport: { position: { x: 23, y: 20 } } });
-    await page.locator('#offer').waitFor({ state: 'hidden' });
+    await waitForText(page, '#count-1', /^2$/);
     bob.client.request('retitle', '<i>the Bold</i>');
     await waitForStillness(page);
     await page.touchscreen.tap(...(await pixelAt(page, 3, 0)));

@@ -3,7 +3,7 @@ import { distance } from '../aim.js';
 import { element, make, quoted, setText } from './dom.js';
 import { notify } from './notice.js';
 
-/** @import { Client, Message, Value } from '../sightline/index.js' */
+/** @import { Client, Entity, Message, Value } from '../sightline/index.js' */
 
 /** @typedef {{ label: string, request: string, arguments?: Value[] }} Choice */
 
@@ -11,6 +11,7 @@ export const OFFER_CALL = 'offer';
 
 const REACH_M = 8;
 
+/** 0 if the offer came from out of view, and so has no place to walk away from. */
 let callerId = 0;
 
 export function closeOffer() {
@@ -24,9 +25,9 @@ export function closeOffer() {
  */
 export function closeOfferIfFar(client, nowMs) {
     const [caller, own] = [client.find(callerId), client.own];
-    if (!caller || !own) return;
-    if (distance(client.positionAt(own, nowMs), client.positionAt(caller, nowMs)) > REACH_M)
-        closeOffer();
+    if (!callerId || !own) return;
+    const placeOf = (/** @type {Entity} */ entity) => client.positionAt(entity, nowMs);
+    if (!caller || distance(placeOf(own), placeOf(caller)) > REACH_M) closeOffer();
 }
 
 /**
@@ -59,7 +60,7 @@ export function openOffer(client, { name, caller_id, payload }) {
     } catch (error) {
         return notify(`The game sent an offer that cannot be read (${error}).`);
     }
-    callerId = caller_id;
+    callerId = client.find(caller_id)?.id ?? 0;
     element('offer', HTMLElement).hidden = false;
     element('close-offer', HTMLElement).onclick = closeOffer;
 }
