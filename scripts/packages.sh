@@ -11,7 +11,7 @@ peer_packages=(libboost-dev libnanoflann-dev)
 page_packages=(nodejs npm)
 check_packages=(
     clang clang-format clang-tidy libclang-rt-dev shellcheck git curl jq sqlite3 postgresql-client
-    chromium fonts-dejavu-core tiled gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    chromium-headless-shell fonts-dejavu-core tiled gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     dpkg-dev file make openssl lua-check mono-mcs gcc-mingw-w64-x86-64
     python3 python3-protobuf protobuf-compiler mypy python3-pyflakes
 )

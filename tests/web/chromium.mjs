@@ -1,4 +1,5 @@
-// The system's Chromium: the one that CHROMIUM names, or else the one on PATH.
+// The system's Chromium: the one that CHROMIUM names, or else its headless shell on PATH, which
+// opens a page for a third of the whole browser's CPU time.
 /* global document, getComputedStyle, localStorage, requestAnimationFrame */
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
@@ -6,15 +7,17 @@ import { delimiter, join } from 'node:path';
 
 import { PATIENCE_MS, requirePackage, until } from './rig.mjs';
 
+const PROGRAM = 'chromium-headless-shell';
+
 /** Without a GPU, every pixel of every frame costs the tests time. */
 const SMALL_WINDOW = { width: 860, height: 500 };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 export const SIDEWAYS_PHONE = { ...PHONE, viewport: { width: 740, height: 360 } };
 
 export async function launchChromium(later) {
-    const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
+    const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, PROGRAM));
     const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-    assert.ok(executablePath, 'there is no chromium on PATH: install it, or set CHROMIUM');
+    assert.ok(executablePath, `there is no ${PROGRAM} on PATH: install it, or set CHROMIUM`);
     const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking'];
     const browser = await requirePackage('playwright-core').chromium.launch({
         executablePath,

@@ -38,7 +38,7 @@ async function showsOwnSkills({ page }) {
     await waitForText(page, '#vitals', /unseen \d+ s/);
 }
 
-async function trades({ page }) {
+async function trades({ server, page }) {
     await waitForStillness(page);
     await page.touchscreen.tap(...(await pixelAt(page, -6, 0)));
     await page.click('#offer button:has-text("<b>Two</b> charms")');
