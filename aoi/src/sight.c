@@ -47,11 +47,13 @@ static void make_tables(struct aoi_sight *sight)
 {
     for (uint32_t rings = 1; rings < 1u << sight->level_count; rings++)
         sight->level_of_rings[rings] = (uint8_t)(aoi_lowest_bit(rings) + 1);
-    for (uint32_t old_level = 0; old_level <= AOI_MAX_LEVELS; old_level++)
-        for (uint32_t ring = 0; ring < AOI_QUAD_LANES; ring++)
+    for (uint32_t old_level = 0; old_level <= AOI_MAX_LEVELS; old_level++) {
+        sight->limits[old_level][AOI_MAX_LEVELS] = -1; /* the quad's spare lane */
+        for (uint32_t ring = 0; ring < AOI_MAX_LEVELS; ring++)
             sight->limits[old_level][ring] =
                 ring < sight->level_count ? aoi_border_for(sight, ring, old_level)->radius_squared
                                           : -1;
+    }
 }
 
 static void find_halfways(const struct aoi_view *view, struct aoi_sight *sight)
