@@ -38,7 +38,10 @@ static enum frame_status peek_frame(struct evbuffer *input, struct bytes *body, 
     if (size <= body_bytes && body_bytes <= MAX_REQUEST_BYTES)
         return FRAME_INCOMPLETE;
 
-    struct bytes rest = {evbuffer_pullup(input, -1), size};
+    /* Joining all of it would copy the requests that were sent ahead once for each. */
+    if (size > body_bytes + MAX_VARINT_BYTES)
+        size = body_bytes + MAX_VARINT_BYTES;
+    struct bytes rest = {evbuffer_pullup(input, (ev_ssize_t)size), size};
     enum frame_status status = frame_take(&rest, MAX_REQUEST_BYTES, body);
     *frame_bytes = size - rest.size;
     return status;
