@@ -106,7 +106,8 @@ END
 
 check_aarch64() {
     build repository/aoi aarch64 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
-        -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_C_FLAGS="-Wall -Wextra -Wconversion -Werror"
+        -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_C_FLAGS="-Wall -Wextra -Wconversion -Werror"
     [[ $(readelf -h aarch64/examples/aoi_patrol) == *AArch64* ]] || fail "not built for aarch64"
     echo "it cross-compiles for aarch64"
 }
@@ -186,9 +187,10 @@ int main()
 }
 END
 
-install_as static
+# Optimising takes most of a build's time, so only this one and the game's do it.
 install_as shared -DBUILD_SHARED_LIBS=ON
-install_as no-threads -DAOI_THREADS=OFF
+install_as static -DCMAKE_BUILD_TYPE=None
+install_as no-threads -DAOI_THREADS=OFF -DCMAKE_BUILD_TYPE=None
 quietly cmake --install "$project_build/aoi" --prefix "$scratch/with-project"
 for installed in static shared no-threads with-project; do
     use_installed $installed
