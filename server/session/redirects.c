@@ -5,9 +5,7 @@
 #include <common/array.h>
 #include <common/clock.h>
 #include <proto/sync.pb-c.h>
-#include <session/sessions.h>
 
-#include "login.h"
 #include "session.h"
 
 /* A commit takes a few milliseconds. To look only in the next tick would add most of a tick to
@@ -79,24 +77,4 @@ void redirect_when_saved(struct sessions *sessions, struct session *session,
         sessions->redirect_timer = evtimer_new(sessions->options.events, send_on_saved, sessions);
     if (!evtimer_pending(sessions->redirect_timer, NULL))
         evtimer_add(sessions->redirect_timer, &POLL_INTERVAL);
-}
-
-static struct session *find_without_destination(struct sessions *sessions, const char *folded_name)
-{
-    for (struct session *session = sessions->leaving; session; session = session->next)
-        if (!session->redirect->serial && strcmp(session->folded_name, folded_name) == 0)
-            return session;
-    return NULL;
-}
-
-void sessions_redirect(struct sessions *sessions, const char *name, const struct redirect *redirect)
-{
-    char *folded_name = name_fold(bytes_of_text(name));
-    login_mark_stale_loads_of(sessions, folded_name);
-    struct session *session = hash_map_find(sessions->playing, text_key(folded_name));
-    if (!session)
-        session = find_without_destination(sessions, folded_name);
-    if (session)
-        redirect_when_saved(sessions, session, redirect);
-    free(folded_name);
 }

@@ -6,6 +6,7 @@
 
 #include "login.h"
 #include "messages.h"
+#include "redirects.h"
 #include "session.h"
 
 enum {
@@ -116,6 +117,26 @@ size_t sessions_count_players(const struct sessions *sessions)
     const uint32_t *counts = sessions->state_counts;
     return counts[SESSION_QUEUED] + counts[SESSION_LOADING] + counts[SESSION_PLAYING] +
            counts[SESSION_LEAVING];
+}
+
+static struct session *find_without_destination(struct sessions *sessions, const char *folded_name)
+{
+    for (struct session *session = sessions->leaving; session; session = session->next)
+        if (!session->redirect->serial && strcmp(session->folded_name, folded_name) == 0)
+            return session;
+    return NULL;
+}
+
+void sessions_redirect(struct sessions *sessions, const char *name, const struct redirect *redirect)
+{
+    char *folded_name = name_fold(bytes_of_text(name));
+    login_mark_stale_loads_of(sessions, folded_name);
+    struct session *session = hash_map_find(sessions->playing, text_key(folded_name));
+    if (!session)
+        session = find_without_destination(sessions, folded_name);
+    if (session)
+        redirect_when_saved(sessions, session, redirect);
+    free(folded_name);
 }
 
 void sessions_begin_logins(struct sessions *sessions, bool overloaded)
