@@ -165,6 +165,24 @@ static void print_phases(const struct ladder *ladder, FILE *out)
     fputc('\n', out);
 }
 
+static void print_phase_cpu(const struct ladder *ladder, FILE *out)
+{
+    fputs("\nThe same in CPU time, which leaves out waiting\n    bots", out);
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+        fprintf(out, "  %8s", PHASES[phase]);
+    fputs("  the rest, mostly sockets", out);
+    for (size_t i = 0; i < ladder->count; i++) {
+        double rest_ms = ladder->figures[i].server_cpu_ms_per_tick;
+        fprintf(out, "\n%8u", ladder->loads[i].bots);
+        for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
+            fprintf(out, "  %8.2f", ladder->figures[i].phase_cpu_ms_per_tick[phase]);
+            rest_ms -= ladder->figures[i].phase_cpu_ms_per_tick[phase];
+        }
+        fprintf(out, "  %24.2f", rest_ms);
+    }
+    fputc('\n', out);
+}
+
 static void print_bots(const struct ladder *ladder, FILE *out)
 {
     fputs("\nWhat the bots found\n    bots  connected  decode all  dropped  violations  audited  "
@@ -189,11 +207,16 @@ static void print_bots(const struct ladder *ladder, FILE *out)
                 ladder->loads[i].bots);
 }
 
-static json_t *run_to_json(const struct load *load, const struct load_figures *got)
+static json_t *phases_to_json(const double ms[PHASE_COUNT])
 {
     json_t *phases = json_object();
     for (size_t i = 0; i < PHASE_COUNT; i++)
-        json_object_set_new(phases, PHASES[i], json_real(got->phase_ms_per_tick[i]));
+        json_object_set_new(phases, PHASES[i], json_real(ms[i]));
+    return phases;
+}
+
+static json_t *run_to_json(const struct load *load, const struct load_figures *got)
+{
     const struct figure figures[] = {
         {"bots", json_integer(load->bots)},
         {"monsters", json_integer(load->monsters)},
@@ -215,7 +238,8 @@ static json_t *run_to_json(const struct load *load, const struct load_figures *g
         {"tick_ms_p99", json_real(got->tick_ms_p99)},
         {"tick_ms_max", json_real(got->tick_ms_max)},
         {"tick_overruns", json_of_count(got->overruns)},
-        {"phase_ms_per_tick", phases},
+        {"phase_ms_per_tick", phases_to_json(got->phase_ms_per_tick)},
+        {"phase_cpu_ms_per_tick", phases_to_json(got->phase_cpu_ms_per_tick)},
         {"write_thread_ms_per_tick", json_real(got->write_thread_ms_per_tick)},
         {"server_cpu_ms_per_tick", json_real(got->server_cpu_ms_per_tick)},
         {"socket_floor_ms_per_tick", json_real(got->socket_floor_ms)},
@@ -234,6 +258,7 @@ static bool publish(const struct ladder *ladder)
     FILE *out = figures_table_stream(ladder->json_path);
     print_ticks(ladder, out);
     print_phases(ladder, out);
+    print_phase_cpu(ladder, out);
     print_bots(ladder, out);
     bool passed = true;
     json_t *runs = json_array();

@@ -43,7 +43,7 @@ struct rig {
 struct reading {
     uint64_t at_ns, bots_cpu_ns;
     struct swarm_tally tally;
-    double ticks, overruns, cpu_s, write_thread_s, phase_s[PHASE_COUNT];
+    double ticks, overruns, cpu_s, write_thread_s, phase_s[PHASE_COUNT], phase_cpu_s[PHASE_COUNT];
     double hits_dealt, hits_taken; /* by players, as the server counts them */
 };
 
@@ -61,8 +61,10 @@ static bool take_reading(struct rig *rig, struct reading *reading, struct failur
                                 .hits_dealt = stats_counter(stats, "hits_dealt_total", "player"),
                                 .hits_taken = stats_counter(stats, "hits_taken_total", "player")};
     reading->write_thread_s = stats_counter(stats, "write_thread_seconds_total", NULL);
-    for (size_t i = 0; i < PHASE_COUNT; i++)
+    for (size_t i = 0; i < PHASE_COUNT; i++) {
         reading->phase_s[i] = stats_counter(stats, "tick_phase_seconds_total", PHASES[i]);
+        reading->phase_cpu_s[i] = stats_counter(stats, "tick_phase_cpu_seconds_total", PHASES[i]);
+    }
     for (size_t i = 0; i < stats->n_tick_ms; i++)
         arrput(rig->tick_ms, stats->tick_ms[i]);
     rig->figures->server_rss_mb = fmax(rig->figures->server_rss_mb,
@@ -192,8 +194,11 @@ static void work_out_figures(struct rig *rig, const struct reading *start,
     figures->tick_ms_max = percentile(rig->tick_ms, arrlenu(rig->tick_ms), 100);
     figures->server_cpu_ms_per_tick = (end->cpu_s - start->cpu_s) * ms_per_tick;
     figures->write_thread_ms_per_tick = (end->write_thread_s - start->write_thread_s) * ms_per_tick;
-    for (size_t i = 0; i < PHASE_COUNT; i++)
+    for (size_t i = 0; i < PHASE_COUNT; i++) {
         figures->phase_ms_per_tick[i] = (end->phase_s[i] - start->phase_s[i]) * ms_per_tick;
+        figures->phase_cpu_ms_per_tick[i] =
+            (end->phase_cpu_s[i] - start->phase_cpu_s[i]) * ms_per_tick;
+    }
 
     const struct swarm_tally *from = &start->tally, *to = &end->tally;
     figures->casts = to->casts - from->casts;
