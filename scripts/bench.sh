@@ -29,7 +29,11 @@ bench_indexes() {
 }
 
 bench_bandwidth() {
-    measure ladder client_sim bandwidth --html "$results/bandwidth.html"
+    measure ladder client_sim bandwidth --sync broadcast,aoi,delta,levels,predict,batched \
+        --rtt 100 --players 5000 --price-per-gb 0.08 --html "$results/bandwidth.html"
+    measure loss client_sim bandwidth --sync predict --rtt 100 --loss 2 --brief
+    show own-game build/tests/labs/test_own_game
+    show real-delay build/tests/labs/real_delay
     measure classic client_sim bandwidth --bots 100 --sync broadcast --behaviour waypoint
     measure growth client_sim bandwidth --bots 1000,10000 --size 640,2024 --sync aoi,predict \
         --behaviour waypoint --ticks 100

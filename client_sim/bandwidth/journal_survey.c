@@ -2,6 +2,7 @@
 
 #include <client/client.h>
 #include <common/hash_map.h>
+#include <common/log.h>
 
 const Sl__Command *next_command(struct bytes *commands, struct arena *arena)
 {
@@ -42,5 +43,7 @@ bool journal_survey(struct playback *playback, struct journal_survey *survey,
     arena_free(&arena);
     if (status == JOURNAL_DAMAGED)
         return failed(failure, "it is damaged after tick %u", survey->ticks);
+    if (status == JOURNAL_CUT_SHORT)
+        log_warning("the journal is cut short after tick %u, as by a crash", survey->ticks);
     return survey->most_players || failed(failure, "nobody played in it");
 }
