@@ -5,8 +5,8 @@
  * The frames of tick T leave at time T. At a few moments before the next tick, the second mirror
  * takes what has arrived, and is compared with the truth of T in two ways:
  *
- * - Extrapolated to T, as by a client that knows the server's clock. It is the least error that the
- *   frames allow, and with no delay it is the lab's plain error.
+ * - Extrapolated to T, as by a client that knows the server's clock. With no delay, it is the lab's
+ *   plain error.
  * - Drawn as our client libraries draw it, which is smoothly and so in the past. */
 #pragma once
 

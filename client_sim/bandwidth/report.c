@@ -31,7 +31,7 @@ static const char HEAD[] =
     "tr > :first-child { padding-left: 0; text-align: left; position: sticky; left: 0;\n"
     "                    background: #fff }\n"
     "figure th, figure td { padding: .15em .45em } details { margin: .6em 0 }\n"
-    "@media (max-width: 480px) { details table { font-size: 12px; white-space: normal }\n"
+    "@media (max-width: 480px) { details table { font-size: 12px } th { white-space: normal }\n"
     "                            th, td { padding: .15em .35em } }\n";
 
 static const char LIVE_METHOD[] =
@@ -124,7 +124,7 @@ static const struct chart_section {
     {"Growth with population", chart_population, "Every mode, with fewer or more bots."},
     {"Growth with view radius", chart_view_radius, "The levels keep their proportions."},
     {"The error that a player sees", chart_delay,
-     "<b>At best</b> is for a client that extrapolates to the server's present. <b>Drawn</b> is "
+     "<b>Present</b> is for a client that extrapolates to the server's present. <b>Drawn</b> is "
      "what Sightline's clients show: they move smoothly between ticks that have arrived. "
      "<b>Loss</b> is 2% of segments."},
     {"Bytes against error, with no network delay", chart_errors,

@@ -177,9 +177,9 @@ static void chart_level_delay(FILE *out, const struct study *study, const struct
                               size_t level)
 {
     const struct outcome *outcome = &run->outcomes[study->mode_count - 1];
-    struct line lines[] = {{"at best", "aoi", .is_in_metres = true},
+    struct line lines[] = {{"present", "aoi", .is_in_metres = true},
                            {"drawn", "delta", .is_in_metres = true},
-                           {"at best, loss", "levels", .is_in_metres = true},
+                           {"present, loss", "levels", .is_in_metres = true},
                            {"drawn, loss", "predict", .is_in_metres = true}};
     /* The networks come without loss, and then the same with it. */
     size_t first = study->has_own_network, count = (study->network_count - first) / 2;

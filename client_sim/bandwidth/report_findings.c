@@ -98,7 +98,8 @@ static void write_error(FILE *out, const struct study *study, const struct outco
     if (delayed->drawn[0].sample_count)
         fprintf(out,
                 " At a round trip of %g ms and %g%% loss, 99 in 100 near entities are within "
-                "%.2f m at best, and <b>%.2f m</b> as Sightline's clients draw them.",
+                "%.2f m if extrapolated to the present, and <b>%.2f m</b> as Sightline's clients "
+                "draw them.",
                 study->networks[place].rtt_ms, study->networks[place].loss_percent,
                 delayed->extrapolated[0].p99_m, delayed->drawn[0].p99_m);
     fputc('\n', out);
