@@ -37,7 +37,7 @@ static bool has_bot_in(const struct swarm *swarm, const char *scene)
     return false;
 }
 
-/* In real time the server does not say that an order did nothing, so we look. */
+/* An older server does not say that an order in real time did nothing, so we look. */
 static bool await_arrival(struct swarm *swarm, const char *scene, struct failure *failure)
 {
     for (int looks = 0; !has_bot_in(swarm, scene); looks++) {

@@ -247,21 +247,21 @@ static void a_budget_goes_only_to_the_watchers_that_a_small_change_affects(void 
 static void bad_options_are_refused(void **state)
 {
     (void)state;
-    struct aoi_options options[7];
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        aoi_options_init(&options[i]);
-    options[0].size = 0;
-    options[1].dimensions = 4;
-    options[2].thread_count = 0;
-    options[3].thread_count = AOI_MAX_THREADS + 1;
-    options[4].lower.x = 1;
-    options[5].expected_entities = UINT32_MAX;
-    options[6].index = "kd-tree";
-
     struct aoi_world *world = NULL;
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        assert_int_equal(aoi_create(&options[i], &world),
-                         i < 6 ? AOI_BAD_ARGUMENT : AOI_UNKNOWN_INDEX);
+#define assert_refused(change, status)                                                             \
+    do {                                                                                           \
+        struct aoi_options options;                                                                \
+        aoi_options_init(&options);                                                                \
+        options.change;                                                                            \
+        assert_int_equal(aoi_create(&options, &world), status);                                    \
+    } while (0)
+    assert_refused(size = 0, AOI_BAD_ARGUMENT);
+    assert_refused(dimensions = 4, AOI_BAD_ARGUMENT);
+    assert_refused(thread_count = 0, AOI_BAD_ARGUMENT);
+    assert_refused(thread_count = AOI_MAX_THREADS + 1, AOI_BAD_ARGUMENT);
+    assert_refused(lower.x = 1, AOI_BAD_ARGUMENT);
+    assert_refused(expected_entities = UINT32_MAX, AOI_BAD_ARGUMENT);
+    assert_refused(index = "kd-tree", AOI_UNKNOWN_INDEX);
     assert_null(world);
 }
 

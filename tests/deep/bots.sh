@@ -52,7 +52,7 @@ wait $!
 expect 1 'WRONG_KEY.* 0 connected, 5 rejected' bots --count 5 --key-secret other
 expect 0 '5 connected' timeout --foreground --preserve-status --signal INT 2 \
     "$release/client_sim" bots --connect "$game_address" --count 5 --seconds 0
-expect 1 'no bot arrived in "moon"' bots --count 2 --control "$control_address" --scenes town,moon
+expect 1 'bot2: there is no such scene' bots --count 2 --control "$control_address" --scenes town,moon
 expect 0 'audited' bots --count 20 --seconds 2 --control "$control_address" --write-trace "$scratch/run.csv"
 expect 0 'up to 20 clients' "$release/client_sim" bandwidth --trace "$scratch/run.csv" --sync aoi
 stop_servers
