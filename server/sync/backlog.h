@@ -2,7 +2,7 @@
  * then become records. The others take in the tick where they are, which costs far less. */
 #pragma once
 
-#include "replica_set.h"
+#include "replicas.h"
 
 /* In place of dirty_filter_scan(). Lists in `diff->flagged` the `most_resumed` most urgent pending
  * replicas and all that cannot wait, and returns how many that is. Of those that wait, it fills in

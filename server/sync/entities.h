@@ -17,7 +17,7 @@
 #include "config.h"
 
 /* What happened to an entity in this tick. The low byte says which clients should look, and lines
- * up with the low byte of a replica's key (see replica_set.h). */
+ * up with the low byte of a replica's key (see replicas.h). */
 enum dirty_flag {
     FLAG_TRACK = 1 << 0, /* shifted left by a track: there is something for its level */
     FLAG_ANY_TRACK = (FLAG_TRACK << TRACK_COUNT) - 1,

@@ -1,7 +1,8 @@
-/* What a replica_set keeps of one replica. replica_set.h draws the key. */
+/* What a replica_set keeps of one replica. replicas.h draws the key. */
 #pragma once
 
-#include "replica_set.h"
+#include "aoi_events.h"
+#include "entities.h"
 
 enum {
     KEY_TRACKS = FLAG_ANY_TRACK,

@@ -128,7 +128,7 @@ static double stay_a_while(struct drill *drill, struct sync *sync)
 static void tour(void)
 {
     struct drill *drill = open_drill((struct drill_plan){
-        .behaviour = DRILL_STEER, .player_count = 1000, .side_m = 40, .scene_count = 20});
+        .behaviour = DRILL_WAYPOINT, .player_count = 1000, .side_m = 40, .scene_count = 20});
     struct contender only = {.thread_count = 1};
     open_contender(&only, drill);
     double first_mb = stay_a_while(drill, only.sync), most_mb = first_mb;

@@ -1,0 +1,52 @@
+/* One client's replicas: the entities that it was told of, and how that differs from the truth.
+ *
+ * A client that is up to date holds exactly what entities.h holds for its level. So all that must
+ * be kept of a replica is a key of four bytes:
+ *
+ *     31         8    7        6       5      4         3        2     1       0
+ *     [   slot   ] [pending][overview][own][health][appearance][far][middle][near]
+ *                                          '- its copy is current -' '- told level -'
+ *
+ * Its low byte lines up with the entity's dirty flags, so one AND says whether the tick concerns
+ * it.
+ *
+ * A replica whose record could not be sent is pending. It is looked at in every tick, and has an
+ * entry in a second array, which exists only meanwhile. State is never queued: the entry says what
+ * is owed, and the client gets the latest. */
+#pragma once
+
+#include "dirty_filter.h"
+#include "record.h"
+
+/* The client's table comes first, in its order. Then come those that wait to enter. */
+struct replica_set {
+    uint32_t *keys;
+    struct pending_replica *pending; /* in step with the keys, or NULL */
+    uint32_t count, capacity;
+    uint32_t told_count;
+    uint32_t pending_count;
+    uint32_t seen_count;
+
+    uint32_t own_id;
+    bool gets_baselines;
+    bool gets_all_names;
+};
+
+/* What replica_set_diff() found, for one client after another. All the arrays are growable. */
+struct client_diff {
+    struct record *records; /* in the order of the set, and then the new arrivals */
+    size_t record_count;
+    struct level_change *heard; /* subjects of messages, at the nearer of old and new level */
+    size_t heard_count;
+    size_t correction_count; /* of this tick alone, had the client kept up */
+
+    /* Pending replicas that were not urgent enough to become records. */
+    size_t waiting_count;
+    size_t newly_pending_count; /* of those, how many were up to date until this tick */
+
+    struct dirty_filter filter;
+    uint32_t *flagged;   /* places in the set */
+    uint16_t *urgencies; /* by place */
+    struct record **leaving;
+    size_t leaving_count;
+};
