@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(sightline VERSION 1.0.0 LANGUAGES C)
+project(sightline VERSION 1.1.0 LANGUAGES C)
 
 option(SIGHTLINE_TESTS "Build the test suites" ON)
 option(SIGHTLINE_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
