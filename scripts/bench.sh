@@ -42,7 +42,7 @@ bench_bandwidth() {
 
 bench_capacity() {
     measure capacity client_sim capacity --bots 1000,2500,5000,10000 \
-        --monsters 4000,10000,20000,100000 --seconds 20
+        --monsters 4000,10000,20000,100000 --seconds 10
     measure crowd client_sim capacity --bots 1000 --behaviour crowd --seconds 10
     measure brawl client_sim capacity --bots 1000 --behaviour brawl --seconds 10
     measure five-runs client_sim capacity --bots 5000,5000,5000,5000,5000 --seconds 10
