@@ -100,6 +100,9 @@ bench_instances() {
 
 bench_cluster() {
     measure cluster-cost fault_check cluster-cost
+}
+
+bench_cluster_faults() {
     show cluster-faults fault_check cluster
 }
 
@@ -113,4 +116,5 @@ bench_page() {
 }
 
 source scripts/steps.sh
-run_steps bench "aoi indexes bandwidth capacity release sync scripts instances prediction faults cluster page" "$@"
+run_steps bench "aoi indexes bandwidth capacity release sync scripts instances prediction faults cluster page" \
+    cluster_faults "$@"

@@ -28,10 +28,10 @@ run_step() {
     echo "== $2: done in $((SECONDS - started)) s"
 }
 
-# run_steps PREFIX "ALL STEPS" [STEP...]
+# run_steps PREFIX "USUAL STEPS" "OPTIONAL STEPS" [STEP...]
 run_steps() {
     local step
-    choose_steps "$1" "$2" "" "${@:3}"
+    choose_steps "$@"
     for step in "${steps[@]}"; do
         run_step "$1" "$step"
     done
