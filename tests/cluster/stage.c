@@ -131,9 +131,9 @@ const char *ask_node(enum node_name node, const char *path, const char *json)
 
 /* ---- Players ---- */
 
-static const char *enum_name(const ProtobufCEnumDescriptor *type, int value)
+static const char *enum_name(const ProtobufCEnumDescriptor *type, unsigned value)
 {
-    const char *name = protobuf_c_enum_descriptor_get_value(type, value)->name;
+    const char *name = protobuf_c_enum_descriptor_get_value(type, (int)value)->name;
     return type == &sl__scope__descriptor ? name + strlen("SCOPE_") : name;
 }
 

@@ -63,7 +63,8 @@ static bool take_frame(struct sl_client *client, struct sl_bytes *stream, struct
 /* Returns what is left over, which starts a frame that is still on its way. */
 static struct sl_bytes apply_frames(struct sl_client *client, struct sl_bytes stream, double now_ms)
 {
-    for (struct sl_bytes frame; !client->is_broken && take_frame(client, &stream, &frame);)
+    struct sl_bytes frame = {0};
+    while (!client->is_broken && take_frame(client, &stream, &frame))
         sli_apply_frame(client, frame, now_ms);
     return stream;
 }

@@ -1,5 +1,6 @@
 #include "wire.h"
 
+#include <assert.h>
 #include <string.h>
 
 static inline struct sl_bytes take_bytes(struct wire_reader *reader, uint64_t size)
@@ -126,6 +127,7 @@ bool sli_wire_decode(struct sl_bytes message, struct wire_layout layout, void *o
 uint32_t sli_wire_list(struct sl_bytes message, uint32_t number, enum wire_kind kind, void *items,
                        uint32_t capacity)
 {
+    assert(kind != AS_TEXT && kind != AS_POINT);
     size_t item_bytes = kind == AS_BYTES ? sizeof(struct sl_bytes) : sizeof(uint32_t);
     uint32_t count = 0;
     struct wire_reader reader = {.rest = message};
