@@ -15,7 +15,7 @@
 #define COST_TO_FILL_ROWS 0.03f /* for each entity */
 #define COST_FORWARDS 0.3f
 #define COST_AT_BLOCKS 1.5f
-#define COST_TO_ASK_MIXED 8.0f
+#define COST_TO_ASK_MIXED 2.0f
 #define COST_TO_WAKE_WORKERS 500.0f
 #define FEW_CHANGES 4 /* not worth weighing costs for */
 
@@ -35,7 +35,6 @@ static void treat_as_newcomer(struct grid_layers *layers, uint32_t slot, struct 
 {
     struct grid_home home = layers->homes[slot];
     grid_set_point(layers->all[home.layer].cells.before, home.place, GRID_NOWHERE);
-    layers->all[home.layer].changed_count++;
     aoi_pairs_add_linked(pairs, layers->space, slot);
 }
 
@@ -43,9 +42,13 @@ static void set_apart_renewed(struct grid_layers *layers, struct aoi_pairs *pair
 {
     const uint8_t *marks = layers->space->marks;
     const uint32_t *changed = layers->space->changed;
-    for (uint32_t i = 0, count = layers->space->changed_count; i < count; i++)
-        if ((marks[changed[i]] & (AOI_RENEWED | AOI_ADDED)) == AOI_RENEWED)
-            treat_as_newcomer(layers, changed[i], pairs);
+    for (uint32_t i = 0, count = layers->space->changed_count; i < count; i++) {
+        if ((marks[changed[i]] & (AOI_RENEWED | AOI_ADDED)) != AOI_RENEWED)
+            continue;
+        treat_as_newcomer(layers, changed[i], pairs);
+        /* Unlike a jump, a refresh or a new mask has not been counted. */
+        layers->all[layers->homes[changed[i]].layer].changed_count++;
+    }
 }
 
 static inline bool has_only_moved(const struct aoi_space *space, uint32_t slot)
