@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include <common/memory.h>
 #include <testing.h>
@@ -243,13 +244,11 @@ size_t trial_run(const struct trial_plan *plan)
     trial->oracle.dimensions = 2 + rng_below(&trial->rng, 2);
     trial->oracle.has_filter = rng_below(&trial->rng, 3) != 0;
 
-    if (plan->index) {
-        add_world(trial, plan->index, false);
-    } else {
-        for (size_t i = 0; aoi_index_name(i); i++)
+    for (size_t i = 0; aoi_index_name(i); i++)
+        if (!plan->index || strcmp(plan->index, aoi_index_name(i)) == 0)
             add_world(trial, aoi_index_name(i), false);
+    if (!plan->index || strcmp(plan->index, "grid") == 0)
         add_world(trial, "grid", true);
-    }
     for (size_t round = 0; round < plan->round_count; round++)
         play_round(trial, round);
 

@@ -20,7 +20,7 @@ struct trial_plan {
     const struct view_mix *view_mix;
     enum pace pace;
     size_t population, round_count;
-    const char *index;        /* NULL for every index, and grid's portable path */
+    const char *index;        /* NULL for every index; grid plays on both its paths */
     size_t request_to_refuse; /* of each world's allocator; the call is then made again */
 };
 
