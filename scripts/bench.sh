@@ -18,9 +18,9 @@ measure() {
 }
 
 bench_aoi() {
-    measure aoi aoi_bench run --index grid --peers --seconds 3
-    measure aoi-cliffs aoi_bench run --index grid --workload cliffs --timeout 60
-    measure aoi-shapes aoi_bench shapes --count 60
+    measure aoi aoi_bench run --index grid --peers --seconds 0.6
+    measure aoi-cliffs aoi_bench run --index grid --workload cliffs --timeout 60 --seconds 0.3
+    measure aoi-shapes aoi_bench shapes --count 250 --index grid,nine-grid,tower,quadtree
     show aoi-service tests/deep/aoi_service.sh build --hop "$results/aoi-service.json"
 }
 
