@@ -16,7 +16,8 @@ as_root tee "$root/root/check.sh" >/dev/null <<'END'
 set -euo pipefail
 grep -q '^13' /etc/debian_version
 rm -rf /root/sightline
-git -c advice.detachedHead=false clone --quiet /root/sightline.bundle /root/sightline
+git -c advice.detachedHead=false -c init.defaultBranch=main clone --quiet \
+    /root/sightline.bundle /root/sightline
 cd /root/sightline
 ./run demo
 ./run build

@@ -1,7 +1,5 @@
 #include "groups.h"
 
-#include <assert.h>
-
 #include "notices.h"
 
 static struct hash_map **map_of(struct social *social, enum group_kind kind)
@@ -69,12 +67,18 @@ static void remove_from_online(struct group *group, const struct member *member)
     arrdel(group->online, place);
 }
 
-static void remove_member(struct group *group, struct member *member)
+static void detach_member(struct group *group, struct member *member)
 {
     set_membership(member, group->kind, NULL);
     remove_from_online(group, member);
     group->loaded_count--;
-    if (--group->member_count == 0)
+    group->member_count--;
+}
+
+static void remove_member(struct group *group, struct member *member)
+{
+    detach_member(group, member);
+    if (group->member_count == 0)
         destroy_group(member->social, group);
 }
 
@@ -139,8 +143,9 @@ void group_admit(struct member *host, struct member *guest, enum group_kind kind
 {
     struct group *group = group_of(host, kind) ? group_of(host, kind) : start_party(host, guest);
     struct group *old_group = group_of(guest, kind);
-    assert(old_group != group || group->member_count > 1); /* the host keeps it alive */
-    if (old_group)
+    if (old_group == group)
+        detach_member(group, guest); /* the host has just taken it over */
+    else if (old_group)
         remove_member(old_group, guest);
     add_member(group, guest);
     announce(group, NOTICE_JOINED, guest);
