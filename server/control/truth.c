@@ -4,6 +4,7 @@
 #include <proto/heading.h>
 #include <proto/point.h>
 #include <proto/text.h>
+#include <sim/properties.h>
 #include <world/view.h>
 
 /* Encoded repeated fields concatenate, so each entity and note is packed as a Truth of its own. */
@@ -53,44 +54,12 @@ static uint32_t instance_of(struct scene_view scene)
 
 /* ---- Entities ---- */
 
-static Sl__Value wire_value(enum property_type type, union property_value value)
-{
-    Sl__Value wire = SL__VALUE__INIT;
-    switch (type) {
-    case PROPERTY_INT:
-        wire.type_case = SL__VALUE__TYPE_INTEGER;
-        wire.integer = value.integer;
-        break;
-    case PROPERTY_FLOAT:
-        wire.type_case = SL__VALUE__TYPE_NUMBER;
-        wire.number = value.number;
-        break;
-    case PROPERTY_BOOL:
-        wire.type_case = SL__VALUE__TYPE_FLAG;
-        wire.flag = value.integer != 0;
-        break;
-    case PROPERTY_TEXT:
-        wire.type_case = SL__VALUE__TYPE_TEXT;
-        wire.text = field_of_text(value.text);
-        break;
-    }
-    return wire;
-}
-
-static bool is_default(const struct property *property, union property_value value)
-{
-    if (property->type == PROPERTY_TEXT)
-        return strcmp(value.text, property->default_value.text) == 0;
-    return property->type == PROPERTY_FLOAT ? value.number == property->default_value.number
-                                            : value.integer == property->default_value.integer;
-}
-
 static void fill_value(struct truth_writer *writer, Sl__NamedValue *named,
                        const struct property *property, union property_value value)
 {
     named->name = (char *)property->name;
     named->value = new_parts(writer, 1, sizeof *named->value);
-    *named->value = wire_value(property->type, value);
+    *named->value = world_wire_value(property->type, value);
 }
 
 static void fill_properties(struct truth_writer *writer, const struct entity_state *entity,
@@ -101,7 +70,7 @@ static void fill_properties(struct truth_writer *writer, const struct entity_sta
     for (size_t i = 0; i < entity->property_count; i++) {
         const struct stored_property *stored = &entity->properties[i];
         const struct property *property = &table[stored->index];
-        if (!is_default(property, stored->value))
+        if (!property_values_are_equal(property, stored->value, property->default_value))
             fill_value(writer, row->properties[row->n_properties++], property, stored->value);
     }
 }

@@ -4,6 +4,7 @@
 #include <game/players.h>
 #include <game/saves.h>
 #include <proto/point.h>
+#include <world/view.h>
 
 #include "carried.h"
 #include "values.h"
@@ -147,7 +148,7 @@ static size_t list_declared_values(struct world *world, const struct entity *pla
         if (property->is_saved != saved ||
             property_values_are_equal(property, stored.value, property->default_value))
             continue;
-        Sl__Value value = write_value(property->type, stored.value);
+        Sl__Value value = world_wire_value(property->type, stored.value);
         Sl__NamedValue named = SL__NAMED_VALUE__INIT;
         named.name = (char *)property->name;
         named.value = KEEP(world, value);

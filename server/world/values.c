@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include <proto/text.h>
+#include <world/view.h>
 
 static const float max_distance_m = 1e6F;
 
@@ -68,7 +69,7 @@ bool read_value(const Sl__Value *message, enum property_type type, union propert
     return false;
 }
 
-Sl__Value write_value(enum property_type type, union property_value value)
+Sl__Value world_wire_value(enum property_type type, union property_value value)
 {
     Sl__Value message = SL__VALUE__INIT;
     switch (type) {

@@ -20,6 +20,3 @@ struct value_text {
  * for an integer. Text must be UTF-8 with no NUL, and is copied into `room`. */
 bool read_value(const Sl__Value *message, enum property_type type, union property_value *value,
                 struct value_text *room);
-
-/* It borrows the text. */
-Sl__Value write_value(enum property_type type, union property_value value);

@@ -66,6 +66,9 @@ bool world_may_see(const struct world *world, uint32_t watcher_slot, uint32_t ta
 /* Its value or the default. */
 union property_value world_property(const struct world *world, uint32_t slot, size_t index);
 
+/* As messages carry it. It borrows the text. */
+Sl__Value world_wire_value(enum property_type type, union property_value value);
+
 /* These are empty for an entity that is `removed`. */
 const struct active_status *world_statuses(const struct world *world, uint32_t slot, size_t *count);
 const struct cooldown *world_cooldowns(const struct world *world, uint32_t slot, size_t *count);
