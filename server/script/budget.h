@@ -13,12 +13,12 @@ enum {
 /* Lua's allocator. `user` is the budget. */
 void *budget_allocate(void *user, void *memory, size_t old_bytes, size_t new_bytes);
 
-/* Starts a new allowance of so many events' worth. */
+/* Resets the budget to `event_count` times the limits of one event. */
 void budget_renew(struct vm *vm, int event_count);
 
 /* Why the script must stop, or NULL. */
 const char *budget_overrun(const struct budget *budget);
 
-/* Each raises an error once the allowance is spent. */
+/* Each raises an error once the budget is spent. */
 void budget_charge(lua_State *lua, double steps);
 void budget_check(lua_State *lua);
