@@ -242,6 +242,8 @@ void sessions_end_all(struct sessions *sessions)
         if (sessions->all[i]->state != SESSION_ENDED)
             session_end(sessions, sessions->all[i], SL__REASON__REASON_SHUTDOWN);
     sweep_ended(sessions);
+    if (sessions->redirect_timer) /* it asks the store, which closes before the loop's last turn */
+        evtimer_del(sessions->redirect_timer);
 }
 
 void sessions_destroy(struct sessions *sessions)

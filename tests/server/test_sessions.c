@@ -230,6 +230,18 @@ static void shutdown_waits_for_more_connections_than_may_otherwise_linger(void *
         close(peers[i]);
 }
 
+/* The event loop may turn again for a laggard, and by then the store is closed. */
+static void shutdown_stops_asking_the_store_about_hand_offs(void **state)
+{
+    (void)state;
+    struct client *tom = connect_and_send(RAW_LOGIN("Tom"));
+    assert_true(sessions_catch_up(bench.sessions, client_local_port(tom), 1, false));
+    sessions_redirect(bench.sessions, "Tom", &(struct redirect){.serial = 1});
+    client_close(tom);
+    sessions_end_all(bench.sessions);
+    assert_int_equal(event_base_get_num_events(bench.options.events, EVENT_BASE_COUNT_ADDED), 0);
+}
+
 #define bench_test(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void)
@@ -240,6 +252,7 @@ int main(void)
         bench_test(load_that_a_logout_overtook_is_done_again),
         bench_test(shutdown_waits_for_what_the_kernel_has_not_sent),
         bench_test(shutdown_waits_for_more_connections_than_may_otherwise_linger),
+        bench_test(shutdown_stops_asking_the_store_about_hand_offs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
