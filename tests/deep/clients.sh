@@ -55,7 +55,7 @@ echo "the C# library, its sample and its bot compile, and it agrees with the sha
 csharp -out:bot.exe "$checkout/clients/csharp/Bot~/Bot.cs"
 csharp -out:sample.dll -target:library "$checkout"/clients/csharp/Samples~/Player/*.cs \
     "$checkout/tests/clients/csharp/UnityDeclarations.cs"
-csharp -out:transcripts.exe "$checkout"/tests/clients/csharp/{Transcripts,Redirects}.cs
+csharp -out:transcripts.exe "$checkout"/tests/clients/csharp/{Transcripts,Redirects,FullSocket}.cs
 # shellcheck disable=SC2016
 as_lines='def line($word): [$word, (.. | numbers)] | join(" ");'
 {

@@ -1,5 +1,5 @@
-// What a client sends. A value that would get it disconnected, such as NaN, a control character or
-// over 8,000 bytes in all, throws ArgumentException and writes nothing.
+// What a client sends. NaN, a control character other than a tab or line break, or over 8,000 bytes
+// in all throws ArgumentException and writes nothing. Steer() takes a NaN direction as standing.
 using System;
 
 namespace Sightline

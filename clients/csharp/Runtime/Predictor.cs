@@ -90,7 +90,8 @@ namespace Sightline
         internal void Steer(double directionDeg, double throttle, double facingDeg)
         {
             int direction = Direction.FromDegrees(directionDeg);
-            double length = throttle > 0 ? Math.Min(throttle, 1) / Direction.SineOne : 0;
+            bool walks = throttle > 0 && !double.IsNaN(directionDeg) && !double.IsInfinity(directionDeg);
+            double length = walks ? Math.Min(throttle, 1) / Direction.SineOne : 0;
             inputX = length * Direction.Cosine(direction);
             inputY = length * Direction.Sine(direction);
             facing = Direction.FromDegrees(facingDeg);

@@ -11,7 +11,7 @@ namespace Sightline
     /// </summary>
     public sealed class TcpConnection : IDisposable
     {
-        const int MaxUnsentBytes = 1 << 20, MaxRedirects = 8;
+        const int MaxUnsentBytes = 1 << 20, PieceBytes = 1024, MaxRedirects = 8;
 
         readonly byte[] received = new byte[1 << 16];
         readonly List<byte> unsent = new List<byte>();
@@ -97,9 +97,14 @@ namespace Sightline
             Client.Update(nowMs);
             byte[] output = Client.TakeOutput();
             if (output != null) unsent.AddRange(output);
-            if (unsent.Count == 0) return null;
-            int sent = socket.Send(unsent.ToArray(), 0, unsent.Count, SocketFlags.None, out SocketError error);
-            if (error == SocketError.Success) unsent.RemoveRange(0, sent);
+            // Mono's Send() spins until all is sent, so it gets only what a writable socket is sure to take.
+            while (unsent.Count > 0 && socket.Poll(0, SelectMode.SelectWrite))
+            {
+                byte[] piece = unsent.GetRange(0, Math.Min(unsent.Count, PieceBytes)).ToArray();
+                int sent = socket.Send(piece, 0, piece.Length, SocketFlags.None, out SocketError error);
+                if (error != SocketError.Success || sent <= 0) break;
+                unsent.RemoveRange(0, sent);
+            }
             return unsent.Count > MaxUnsentBytes ? "the server has stopped reading" : null;
         }
 

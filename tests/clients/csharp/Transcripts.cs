@@ -22,6 +22,7 @@ sealed class Transcripts
         string[] paths = Directory.GetFiles(Path.Combine(folder, "clients/transcripts"), "*.txt");
         foreach (string path in paths) new Transcripts().Check(path);
         Redirects.Check();
+        FullSocket.Check();
         CheckWalkAfterSteering();
         Console.WriteLine($"C#: {vectorCount} vectors and {paths.Length} transcripts");
         return vectorCount > 0 && paths.Length > 0 ? 0 : 1;
@@ -48,6 +49,8 @@ sealed class Transcripts
         client.TakeOutput();
         client.Steer(0, 0, 0, played.nowMs + 400);
         Require(client.TakeOutput() == null, "a move followed a walk to a point");
+        client.Steer(float.NaN, 1, 0, played.nowMs + 400);
+        Require(client.PredictedPose.SpeedMPerS == 0, "it walks with no direction");
     }
 
     static int CheckVectors()
