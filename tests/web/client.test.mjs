@@ -223,6 +223,10 @@ test('moves stop while the server is silent, and none follows a walk to a point'
     assert.deepEqual(actions, ['move', 'move', 'walk_to']);
 });
 
+test('a pasted tab or line break is sent, for the server to tidy', () => {
+    assert.equal(loggedIn().say(Scope.SCOPE_NEAR, 'one\ttwo\r\n'), true);
+});
+
 test('a request carries each type, and what the server would hang up on is thrown instead', () => {
     const client = loggedIn();
     client.request('buy', 0, 1.5, false, '');
@@ -234,6 +238,7 @@ test('a request carries each type, and what the server would hang up on is throw
     assert.throws(() => client.walkTo({ x: NaN, y: 0 }), /NaN is not finite/);
     assert.throws(() => client.steer(Infinity, 0, 0), /not finite/);
     assert.throws(() => client.say(Scope.SCOPE_NEAR, 'ü'.repeat(257)), /at most 512 bytes/);
+    assert.throws(() => client.say(Scope.SCOPE_NEAR, 'a bell\u0007'), /no control character/);
     assert.throws(() => client.request('buy', {}), /an argument is/);
     assert.deepEqual(sentBy(client), []);
 });

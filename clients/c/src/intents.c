@@ -53,7 +53,7 @@ static bool finish_with_point(struct writer *writer, struct sl_point point)
     return sli_finish(writer);
 }
 
-/* The server turns tabs and line breaks into spaces, and hangs up on other control characters. */
+/* Tabs and line breaks come with a paste, and the server turns them into spaces. */
 static void put_line(struct writer *writer, uint32_t number, const char *text)
 {
     for (size_t i = 0; text && text[i]; i++)

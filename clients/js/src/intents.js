@@ -1,4 +1,4 @@
-/** Turns a caller's arguments into the wire's, and throws at any that would end the connection. */
+/** Turns arguments into the wire's, and throws at any that the server would not take. */
 import { utf8 } from './wire.js';
 
 /** @import * as wire from './generated/protocol.js' */
@@ -35,7 +35,8 @@ export const finitePoint = ({ x, y }) => ({ x: finite(x), y: finite(y) });
 function printable(what, text, maxBytes) {
     const bytes = utf8(text);
     if (bytes.length > maxBytes) throw new RangeError(`${what} is at most ${maxBytes} bytes`);
-    if (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(text))
+    // Tabs and line breaks come with a paste, and the server turns them into spaces.
+    if (/(?![\t\n\r])\p{Cc}/u.test(text))
         throw new RangeError(`${what} may hold no control character`);
     return bytes;
 }

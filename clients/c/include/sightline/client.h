@@ -134,9 +134,8 @@ struct sl_pose sl_client_predicted_pose(const struct sl_client *client);
 bool sl_client_move(struct sl_client *client, uint16_t direction, uint32_t throttle,
                     uint16_t facing);
 
-/* ---- Intents. Each is false, and writes nothing, for a value that would get the client
- * disconnected (NaN, a control character, over 8,000 bytes in all), or when 1 MiB of output already
- * waits. ---- */
+/* ---- Intents. Each is false, and sends nothing of its own, for NaN, a control character other
+ * than a tab or line break, or over 8,000 bytes in all, or when 1 MiB of output waits. ---- */
 
 /* These four have the server move the player, and end any steering. */
 bool sl_client_walk_to(struct sl_client *client, struct sl_point point);
