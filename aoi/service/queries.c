@@ -1,5 +1,7 @@
 #include "queries.h"
 
+#include <assert.h>
+
 #include <common/array.h>
 
 static enum aoi_status search(const struct aoi_world *aoi, const AoiService__Query *query,
@@ -32,6 +34,7 @@ static enum aoi_status answer_area(const struct hosted_world *world, const AoiSe
     enum aoi_status status = search(world->aoi, query, *hits, &answer->n_ids);
     if (status != AOI_OK || answer->n_ids == 0)
         return status;
+    assert(*hits);
     answer->ids = allocate_zeroed(answer->n_ids, sizeof *answer->ids);
     for (size_t i = 0; i < answer->n_ids; i++)
         answer->ids[i] = (*hits)[i].user;
@@ -51,6 +54,7 @@ static enum aoi_status answer_list(const struct hosted_world *world, const AoiSe
         return status;
 
     arrsetlen(*neighbours, count);
+    assert(*neighbours);
     list(world->aoi, entity, *neighbours, count, &count);
     answer->n_ids = answer->n_levels = count;
     answer->ids = allocate_zeroed(count, sizeof *answer->ids);
