@@ -21,8 +21,8 @@ target_include_directories(aoi_bench_peers SYSTEM PRIVATE
     ${NANOFLANN_INCLUDE_DIR} ${BOOST_GEOMETRY_INCLUDE_DIR})
 target_link_libraries(aoi_bench_peers PRIVATE aoi::aoi)
 if(NOT SIGHTLINE_WERROR)
-    set_target_properties(aoi_bench_peers PROPERTIES CXX_COMPILER_LAUNCHER
-        "${CMAKE_CURRENT_SOURCE_DIR}/compile_or_leave_out.sh;${CMAKE_CXX_COMPILER_LAUNCHER}")
+    set_property(TARGET aoi_bench_peers PROPERTY CXX_COMPILER_LAUNCHER
+        ${CMAKE_CURRENT_SOURCE_DIR}/compile_or_leave_out.sh ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()
 
 # C++ is enabled in this folder alone, so those who link the peers must be told of its runtime.
