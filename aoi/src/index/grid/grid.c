@@ -32,6 +32,7 @@ static void release(struct aoi_index *index)
     aoi_workers_stop(grid->workers, allocator);
     aoi_grid_release_findings(grid);
     aoi_free(allocator, grid->findings);
+    aoi_free(allocator, grid->striders);
     aoi_grid_layers_release(&grid->layers);
 }
 
@@ -51,6 +52,16 @@ static AOI_INLINE void fetch_plane(const struct grid_layers *layers, uint32_t sl
     AOI_PREFETCH(&layers->all[home->layer].cells.now.planes[home->place / GRID_LANES]);
 }
 
+static AOI_INLINE void note_step(struct grid *grid, uint32_t slot, float step_squared)
+{
+    float short_step = grid->layers.usual_reach * GRID_SHORT_STEP;
+    if (AOI_UNLIKELY(step_squared > short_step * short_step) &&
+        grid->strider_count < grid->strider_room)
+        grid->striders[grid->strider_count++] = slot;
+    else
+        grid->longest_step_squared = aoi_max(step_squared, grid->longest_step_squared);
+}
+
 static bool move(struct aoi_index *index, uint32_t slot, struct aoi_vec from)
 {
     struct grid *grid = (struct grid *)index;
@@ -66,8 +77,7 @@ static bool move(struct aoi_index *index, uint32_t slot, struct aoi_vec from)
     if (space->marks[slot] & AOI_CHANGED)
         from = grid_point(layer->cells.before, home.place);
     layer->changed_count++;
-    grid->longest_step_squared =
-        aoi_max(grid_step_squared(from, position), grid->longest_step_squared);
+    note_step(grid, slot, grid_step_squared(from, position));
 
     grid_key key = grid_key_at(&layer->cells, position);
     if (key != home.key)
@@ -142,6 +152,7 @@ static void settle(struct aoi_index *index)
                            aoi_position_of(space, slot));
     }
     grid->longest_step_squared = 0;
+    grid->strider_count = 0;
 }
 
 static const char *instruction_set(const struct aoi_index *index)

@@ -21,10 +21,15 @@ struct grid_findings {
 struct grid {
     struct aoi_index index;
     const struct grid_kernel *kernel;
-    float longest_step_squared;     /* since the last update */
     struct aoi_workers *workers;    /* NULL with one thread */
     struct grid_findings *findings; /* for each thread */
     struct grid_layers layers;
+
+    /* Since the last update: some slots that took more than a short step, so that a few jumps don't
+     * mean a look at everything that moved; and the longest step that isn't listed. */
+    uint32_t strider_count, strider_room;
+    float longest_step_squared;
+    uint32_t *striders; /* NULL until an update has had to look at everything */
 };
 
 /* NaN if it began nowhere. */

@@ -11,6 +11,9 @@
 #define LONG_STEP 0.5f
 #define STRIDER_RATIO 32
 
+/* Where at least so many change in an update, up to so many striders are listed as they move. */
+#define LISTED_STRIDERS 1024
+
 /* Rough costs, where 1 is a look at rows with a view of the usual size. */
 #define COST_TO_FILL_ROWS 0.03f /* for each entity */
 #define COST_FORWARDS 0.3f
@@ -57,22 +60,21 @@ static inline bool has_only_moved(const struct aoi_space *space, uint32_t slot)
 }
 
 /* The longest step that the scan should allow for. */
-static float choose_step_limit(const struct grid_layers *layers)
+static float choose_step_limit(const struct grid_layers *layers, const uint32_t *slots,
+                               uint32_t count)
 {
     const struct aoi_space *space = layers->space;
     float short_step = layers->usual_reach * GRID_SHORT_STEP;
     float long_step = layers->usual_reach * LONG_STEP;
-    size_t strider_links = 0, all_links = 0;
-    for (uint32_t i = 0; i < space->changed_count; i++) {
-        uint32_t slot = space->changed[i];
-        if (!has_only_moved(space, slot))
-            continue;
-        float step = step_of(layers, slot);
-        size_t links = 1 + (size_t)aoi_links_count(&space->entities[slot].links);
-        all_links += links;
-        strider_links += step > short_step && step <= long_step ? links : 0;
+    size_t strider_links = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float step = has_only_moved(space, slots[i]) ? step_of(layers, slots[i]) : 0;
+        if (step > short_step && step <= long_step)
+            strider_links += 1 + (size_t)aoi_links_count(&space->entities[slots[i]].links);
     }
-    return strider_links > all_links / STRIDER_RATIO ? long_step : short_step;
+    size_t mean_links = 1 + space->link_count / (space->alive_count + 1);
+    return strider_links > space->changed_count * mean_links / STRIDER_RATIO ? long_step
+                                                                             : short_step;
 }
 
 /* Gives the longest step of the rest. */
@@ -80,20 +82,25 @@ static float set_apart_jumpers(struct grid *grid, struct aoi_pairs *pairs)
 {
     const struct aoi_space *space = grid->index.space;
     float longest = sqrtf(grid->longest_step_squared);
-    if (longest <= grid->layers.usual_reach * GRID_SHORT_STEP)
+    bool are_all_listed = longest <= grid->layers.usual_reach * GRID_SHORT_STEP;
+    if (are_all_listed && grid->strider_count == 0)
         return longest;
 
-    float limit = choose_step_limit(&grid->layers);
-    longest = 0;
-    for (uint32_t i = 0; i < space->changed_count; i++) {
-        uint32_t slot = space->changed[i];
-        if (!has_only_moved(space, slot))
+    if (!grid->striders && space->changed_count >= LISTED_STRIDERS &&
+        AOI_RESERVE(&space->allocator, grid->striders, LISTED_STRIDERS))
+        grid->strider_room = LISTED_STRIDERS;
+    const uint32_t *slots = are_all_listed ? grid->striders : space->changed;
+    uint32_t count = are_all_listed ? grid->strider_count : space->changed_count;
+    float limit = choose_step_limit(&grid->layers, slots, count);
+    longest = are_all_listed ? longest : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!has_only_moved(space, slots[i]))
             continue;
-        float step = step_of(&grid->layers, slot);
+        float step = step_of(&grid->layers, slots[i]);
         if (step <= limit)
             longest = aoi_max(longest, step);
         else
-            treat_as_newcomer(&grid->layers, slot, pairs);
+            treat_as_newcomer(&grid->layers, slots[i], pairs);
     }
     /* Should this update fail, the next must look again, whatever counts as short by then. */
     grid->longest_step_squared = INFINITY;

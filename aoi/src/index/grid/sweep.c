@@ -160,17 +160,26 @@ static AOI_INLINE void write_windows(uint32_t *windows, uint32_t first)
         windows[i] = first + i * GRID_LANES;
 }
 
+static AOI_INLINE uint32_t windows_in(struct grid_range range)
+{
+    return (range.end - range.first + GRID_LANES - 1) / GRID_LANES;
+}
+
 /* Gives how many windows are then listed. */
 static AOI_NEVER_INLINE uint32_t list_long_range(struct grid_look *look, uint32_t count,
                                                  struct grid_range range)
 {
-    for (; range.first < range.end; range.first += GRID_LANES) {
-        if (count == GRID_BATCH_WINDOWS) {
+    for (uint32_t left = windows_in(range); left > 0;) {
+        uint32_t more = left < GRID_WINDOWS_AT_ONCE ? left : GRID_WINDOWS_AT_ONCE;
+        if (count + more > GRID_BATCH_WINDOWS) {
             look->window_count = count;
             aoi_grid_look_at_windows(look);
             count = 0;
         }
-        look->windows[count++] = range.first;
+        write_windows(&look->windows[count], range.first);
+        range.first += more * GRID_LANES;
+        count += more;
+        left -= more;
     }
     return count;
 }
@@ -181,7 +190,7 @@ static AOI_INLINE void look_along(struct grid_look *look, const struct stretches
     uint32_t count = 0;
     const struct grid_range *end = stretches->ranges + stretches->count;
     for (const struct grid_range *range = stretches->ranges; range < end; range++) {
-        uint32_t more = (range->end - range->first + GRID_LANES - 1) / GRID_LANES;
+        uint32_t more = windows_in(*range);
         if (AOI_UNLIKELY(more > GRID_WINDOWS_AT_ONCE || count + more > GRID_BATCH_WINDOWS)) {
             count = list_long_range(look, count, *range);
             continue;
