@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <common/hash_map.h>
+#include <common/memory.h>
 
 #include "file_lock.h"
 #include "sqlite_calls.h"
@@ -47,12 +48,28 @@ static struct sqlite_driver *driver_of(struct sql *sql)
 
 /* ---- Statements ---- */
 
-static sqlite3_stmt *prepare(struct sqlite_driver *driver, const char *text)
+struct prepared_statement {
+    sqlite3_stmt *handle;
+    int place_count;
+    size_t value_numbers[SQL_MAX_VALUES]; /* by place; both count from 0 */
+};
+
+static const struct prepared_statement *prepare(struct sqlite_driver *driver, const char *text)
 {
-    sqlite3_stmt *prepared = hash_map_find(driver->prepared, KEY_OF(text));
-    if (!prepared && sqlite3_prepare_v3(driver->sqlite, text, -1, SQLITE_PREPARE_PERSISTENT,
-                                        &prepared, NULL) == SQLITE_OK)
-        hash_map_add(&driver->prepared, KEY_OF(text), prepared);
+    struct prepared_statement *prepared = hash_map_find(driver->prepared, KEY_OF(text));
+    sqlite3_stmt *handle;
+    if (prepared || sqlite3_prepare_v3(driver->sqlite, text, -1, SQLITE_PREPARE_PERSISTENT, &handle,
+                                       NULL) != SQLITE_OK)
+        return prepared;
+    prepared = allocate_zeroed(1, sizeof *prepared);
+    prepared->handle = handle;
+    prepared->place_count = sqlite3_bind_parameter_count(handle);
+    assert(prepared->place_count <= SQL_MAX_VALUES);
+    /* To SQLite, "$2" is a name, and places follow the order in which names first appear. */
+    for (int place = 0; place < prepared->place_count; place++)
+        prepared->value_numbers[place] =
+            strtoul(sqlite3_bind_parameter_name(handle, place + 1) + 1, NULL, 10) - 1;
+    hash_map_add(&driver->prepared, KEY_OF(text), prepared);
     return prepared;
 }
 
@@ -86,24 +103,23 @@ static struct sql_value column_value(sqlite3_stmt *row, int column)
 static bool run_statement(struct sql *sql, const struct sql_statement *statement)
 {
     struct sqlite_driver *driver = driver_of(sql);
-    sqlite3_stmt *prepared = prepare(driver, statement->text);
+    const struct prepared_statement *prepared = prepare(driver, statement->text);
     if (!prepared)
         return sqlite_failed(driver->sqlite, &sql->failure);
 
-    /* To SQLite, "$2" is a name, and places follow the order in which names first appear. */
-    for (int place = 1; place <= sqlite3_bind_parameter_count(prepared); place++) {
-        size_t number = strtoul(sqlite3_bind_parameter_name(prepared, place) + 1, NULL, 10);
-        assert(number >= 1 && number <= statement->value_count);
-        bind_value(prepared, place, &statement->values[number - 1]);
+    sqlite3_stmt *handle = prepared->handle;
+    for (int place = 0; place < prepared->place_count; place++) {
+        assert(prepared->value_numbers[place] < statement->value_count);
+        bind_value(handle, place + 1, &statement->values[prepared->value_numbers[place]]);
     }
-    while (sqlite3_step(prepared) == SQLITE_ROW) {
+    while (sqlite3_step(handle) == SQLITE_ROW) {
         struct sql_value row[SQL_MAX_VALUES];
-        assert(sqlite3_column_count(prepared) <= SQL_MAX_VALUES);
-        for (int column = 0; column < sqlite3_column_count(prepared); column++)
-            row[column] = column_value(prepared, column);
+        assert(sqlite3_column_count(handle) <= SQL_MAX_VALUES);
+        for (int column = 0; column < sqlite3_column_count(handle); column++)
+            row[column] = column_value(handle, column);
         statement->on_row(statement->context, row);
     }
-    return sqlite3_reset(prepared) == SQLITE_OK || sqlite_failed(driver->sqlite, &sql->failure);
+    return sqlite3_reset(handle) == SQLITE_OK || sqlite_failed(driver->sqlite, &sql->failure);
 }
 
 static bool have_all_run(struct sql *sql)
@@ -208,7 +224,8 @@ char *sqlite_driver_finish_rescue(struct sql *sql, struct failure *failure)
 
 static void finalize(void *prepared)
 {
-    sqlite3_finalize(prepared);
+    sqlite3_finalize(((struct prepared_statement *)prepared)->handle);
+    free(prepared);
 }
 
 static void close_driver(struct sql *sql)
@@ -233,7 +250,8 @@ static const struct sql_driver CALLS = {
 
 static bool connect_to(struct sqlite_driver *driver, const char *path, struct failure *failure)
 {
-    if (sqlite3_open_v2(path, &driver->sqlite, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK)
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX; /* one thread has it at a time */
+    if (sqlite3_open_v2(path, &driver->sqlite, flags, NULL) != SQLITE_OK)
         return sqlite_failed(driver->sqlite, failure);
     if (sqlite3_db_readonly(driver->sqlite, "main"))
         return failed(failure, "it is read-only");
