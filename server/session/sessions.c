@@ -3,6 +3,7 @@
 
 #include <common/array.h>
 #include <common/clock.h>
+#include <common/hot_loop.h>
 
 #include "login.h"
 #include "messages.h"
@@ -10,7 +11,8 @@
 #include "session.h"
 
 enum {
-    ADDRESS_SWEEP_INTERVAL_S = 60
+    ADDRESS_SWEEP_INTERVAL_S = 60,
+    PREFETCH_DISTANCE = 8,
 };
 
 static void sweep_ended(struct sessions *sessions)
@@ -89,12 +91,27 @@ static void queue_finished_saves(struct sessions *sessions)
     session_queue_command(sessions, &command);
 }
 
+/* For a loop over all the sessions, in two steps, since a session says where its parts are. */
+ALWAYS_INLINE void prefetch_sessions(const struct sessions *sessions, size_t place)
+{
+    if (place + (size_t)2 * PREFETCH_DISTANCE >= arrlenu(sessions->all))
+        return;
+    prefetch_span(sessions->all[place + (size_t)2 * PREFETCH_DISTANCE],
+                  offsetof(struct session, sessions));
+    const struct session *soon = sessions->all[place + PREFETCH_DISTANCE];
+    if (soon->sync_client) {
+        prefetch_bytes(soon->connection, (size_t)2 * CACHE_LINE_BYTES);
+        __builtin_prefetch(soon->sync_client);
+    }
+}
+
 void sessions_gather_commands(struct sessions *sessions)
 {
     advance_clock(sessions);
     queue_finished_saves(sessions);
     for (size_t i = 0; i < arrlenu(sessions->all); i++) {
         struct session *session = sessions->all[i];
+        prefetch_sessions(sessions, i);
         if (session->state != SESSION_ENDED)
             messages_read(sessions, session);
         if (session->state != SESSION_ENDED)
@@ -158,6 +175,7 @@ static void list_deliveries(struct sessions *sessions)
     arrclear(sessions->deliveries);
     for (size_t i = 0; i < arrlenu(sessions->all); i++) {
         struct session *session = sessions->all[i];
+        prefetch_sessions(sessions, i);
         if (!session->sync_client)
             continue;
         struct delivery delivery = {session, session->connection,
@@ -173,9 +191,9 @@ void sessions_write_frames(struct sessions *sessions)
     const struct delivery *deliveries = sessions->deliveries;
     for (size_t i = 0, count = arrlenu(deliveries); i < count; i++) {
         const struct delivery *delivery = &deliveries[i];
-        if (i + 1 < count) {
-            __builtin_prefetch(delivery[1].connection);
-            __builtin_prefetch(delivery[1].frame.data);
+        if (i + PREFETCH_DISTANCE < count && delivery[PREFETCH_DISTANCE].frame.size) {
+            prefetch_bytes(delivery[PREFETCH_DISTANCE].connection, (size_t)2 * CACHE_LINE_BYTES);
+            prefetch_bytes(delivery[PREFETCH_DISTANCE].frame.data, (size_t)4 * CACHE_LINE_BYTES);
         }
         if (delivery->frame.size)
             connection_post(delivery->connection, delivery->frame.data, delivery->frame.size);

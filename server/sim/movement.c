@@ -1,5 +1,6 @@
 #include <sim/movement.h>
 
+#include <common/hot_loop.h>
 #include <nav/walls.h>
 #include <proto/heading.h>
 #include <sim/entity.h>
@@ -7,8 +8,7 @@
 #include "support.h"
 
 enum {
-    CACHE_LINE_BYTES = 64,
-    PREFETCH_DISTANCE = 12,
+    PREFETCH_DISTANCE = 12
 };
 
 /* Less than this is rounding, not a distance. */
@@ -321,12 +321,21 @@ static void take_stride(struct entity *entity)
         CALL_HOOK(sim_of(entity), moved, entity, from);
 }
 
-static void list_movers(struct sim *sim)
+static size_t list_movers(struct sim *sim)
 {
-    arrclear(sim->mover_slots);
+    arrsetlen(sim->mover_slots, arrlenu(sim->slots));
+    uint32_t *slots = sim->mover_slots;
+    size_t count = 0;
     for (size_t i = 0; i < arrlenu(sim->moving_slots); i++)
         for (uint64_t bits = sim->moving_slots[i]; bits; bits &= bits - 1)
-            arrput(sim->mover_slots, (uint32_t)(i * WORD_BITS + (size_t)__builtin_ctzll(bits)));
+            slots[count++] = (uint32_t)(i * WORD_BITS + (size_t)__builtin_ctzll(bits));
+    return count;
+}
+
+ALWAYS_INLINE void prefetch_mover(const struct entity *entity)
+{
+    const size_t first = offsetof(struct entity, state.slot);
+    prefetch_span((const char *)entity + first, offsetof(struct entity, path) - first);
 }
 
 /* In order of slot, which is roughly the order in memory, here, in the AOI and in sync. */
@@ -335,14 +344,9 @@ void movement_advance(struct sim *sim)
     for (size_t i = 0; i < arrlenu(sim->scenes); i++)
         if (sim->scenes[i])
             path_finder_run(sim->scenes[i]->paths, take_path, &sim->totals.paths);
-    list_movers(sim);
-    for (size_t i = 0, count = arrlenu(sim->mover_slots); i < count; i++) {
-        if (i + PREFETCH_DISTANCE < count) {
-            const char *ahead = (const char *)sim->slots[sim->mover_slots[i + PREFETCH_DISTANCE]];
-            for (size_t at = 0; at < offsetof(struct entity, path); at += CACHE_LINE_BYTES)
-                __builtin_prefetch(ahead + at);
-            __builtin_prefetch(ahead + offsetof(struct entity, path) - 1);
-        }
+    for (size_t i = 0, count = list_movers(sim); i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            prefetch_mover(sim->slots[sim->mover_slots[i + PREFETCH_DISTANCE]]);
         take_stride(sim->slots[sim->mover_slots[i]]);
     }
 }

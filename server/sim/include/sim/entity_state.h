@@ -42,36 +42,39 @@ struct stored_property {
 /* An entity's stay in one scene. Leaving the scene ends that, and entering one starts another, with
  * the same id in a new slot. */
 struct entity_state {
-    uint32_t slot;        /* small and dense, for parallel arrays; also its user value in the AOI */
-    uint32_t serial;      /* tells this stay from others that had the slot; never 0 */
-    uint32_t id;          /* on the wire; never 0 */
-    uint32_t player_id;   /* 0 unless a client controls it */
-    uint32_t scene_index; /* of an open scene */
-    uint8_t kind;         /* an EntityKind of the protocol */
-    bool removed;         /* in this tick; it stays readable, and its slot unused, until the next */
-    uint16_t dirty;       /* what changed in this tick, of the things that have a bit */
-    aoi_handle aoi_handle;
-
-    struct vec2 position;
-    uint16_t heading;     /* where it faces */
-    bool has_destination; /* it walks straight there, and then stops or turns */
-    float speed_m_s;      /* 0 while it stands */
-    struct vec2 destination;
-
-    /* The protocol has a fixed place for these. The game gives them their meaning. */
-    uint32_t look;
-    uint32_t hp, max_hp;
-    float walk_speed_m_s; /* how fast it goes when it walks; 0 while it cannot */
     const char *name;
-
+    uint32_t id;            /* on the wire; never 0 */
+    uint32_t player_id;     /* 0 unless a client controls it */
+    uint32_t scene_index;   /* of an open scene */
+    uint32_t waiting_moves; /* how many of a client's moves are buffered */
     struct view_radii view; /* no levels for one that sees nothing */
-    uint32_t acked_move;    /* the sequence number of the last `move` applied or dropped */
-    uint32_t waiting_moves; /* how many more are buffered */
+    uint8_t kind;           /* an EntityKind of the protocol */
 
     /* The values that are off their default, and for one tick those that went back to it, in order
      * of index. */
     struct stored_property *properties;
     size_t property_count;
+
+    /* The rest is read often, and so lies together. */
+    uint32_t serial; /* tells this stay from others that had the slot; never 0 */
+    uint16_t dirty;  /* what changed in this tick, of the things that have a bit */
+    bool removed;    /* in this tick; it stays readable, and its slot unused, until the next */
+
+    /* The protocol has a fixed place for these three. The game gives them their meaning. */
+    uint32_t look;
+    uint32_t hp, max_hp;
+
+    uint16_t heading;     /* where it faces */
+    bool has_destination; /* it walks straight there, and then stops or turns */
+    float speed_m_s;      /* 0 while it stands */
+    struct vec2 destination;
+
+    /* A steady stride touches nothing above this. */
+    uint32_t slot;        /* small and dense, for parallel arrays; also its user value in the AOI */
+    uint32_t acked_move;  /* the sequence number of the last `move` applied or dropped */
+    float walk_speed_m_s; /* how fast it goes when it walks; 0 while it cannot */
+    struct vec2 position;
+    aoi_handle aoi_handle;
 };
 
 struct slot_list {
