@@ -1,53 +1,58 @@
 #include <proto/changes.h>
 
-/* A whole baseline is written as if relative to this one. */
-static const struct motion NO_MOTION;
-
-static void write_point(struct bit_writer *writer, struct int_point point, uint32_t order)
+ALWAYS_INLINE void pack_point(struct bit_packer *packer, struct int_point point, uint32_t order)
 {
-    bits_write_signed(writer, point.x, order);
-    bits_write_signed(writer, point.y, order);
+    pack_signed(packer, point.x, order);
+    pack_signed(packer, point.y, order);
 }
 
-void motion_write_unchanged(struct bit_writer *writer)
+/* Each function works on a copy of the packer, which its own stores cannot be suspected of
+ * changing, and so stays in registers. */
+
+void motion_pack_turn(struct bit_packer *packer, struct turn turn)
 {
-    bits_write(writer, 0, 2);
+    struct bit_packer out = *packer;
+    pack_bits(&out, 1, 1);
+    pack_point(&out, turn.shift, ORDER_SHIFT);
+    pack_signed(&out, turn.rotation, ORDER_ROTATION);
+    *packer = out;
 }
 
-void motion_write_turn(struct bit_writer *writer, struct turn turn)
+ALWAYS_INLINE void pack_course(struct bit_packer *out, struct motion motion, struct motion held)
 {
-    bits_write(writer, 1, 1);
-    write_point(writer, turn.shift, ORDER_SHIFT);
-    bits_write_signed(writer, turn.rotation, ORDER_ROTATION);
+    pack_bits(out, (uint32_t)motion.gait << 1 | (motion.speed != held.speed), GAIT_BITS + 1);
+    if (motion.speed != held.speed)
+        pack_number(out, motion.speed, ORDER_SPEED);
+    if (motion.gait == MOTION_ALONG_LEG)
+        pack_point(out, motion.leg, ORDER_LEG);
+    else if (motion.heading == held.heading)
+        pack_bits(out, 0, 1);
+    else
+        pack_bits(out, 1U << HEADING_BITS | motion.heading / MOTION_HEADING_STEP, 1 + HEADING_BITS);
 }
 
-static void write_course(struct bit_writer *writer, const struct motion *motion,
-                         const struct motion *held)
+/* `motion.start` is counted from where the client expects it. */
+ALWAYS_INLINE void pack_baseline(struct bit_packer *packer, struct motion motion,
+                                 struct motion held, uint32_t tick, bool whole)
 {
-    bits_write(writer, motion->gait, GAIT_BITS);
-    bits_write(writer, motion->speed != held->speed, 1);
-    if (motion->speed != held->speed)
-        bits_write_number(writer, motion->speed, ORDER_SPEED);
-    if (motion->gait == MOTION_ALONG_LEG) {
-        write_point(writer, motion->leg, ORDER_LEG);
-        return;
-    }
-    bits_write(writer, motion->heading != held->heading, 1);
-    if (motion->heading != held->heading)
-        bits_write(writer, motion->heading / MOTION_HEADING_STEP, HEADING_BITS);
+    struct bit_packer out = *packer;
+    pack_bits(&out, 1U << 1 | whole, 3);
+    pack_number(&out, tick - motion.start_tick, ORDER_AGE);
+    pack_point(&out, motion.start, whole ? ORDER_WHOLE_START : ORDER_RELATIVE_START);
+    pack_course(&out, motion, held);
+    *packer = out;
 }
 
-void motion_write(struct bit_writer *writer, const struct motion *motion, const struct motion *held,
-                  const struct motion_context *context)
+void motion_pack_relative(struct bit_packer *packer, const struct motion *motion,
+                          const struct motion *held, const struct motion_context *context)
 {
-    bool whole = !held;
-    if (whole)
-        held = &NO_MOTION;
     struct int_point from = motion_expected_start(held, motion->start_tick, context);
-    bits_write(writer, 1, 2);
-    bits_write(writer, whole, 1);
-    bits_write_number(writer, context->tick - motion->start_tick, ORDER_AGE);
-    write_point(writer, (struct int_point){motion->start.x - from.x, motion->start.y - from.y},
-                whole ? ORDER_WHOLE_START : ORDER_RELATIVE_START);
-    write_course(writer, motion, held);
+    struct motion shifted = *motion;
+    shifted.start = (struct int_point){motion->start.x - from.x, motion->start.y - from.y};
+    pack_baseline(packer, shifted, *held, context->tick, false);
+}
+
+void motion_pack_whole(struct bit_packer *packer, const struct motion *motion, uint32_t tick)
+{
+    pack_baseline(packer, *motion, (struct motion){0}, tick, true);
 }

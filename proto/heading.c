@@ -26,6 +26,7 @@ static double arctangent(double slope)
     /* Halving the angle makes the series converge quickly. */
     double half = slope / (1 + sqrt(1 + slope * slope));
     double sum = 0;
+#pragma GCC unroll ARCTANGENT_TERMS /* which makes each fraction a constant */
     for (int term = ARCTANGENT_TERMS - 1; term >= 0; term--)
         sum = 1.0 / (2 * term + 1) - sum * half * half;
     return sum * half / M_PI;

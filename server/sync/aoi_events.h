@@ -8,8 +8,8 @@
 struct level_change {
     union {
         struct {
-            uint32_t slot : 24;
             uint32_t level : 8;
+            uint32_t slot : 24;
         };
         uint32_t word; /* to write both with one store */
     };

@@ -2,14 +2,11 @@
 #pragma once
 
 #include <common/array.h>
+#include <common/hot_loop.h>
 
 enum {
-    CACHE_LINE_BYTES = 64,
-    KEPT_ARRAY_BYTES = 256 << 10,
+    KEPT_ARRAY_BYTES = 256 << 10
 };
-
-/* For the few loops that run millions of times a tick. */
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Makes room for `count` items in scratch memory, whose length is kept elsewhere. */
 #define ARRAY_RESERVE(array, count)                                                                \
@@ -41,11 +38,4 @@ static inline size_t smaller(size_t a, size_t b)
 static inline size_t larger(size_t a, size_t b)
 {
     return a > b ? a : b;
-}
-
-/* GCC drops a call to a function that only prefetches, unless it has inlined it first. */
-ALWAYS_INLINE void prefetch_bytes(const void *memory, size_t size)
-{
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)memory + offset);
 }

@@ -5,7 +5,7 @@
 #include "replicas.h"
 
 /* In place of dirty_filter_scan(). Lists in `diff->flagged` the `most_resumed` most urgent pending
- * replicas and all that cannot wait, and returns how many that is. Of those that wait, it fills in
- * the diff's counts and what is heard. */
-size_t backlog_sift(struct replica_set *set, size_t most_resumed, const struct entities *entities,
-                    struct client_diff *diff);
+ * replicas and all that cannot wait. Of those that wait, it fills in the diff's counts and what is
+ * heard. */
+void backlog_sift(struct replica_set *set, size_t most_resumed, const struct entities *entities,
+                  struct client_diff *diff);

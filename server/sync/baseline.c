@@ -100,12 +100,12 @@ static bool is_within_tolerance(const struct baseline_query *query, const struct
 /* The truth and the baseline both go straight, so between two ticks they are no farther apart than
  * at one of the two, but for rounding. */
 uint32_t baseline_safe_ticks(const struct baseline_query *query, const struct motion *held,
-                             uint32_t most_ticks)
+                             float slack, uint32_t most_ticks)
 {
     const struct sync_config *config = query->config;
     const struct entity_state *entity = query->entity;
     float stride_m = entity->speed_m_s / (float)config->tick_hz;
-    float limit_m = config->tolerances_m[query->track] * TOLERANCE_USED -
+    float limit_m = config->tolerances_m[query->track] * TOLERANCE_USED * slack -
                     ROUNDING_QUANTA * config->quantum_m - MAX_STEADY_ERROR_MM / 1000.0F;
     if (!context_of(query).extrapolates || !entity->has_destination || stride_m == 0 ||
         limit_m <= 0 || query->track < config->mode->exact_levels)

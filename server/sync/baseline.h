@@ -27,7 +27,7 @@ bool baseline_is_good(const struct baseline_query *query, const struct motion *h
 /* For how many more ticks, up to `most_ticks`, a baseline is sure to stay good if the entity takes
  * only steady strides. */
 uint32_t baseline_safe_ticks(const struct baseline_query *query, const struct motion *held,
-                             uint32_t most_ticks);
+                             float slack, uint32_t most_ticks);
 
 /* `nearer` is the next nearer level's baseline, or NULL. */
 struct correction baseline_correct(const struct baseline_query *query, const struct motion *held,

@@ -1,10 +1,9 @@
-/* Encodes the body of a record: movement, name and look, and health. In a crowd everyone is sent
- * the same bodies, so each thread keeps those that it has encoded in this tick. Elsewhere few
- * recur, and encoding one again costs less than the cache misses of finding it. */
+/* Holds the bodies of records that had to be measured, until they are written. In a crowd everyone
+ * is sent the same bodies, so each thread keeps those that it has encoded in this tick. Elsewhere
+ * few recur, and encoding one again costs less than the cache misses of finding it. */
 #pragma once
 
-#include "bit_packer.h"
-#include "record.h"
+#include "record_body.h"
 
 enum {
     BODY_CACHE_BITS = 13
@@ -36,10 +35,11 @@ ALWAYS_INLINE struct encoded_body body_of_correction(struct body_cache *cache,
 {
     stbds_arrmaybegrow(cache->pool.bytes, (size_t)2 * BITS_SLACK_BYTES);
     size_t offset_bytes = arrlenu(cache->pool.bytes);
-    uint32_t motion_bits = track->correction_bits;
-    bits_store(arraddnptr(cache->pool.bytes, sizeof(uint64_t)), track->correction, motion_bits);
-    return (struct encoded_body){(uint32_t)offset_bytes, (uint16_t)(motion_bits + 1),
-                                 (uint8_t)motion_bits, 0};
+    uint32_t motion_bits = track->correction.bit_count;
+    bits_store(arraddnptr(cache->pool.bytes, sizeof(uint64_t)), track->correction.bits,
+               motion_bits);
+    return (struct encoded_body){
+        (uint32_t)offset_bytes, (uint16_t)(motion_bits + 1), {(uint8_t)motion_bits, 0}};
 }
 
 ALWAYS_INLINE struct encoded_body body_cache_find(struct body_cache *cache,
@@ -49,7 +49,7 @@ ALWAYS_INLINE struct encoded_body body_cache_find(struct body_cache *cache,
     if (record->parts == PART_CORRECTION) {
         const struct track *track =
             &entities_at(entities, record->slot)->tracks[track_of_level(record->level)];
-        if (track->correction_bits)
+        if (track->correction.bit_count)
             return body_of_correction(cache, track);
     }
     if (!cache->is_in_crowd)
@@ -61,7 +61,8 @@ ALWAYS_INLINE struct encoded_body body_cache_find(struct body_cache *cache,
     uint32_t slot = record->parts ? record->slot : 0;
     uint32_t key = slot << 8 | (track + 1) << PART_BITS | record->parts;
     const uint32_t golden_ratio = 0x9e3779b1;
-    struct cached_body *entry = &cache->entries[key * golden_ratio >> (32 - BODY_CACHE_BITS)];
+    uint32_t first = (uint8_t)key * golden_ratio >> (32 - BODY_CACHE_BITS); /* of bodies like it */
+    struct cached_body *entry = &cache->entries[(first + slot) % COUNT_OF(cache->entries)];
     if (entry->key != key)
         *entry = (struct cached_body){key, body_cache_encode(cache, entities, record)};
     return entry->body;

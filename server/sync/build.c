@@ -2,6 +2,7 @@
 
 #include "admission.h"
 #include "frame.h"
+#include "viewpoint.h"
 
 enum {
     /* Past this much in one tick, as only full states can reach, other clients wait for the next.
@@ -29,7 +30,6 @@ void worker_destroy(struct worker *worker)
     client_diff_free(&worker->diff);
     message_picker_free(&worker->messages);
     record_writer_free(&worker->records);
-    arrfree(worker->batches.writer.bytes);
     arrfree(worker->frames);
     arrfree(worker->own_fields);
     arrfree(worker->level_changes);
@@ -79,6 +79,9 @@ static void sort_clients_by_position(struct sync *sync)
 
 static void prepare_clients(struct sync *sync)
 {
+    arrsetlen(sync->scene_sizes, world_scene_limit(sync->world));
+    for (size_t i = 0; i < arrlenu(sync->scene_sizes); i++)
+        sync->scene_sizes[i] = world_scene(sync->world, i).entities.count;
     message_router_encode(&sync->router, sync->world);
     admission_address_messages(sync);
     if (world_tick(sync->world) % REORDER_INTERVAL_TICKS == 0)
@@ -116,7 +119,7 @@ static void put_off_surplus_clients(struct sync *sync)
             continue;
         sync->first_place = client->place + 1;
         const struct entity_state *own = world_find_player(sync->world, client->player_id);
-        size_t state_count = own ? world_scene(sync->world, own->scene_index).entities.count : 0;
+        size_t state_count = own ? sync->scene_sizes[own->scene_index] : 0;
         if (!sends_scene && client->own_serial)
             state_count = client->replicas.seen_count;
         bytes += state_count * MAX_FULL_STATE_BYTES;
@@ -134,25 +137,26 @@ static void begin_worker_tick(struct worker *worker)
 }
 
 /* In steps, since each part of a client says where the next is. */
-static void prefetch_clients(const struct sync *sync, struct sync_client *const *next, size_t count)
+static void prefetch_clients(const struct worker *worker, struct sync_client *const *next,
+                             size_t count)
 {
+    const struct sync *sync = worker->sync;
     if (count > 3)
-        prefetch_bytes(next[3], offsetof(struct sync_client, plan_index));
+        prefetch_span(next[3], offsetof(struct sync_client, plan_index));
     if (count > 2 && next[2]->own_serial) {
-        __builtin_prefetch(next[2]->budget.recent_bytes);
-        __builtin_prefetch(entities_at(&sync->entities, next[2]->own_slot));
+        __builtin_prefetch(next[2]->budget.recent_bytes + next[2]->budget.oldest);
         __builtin_prefetch(&sync->events.starts[next[2]->own_slot]);
     }
     if (count > 1 && next[1]->own_serial) {
         prefetch_bytes(aoi_events_of(&sync->events, next[1]->own_slot).items,
                        (size_t)2 * CACHE_LINE_BYTES);
-        const struct entity_state *own = world_entity(sync->world, next[1]->own_slot);
-        if (own)
-            __builtin_prefetch(&own->view);
+        viewpoint_prefetch(sync, next[1]);
+        if (next[1]->addressed_bytes)
+            __builtin_prefetch(next[1]->addressed);
     }
     if (count > 0 && next[0]->own_serial)
         replica_set_prefetch(&next[0]->replicas, aoi_events_of(&sync->events, next[0]->own_slot),
-                             &sync->entities);
+                             &sync->entities, &worker->diff);
 }
 
 static void run_client_task(void *context, size_t task, uint32_t thread)
@@ -163,7 +167,7 @@ static void run_client_task(void *context, size_t task, uint32_t thread)
         begin_worker_tick(worker);
     size_t end = smaller((task + 1) * CLIENTS_IN_TASK, arrlenu(sync->clients));
     for (size_t place = task * CLIENTS_IN_TASK; place < end; place++) {
-        prefetch_clients(sync, &sync->clients[place + 1], end - place - 1);
+        prefetch_clients(worker, &sync->clients[place + 1], end - place - 1);
         frame_serve_client(worker, sync->clients[place]);
     }
 }

@@ -12,7 +12,13 @@
 struct dirty_filter {
     uint16_t *flags; /* a copy of the entities'; the spare bits hold an event's level, plus one */
     uint8_t *low_flags; /* their low bytes again, which take half as much of the cache to scan */
-    uint16_t *saved_flags;
+    uint8_t *matches;   /* by place, in the set at hand */
+};
+
+/* Places in a replica_set, in order. */
+struct place_list {
+    uint32_t *places; /* growable */
+    size_t count;
 };
 
 /* Once a tick, after the entities' flags are complete. */
@@ -20,11 +26,14 @@ void dirty_filter_begin_tick(struct dirty_filter *filter, const struct entities 
 void dirty_filter_free(struct dirty_filter *filter);
 
 void dirty_filter_mark_events(struct dirty_filter *filter, struct level_changes changes);
+
+/* Every event must have been taken by then. */
 void dirty_filter_unmark_events(struct dirty_filter *filter, struct level_changes changes);
 
-/* Lists the places of the keys to look at, and returns how many. It writes one past those. */
-size_t dirty_filter_scan(const struct dirty_filter *filter, const uint32_t *keys, size_t key_count,
-                         uint32_t *places);
+/* Lists the keys to look at, and writes one past the end of each list. With `parts_plain`, those
+ * with a new baseline and no other news go in `plain`. */
+void dirty_filter_scan(struct dirty_filter *filter, const uint32_t *keys, size_t key_count,
+                       bool parts_plain, struct place_list *plain, struct place_list *others);
 
 /* A scan asks for its keys this far ahead. Its caller asks for the first. */
 enum {

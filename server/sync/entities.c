@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "baseline.h"
+#include "byte_marks.h"
 
 /* What an overloaded server multiplies each level's tolerance by. */
 static const float OVERLOAD_SLACK[TRACK_COUNT] = {1, 2, 4};
@@ -10,8 +11,7 @@ static const float OVERLOAD_SLACK[TRACK_COUNT] = {1, 2, 4};
 enum {
     STEERING_TICKS = 2, /* an entity counts as steering for this long after its heading changed */
     ALL_TRACKS_EQUAL = (1 << TRACK_COUNT) - 1,
-    BATCH_SLOTS = 4 * ENTITIES_IN_PAGE,
-    PREFETCH_DISTANCE = 8,
+    PREFETCH_DISTANCE = 4,
 };
 
 static_assert(sizeof(struct replicated_entity) == (size_t)(1 + TRACK_COUNT) * CACHE_LINE_BYTES,
@@ -77,19 +77,22 @@ static void compare_tracks(struct replicated_entity *entity, struct entity_summa
     entity->tracks_agree = summary->equal_tracks == ALL_TRACKS_EQUAL;
 }
 
-static void encode_correction(struct track *track, const struct baseline_query *query,
-                              const struct correction *correction, struct bit_writer *scratch)
+static struct packed_correction pack_correction(const struct track *track,
+                                                const struct baseline_query *query,
+                                                const struct correction *correction)
 {
+    uint8_t bytes[MAX_MOTION_BYTES + BITS_SLACK_BYTES];
+    struct bit_packer start = {.at = bytes}, packer = start;
     struct motion_context context = config_context(query->config, query->track, query->tick);
-    bits_clear(scratch);
     if (correction->is_turn)
-        motion_write_turn(scratch, correction->turn);
+        motion_pack_turn(&packer, correction->turn);
     else
-        motion_write(scratch, &track->motion, &track->previous, &context);
-    size_t count = bits_written(scratch) <= BITS_AT_ONCE ? bits_written(scratch) : 0;
-    uint64_t bits = scratch->latest & ((UINT64_C(1) << count) - 1);
-    track->correction = bits & ((UINT64_C(1) << BITS_AT_ONCE) - 1);
-    track->correction_bits = (uint8_t)count;
+        motion_pack_relative(&packer, &track->motion, &track->previous, &context);
+    size_t count = bits_packed_since(&packer, start);
+    if (count > MAX_PACKED_CORRECTION_BITS)
+        return (struct packed_correction){0};
+    uint64_t bits = packer.latest & ((UINT64_C(1) << count) - 1);
+    return (struct packed_correction){bits & ((UINT64_C(1) << BITS_AT_ONCE) - 1), (uint8_t)count};
 }
 
 static void correct(struct entities *entities, const struct baseline_query *query,
@@ -102,23 +105,31 @@ static void correct(struct entities *entities, const struct baseline_query *quer
     struct correction correction = baseline_correct(query, &track->motion, nearer);
     track->previous = track->motion;
     track->motion = correction.motion;
-    encode_correction(track, query, &correction, &scratch->writer);
+    track->correction = pack_correction(track, query, &correction);
     scratch->correction_counts[query->track]++;
 
     struct entity_summary *summary = &entities->summaries[slot];
     summary->fingerprints[query->track] = motion_fingerprint(&track->motion);
     compare_tracks(entity, summary);
     entities->flags[slot] |= (uint16_t)((FLAG_TRACK | 1 << FLAG_CORRECTED_SHIFT) << query->track);
+    entities->flags[slot] |= track->correction.bit_count ? 0 : FLAG_UNUSUAL;
+}
+
+static float slack_of(const struct entities *entities, uint32_t track)
+{
+    return entities->overloaded ? OVERLOAD_SLACK[track] : 1;
 }
 
 /* The farthest level goes first: it is the last to learn of a new leg, so it most often says 0. */
-static uint32_t count_safe_ticks(const struct replicated_entity *entity,
+static uint32_t count_safe_ticks(const struct entities *entities,
+                                 const struct replicated_entity *entity,
                                  struct baseline_query query)
 {
     uint32_t ticks = MAX_STEADY_STRIDES;
     for (uint32_t count = entity->tracks_agree ? 1 : TRACK_COUNT; count > 0 && ticks > 0; count--) {
         query.track = count - 1;
-        ticks = baseline_safe_ticks(&query, &entity->tracks[query.track].motion, ticks);
+        ticks = baseline_safe_ticks(&query, &entity->tracks[query.track].motion,
+                                    slack_of(entities, query.track), ticks);
     }
     return ticks;
 }
@@ -130,18 +141,18 @@ static uint32_t check_tracks(struct entities *entities, const struct entity_stat
 {
     struct replicated_entity *entity = entities_at(entities, state->slot);
     struct baseline_query query = query_for(entities, state);
-    bool settled = state->speed_m_s == 0;
+    bool is_at_rest = state->speed_m_s == 0;
     for (; query.track < TRACK_COUNT; query.track++) {
         const struct motion *held = &entity->tracks[query.track].motion;
-        float slack = entities->overloaded ? OVERLOAD_SLACK[query.track] : 1;
-        if (!baseline_is_good(&query, held, slack))
+        if (!baseline_is_good(&query, held, slack_of(entities, query.track)))
             correct(entities, &query, scratch);
-        settled = settled && motion_is_at_rest(held, entities->tick) &&
-                  (slack == 1 || baseline_is_good(&query, held, 1));
+        is_at_rest = is_at_rest && motion_is_at_rest(held, entities->tick);
         if (entity->tracks_agree)
             break; /* what is good for one level is good for those farther */
     }
-    return settled ? 0 : count_safe_ticks(entity, query) + 1;
+    if (!is_at_rest)
+        return count_safe_ticks(entities, entity, query) + 1;
+    return entities->overloaded && !entity->tracks_agree ? UINT8_MAX : 0;
 }
 
 /* ---- Everything else ---- */
@@ -176,7 +187,7 @@ static void notice_values(struct entities *entities, const struct entity_state *
     changed |= state->dirty & DIRTY_STATUSES ? GROUP_STATUSES : 0;
     if (!changed)
         return;
-    uint32_t flags = FLAG_VALUES | FLAG_OWNER;
+    uint32_t flags = FLAG_VALUES | FLAG_OWNER | FLAG_UNUSUAL;
     for (uint32_t track = 0; track < TRACK_COUNT; track++)
         flags |= changed & groups_at_level(track + 1) ? (uint32_t)FLAG_TRACK << track : 0;
     entities->flags[state->slot] |= (uint16_t)flags;
@@ -202,7 +213,7 @@ static void introduce(struct entities *entities, const struct entity_state *stat
         .born_tick = entities->tick,
         .name_size = sendable_size(state->name),
     };
-    entities->flags[state->slot] |= FLAG_NEW;
+    entities->flags[state->slot] |= FLAG_UNUSUAL;
     memcpy(entity->name, state->name, smaller(entity->name_size, INLINE_NAME_BYTES));
     entities->summaries[state->slot] = (struct entity_summary){
         .id = state->id,
@@ -234,7 +245,8 @@ static void notice_changes(struct entities *entities, const struct entity_state 
 
 static void cover_slots(struct entities *entities)
 {
-    size_t count = world_slot_limit(entities->world) + 1; /* so that slot 0 can always be read */
+    /* Whole words of them, and at least one, so that slot 0 can always be read. */
+    size_t count = ((size_t)world_slot_limit(entities->world) / WORD_BITS + 1) * WORD_BITS;
     ARRAY_COVER(entities->flags, count);
     ARRAY_COVER(entities->summaries, count);
     ARRAY_COVER(entities->ticks_to_visit, count);
@@ -258,11 +270,21 @@ static void restart_tracks(struct entities *entities, struct slot_list slots)
     }
 }
 
+/* What was safe with an overload's slack may not be without it. */
+static void bring_visits_forward(struct entities *entities)
+{
+    for (size_t slot = 0; slot < arrlenu(entities->ticks_to_visit); slot++)
+        entities->ticks_to_visit[slot] = entities->ticks_to_visit[slot] != 0;
+}
+
 size_t entities_begin_tick(struct entities *entities, bool tracking, bool overloaded)
 {
     bool is_fresh_start = entities->tick == 0 || (tracking && !entities->tracking);
     entities->tick = world_tick(entities->world);
     entities->tracking = tracking;
+    entities->notable = world_notable_slots(entities->world);
+    if (entities->overloaded && !overloaded)
+        bring_visits_forward(entities);
     entities->overloaded = overloaded;
     cover_slots(entities);
 
@@ -283,34 +305,48 @@ static uint32_t update_entity(struct entities *entities, const struct entity_sta
     return entities->tracking ? check_tracks(entities, state, scratch) : 0;
 }
 
+/* Counts down to each slot's next visit, and lists those that are due. */
+static size_t list_visits(struct entities *entities, size_t first, size_t end, uint32_t *slots)
+{
+    uint8_t *ticks_to_visit = entities->ticks_to_visit, are_due[WORD_BITS];
+    uint16_t *flags = entities->flags;
+    size_t slot_limit = world_slot_limit(entities->world);
+    uint32_t *next = slots;
+    for (size_t slot = first; slot < end; slot += WORD_BITS) {
+        for (size_t i = 0; i < WORD_BITS; i++)
+            flags[slot + i] = FLAG_ALWAYS;
+        for (size_t i = 0; i < WORD_BITS; i++) {
+            uint8_t ticks = ticks_to_visit[slot + i];
+            are_due[i] = ticks == 1;
+            ticks_to_visit[slot + i] = (uint8_t)(ticks - (ticks > 0));
+        }
+        uint64_t word = slot < slot_limit ? entities->notable[slot / WORD_BITS] : 0;
+        next = list_places(next, word | bytes_marked(are_due, 1), slot);
+    }
+    return (size_t)(next - slots);
+}
+
+ALWAYS_INLINE void prefetch_visit(const struct entities *entities, uint32_t slot,
+                                  const struct entity_state *state)
+{
+    prefetch_span(&state->serial, sizeof *state - offsetof(struct entity_state, serial));
+    prefetch_bytes(entities_at(entities, slot), sizeof(struct replicated_entity));
+    __builtin_prefetch(&entities->summaries[slot]);
+}
+
 void entities_update_batch(struct entities *entities, size_t batch, struct batch_scratch *scratch)
 {
-    uint32_t first = (uint32_t)batch * BATCH_SLOTS, slots[BATCH_SLOTS] = {0};
-    size_t end = smaller(first + BATCH_SLOTS, arrlenu(entities->flags)), count = 0;
-    uint16_t *flags = entities->flags;
-    uint8_t *ticks_to_visit = entities->ticks_to_visit;
-    const uint64_t *notable = world_notable_slots(entities->world);
-    size_t slot_limit = smaller(end, world_slot_limit(entities->world));
-    for (size_t word = first / WORD_BITS; word * WORD_BITS < slot_limit; word++)
-        for (uint64_t bits = notable[word]; bits; bits &= bits - 1)
-            ticks_to_visit[word * WORD_BITS + (size_t)__builtin_ctzll(bits)] = 1;
-    for (uint32_t slot = first; slot < end; slot++) {
-        uint8_t ticks = ticks_to_visit[slot];
-        flags[slot] = FLAG_ALWAYS;
-        slots[count] = slot;
-        count += ticks == 1;
-        ticks_to_visit[slot] = (uint8_t)(ticks - (ticks > 0));
-    }
+    size_t first = batch * BATCH_SLOTS;
+    size_t count = list_visits(
+        entities, first, smaller(first + BATCH_SLOTS, arrlenu(entities->flags)), scratch->slots);
+    for (size_t i = 0; i < count; i++)
+        scratch->states[i] = world_entity(entities->world, scratch->slots[i]);
 
     for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_DISTANCE < count) {
-            uint32_t ahead = slots[i + PREFETCH_DISTANCE];
-            const struct entity_state *state = world_entity(entities->world, ahead);
-            __builtin_prefetch(state);
-            __builtin_prefetch(&state->max_hp);
-            prefetch_bytes(entities_at(entities, ahead), (size_t)2 * CACHE_LINE_BYTES);
-        }
-        const struct entity_state *state = world_entity(entities->world, slots[i]);
-        ticks_to_visit[slots[i]] = (uint8_t)update_entity(entities, state, scratch);
+        size_t ahead = i + PREFETCH_DISTANCE;
+        if (ahead < count)
+            prefetch_visit(entities, scratch->slots[ahead], scratch->states[ahead]);
+        entities->ticks_to_visit[scratch->slots[i]] =
+            (uint8_t)update_entity(entities, scratch->states[i], scratch);
     }
 }

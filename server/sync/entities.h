@@ -24,7 +24,8 @@ enum dirty_flag {
     FLAG_APPEARANCE = 1 << 3,
     FLAG_HEALTH = 1 << 4,
     FLAG_OWNER = 1 << 5,
-    FLAG_NEW = 1 << 6,    /* in its slot, so that no key has it yet */
+    FLAG_UNUSUAL =
+        1 << 6,           /* it is new, or has messages, values or a correction that isn't packed */
     FLAG_ALWAYS = 1 << 7, /* set for every slot */
 
     FLAG_CORRECTED_SHIFT = 8, /* three bits: which tracks have a new baseline */
@@ -70,20 +71,24 @@ struct entity_summary {
     uint8_t changed_groups; /* good where the flags have FLAG_VALUES */
 };
 
+/* Both are 0 for the rare one that is too long. */
+struct packed_correction {
+    uint64_t bits : BITS_AT_ONCE;
+    uint64_t bit_count : 8;
+};
+
 /* The baseline that every up-to-date client at one level holds, and the one before it. */
 struct track {
     alignas(CACHE_LINE_BYTES) struct motion motion;
     struct motion previous;
-
-    /* The step from one to the other, encoded for the tick in which it was made. The count is 0 for
-     * the rare one that doesn't fit. */
-    uint64_t correction : BITS_AT_ONCE;
-    uint64_t correction_bits : 8;
+    struct packed_correction correction; /* from one to the other, for the tick that made it */
 };
 
 enum {
+    MAX_PACKED_CORRECTION_BITS = BITS_AT_ONCE - 1, /* with the bit that follows, one write */
     INLINE_NAME_BYTES = 36,
     ENTITIES_IN_PAGE = 512,
+    BATCH_SLOTS = 4 * ENTITIES_IN_PAGE,
 };
 
 struct replicated_entity {
@@ -104,6 +109,7 @@ struct entities {
     uint32_t declared_groups; /* those that the content has anything in */
     uint32_t tick;
     bool tracking, overloaded;
+    const uint64_t *notable; /* see world_notable_slots() */
 
     /* Growable arrays, by slot. */
     uint16_t *flags;
@@ -121,7 +127,8 @@ size_t entities_begin_tick(struct entities *entities, bool tracking, bool overlo
 
 /* One thread's. It starts zeroed. */
 struct batch_scratch {
-    struct bit_writer writer;
+    uint32_t slots[BATCH_SLOTS + 1]; /* to visit */
+    const struct entity_state *states[BATCH_SLOTS];
     uint64_t correction_counts[TRACK_COUNT]; /* since the start */
 };
 

@@ -5,6 +5,7 @@
 #include "admission.h"
 #include "fields.h"
 #include "own_fields.h"
+#include "record_packing.h"
 #include "viewpoint.h"
 
 enum {
@@ -88,11 +89,17 @@ static bool fill_under_pressure(const struct draft *draft, size_t room_bytes, si
 static bool fill(const struct draft *draft, size_t room_bytes)
 {
     struct worker *worker = draft->worker;
-    size_t records_bytes = SIZE_MAX;
-    if (room_bytes >= draft->fixed_bytes && !worker->diff.waiting_count)
-        records_bytes = record_writer_choose_all(&worker->records, room_bytes - draft->fixed_bytes);
-    if (records_bytes != SIZE_MAX &&
-        draft->fixed_bytes + records_bytes + all_message_bytes(draft) <= room_bytes) {
+    size_t records_bytes = SIZE_MAX, other_bytes = draft->fixed_bytes + all_message_bytes(draft);
+    bool all_fits = other_bytes <= room_bytes && !worker->diff.waiting_count &&
+                    record_writer_choose_unmeasured(&worker->records, room_bytes - other_bytes);
+    if (!all_fits) {
+        replica_set_list_plain(&draft->client->replicas, &worker->sync->entities, &worker->diff);
+        if (room_bytes >= draft->fixed_bytes && !worker->diff.waiting_count)
+            records_bytes =
+                record_writer_choose_all(&worker->records, room_bytes - draft->fixed_bytes);
+        all_fits = records_bytes != SIZE_MAX && other_bytes + records_bytes <= room_bytes;
+    }
+    if (all_fits) {
         take_queued(draft, room_bytes);
         message_picker_append_all(&worker->messages, &worker->frames);
         return true;
@@ -204,7 +211,8 @@ static void seal(const struct draft *draft)
 
 static void pick_messages(struct worker *worker, struct sync_client *client, size_t room_bytes)
 {
-    struct listener listener = {client->addressed, client->scene_index,
+    struct listener listener = {client->addressed_bytes ? client->addressed : NULL,
+                                client->scene_index,
                                 admission_public_chat_bytes(client, room_bytes)};
     message_picker_pick(&worker->messages, worker->sync->world, listener);
     if (!client->addressed_bytes)
@@ -242,7 +250,8 @@ static struct draft begin_draft(struct worker *worker, struct sync_client *clien
 
 static void count_records(struct sync_client *client, const struct worker *worker)
 {
-    client->record_count = (uint32_t)(worker->diff.record_count + worker->diff.waiting_count);
+    const struct client_diff *diff = &worker->diff;
+    client->record_count = (uint32_t)(diff->record_count + diff->plain.count + diff->waiting_count);
     size_t sent_count = client->record_count - client->replicas.pending_count;
     if (client->replicas.pending_count && sent_count)
         client->mean_record_bits =
@@ -254,7 +263,10 @@ static size_t records_worth_listing(const struct sync_client *client)
 {
     if (!client->behind || !client->mean_record_bits)
         return SIZE_MAX;
-    size_t count = client_room_bytes(client) * 8 / client->mean_record_bits;
+    size_t room_bytes = client_room_bytes(client);
+    room_bytes -= smaller(client->queue.bytes + client->addressed_bytes,
+                          room_bytes - room_bytes / STATE_SHARE_DIVISOR);
+    size_t count = room_bytes * 8 / client->mean_record_bits;
     return larger(count + count / 16, LEAST_LISTED_RECORDS);
 }
 
@@ -263,6 +275,8 @@ static void build_frame(struct worker *worker, struct sync_client *client)
     const struct entities *entities = &worker->sync->entities;
     size_t room_bytes = client_room_bytes(client);
     pick_messages(worker, client, room_bytes);
+    if (config_batch_ticks(&worker->sync->config, is_spectator(client)))
+        replica_set_list_plain(&client->replicas, entities, &worker->diff);
     struct draft draft = begin_draft(worker, client);
     if (may_wait_for_batch(&draft)) {
         replica_set_commit(&client->replicas, entities, &worker->diff);
@@ -280,7 +294,7 @@ static void build_frame(struct worker *worker, struct sync_client *client)
 
     append_bytes(&worker->frames, worker->own_fields, arrlenu(worker->own_fields));
     own_fields_mark_sent(worker, client);
-    record_writer_append(&worker->records, &worker->frames);
+    record_packing_append(&worker->records, &worker->frames);
     if (draft.has_digest)
         append_digest(worker, client);
     if (!client->replicas.gets_baselines && client->own_serial)
@@ -292,6 +306,7 @@ static void pass_over(struct worker *worker, struct sync_client *client)
 {
     pick_messages(worker, client, 0);
     message_picker_queue(&worker->messages, &client->queue);
+    replica_set_list_plain(&client->replicas, &worker->sync->entities, &worker->diff);
     replica_set_commit(&client->replicas, &worker->sync->entities, &worker->diff);
     client->behind = true;
 }
@@ -311,8 +326,7 @@ static void count_pairs(struct worker *worker, const struct sync_client *client)
     if (!client->own_serial)
         return;
     worker->tally.visible_pairs += client->replicas.seen_count - 1;
-    worker->tally.scene_pairs +=
-        world_scene(worker->sync->world, client->scene_index).entities.count;
+    worker->tally.scene_pairs += worker->sync->scene_sizes[client->scene_index];
 }
 
 void frame_serve_client(struct worker *worker, struct sync_client *client)

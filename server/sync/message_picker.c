@@ -3,13 +3,15 @@
 void message_picker_begin_tick(struct message_picker *picker)
 {
     ARRAY_COVER(picker->picked, picker->router->count / WORD_BITS + 1);
-    ARRAY_COVER(picker->heard_levels, arrlenu(picker->router->subjects));
+    ARRAY_RECYCLE(picker->combat);
+    for (size_t i = 0; i < arrlenu(picker->router->combat); i++)
+        arrput(picker->combat, picker->router->combat[i]);
 }
 
 void message_picker_free(struct message_picker *picker)
 {
     arrfree(picker->picked);
-    arrfree(picker->heard_levels);
+    arrfree(picker->combat);
 }
 
 static bool is_picked(const struct message_picker *picker, uint32_t place)
@@ -58,53 +60,57 @@ static void pick_announcements(struct message_picker *picker, const struct world
     }
 }
 
-static void size_up_combat(struct message_picker *picker)
+/* The place of its subject among the router's, if it is combat that onlookers see. */
+static bool find_combat_subject(const struct message_router *router, uint32_t place,
+                                uint32_t *subject)
 {
-    struct combat_size *const *combat = picker->router->combat;
-    const uint32_t *subject_places = picker->router->subject_places;
-    const struct level_change *heard = picker->diff->heard;
-    uint8_t *heard_levels = picker->heard_levels;
-    uint32_t bytes = 0, count = 0;
-    memset(heard_levels, LEVEL_UNSEEN, arrlenu(picker->router->subjects));
-    for (size_t i = 0, end = picker->diff->heard_count; i < end; i++) {
-        uint32_t place = subject_places[heard[i].slot], level = heard[i].level;
-        bytes += combat[level][place].bytes;
-        count += combat[level][place].count;
-        heard_levels[place] = (uint8_t)level;
-    }
-    picker->combat_bytes = bytes;
-    picker->combat_count = count;
+    if (router->encoded[place].label != LABEL_COMBAT || !router->encoded[place].level)
+        return false;
+    *subject = router->subject_places[router->log[place].subject_slot];
+    return true;
 }
 
 /* The client's own fight is not other people's combat, though it also sees it. */
 static void pick_addressed(struct message_picker *picker, uint32_t place)
 {
-    const struct message_router *router = picker->router;
-    const struct encoded_message *encoded = &router->encoded[place];
-    if (picker->combat_count && encoded->label == LABEL_COMBAT && encoded->level &&
-        !is_picked(picker, place)) {
-        uint8_t level =
-            picker->heard_levels[router->subject_places[router->log[place].subject_slot]];
-        if (level && level <= encoded->level) {
-            picker->combat_bytes -= encoded->size;
-            picker->combat_count--;
-        }
-    }
+    const struct encoded_message *encoded = &picker->router->encoded[place];
+    uint32_t subject;
+    if (!is_picked(picker, place) && find_combat_subject(picker->router, place, &subject))
+        for (size_t i = 0; i < encoded->level; i++)
+            picker->combat[subject].sizes[i] -= combat_size_of(encoded);
     pick(picker, place);
+}
+
+/* Then puts back what pick_addressed() took out, for the next client. */
+static void size_up_combat(struct message_picker *picker, const uint32_t *addressed)
+{
+    const struct message_router *router = picker->router;
+    const struct level_change *heard = picker->diff->heard;
+    uint64_t total = 0;
+    for (size_t i = 0, end = picker->diff->heard_count; i < end; i++) {
+        struct level_change subject = {.word = heard[i].word};
+        total += picker->combat[router->subject_places[subject.slot]]
+                     .sizes[subject.level - (size_t)LEVEL_NEAR];
+    }
+    picker->combat_bytes = total % COMBAT_SIZE_MESSAGE;
+    picker->combat_count = total / COMBAT_SIZE_MESSAGE;
+
+    uint32_t subject;
+    for (size_t i = 0; i < arrlenu(addressed); i++)
+        if (find_combat_subject(router, addressed[i], &subject))
+            picker->combat[subject] = router->combat[subject];
 }
 
 void message_picker_pick(struct message_picker *picker, const struct world *world,
                          struct listener listener)
 {
-    picker->combat_bytes = picker->combat_count = 0;
-    if (picker->diff->heard_count > 0)
-        size_up_combat(picker);
     size_t limit_bytes = listener.public_chat_bytes;
     for (size_t i = 0; i < arrlenu(listener.addressed); i++) {
         const struct encoded_message *encoded = &picker->router->encoded[listener.addressed[i]];
         pick_addressed(picker, listener.addressed[i]);
         limit_bytes += encoded->label == LABEL_COMBAT ? encoded->size : 0; /* limited apart */
     }
+    size_up_combat(picker, listener.addressed);
     if (picker->router->has_nearby_chat)
         pick_heard(picker, TOPIC_CHAT, limit_bytes);
     pick_announcements(picker, world, listener.scene_index, limit_bytes);

@@ -12,7 +12,7 @@ struct message_picker {
     uint64_t *picked; /* growable; a bit for each place in the log */
     size_t picked_bytes, picked_count;
     size_t combat_bytes, combat_count; /* other people's, which it sees: not picked yet */
-    uint8_t *heard_levels;             /* growable; by place in the router's subjects */
+    struct subject_combat *combat; /* growable; a copy of the router's, to take its own out of */
 
     /* Since the start. */
     uint64_t bytes_by_label[LABEL_COUNT];

@@ -49,8 +49,7 @@ static struct subject_messages *messages_of_subject(struct message_router *route
         *place = (uint32_t)arrlenu(router->subjects);
         arrput(router->subjects,
                ((struct subject_messages){.slot = slot, .first = {NO_MESSAGE, NO_MESSAGE}}));
-        for (size_t level = 0; level < COUNT_OF(router->combat); level++)
-            arrput(router->combat[level], (struct combat_size){0});
+        arrput(router->combat, (struct subject_combat){0});
     }
     return &router->subjects[*place];
 }
@@ -65,10 +64,9 @@ static void index_by_subject(struct message_router *router, uint32_t place)
     subject->first[message->topic] = place;
     subject->farthest_level = (uint8_t)larger(subject->farthest_level, encoded->level);
     router->has_nearby_chat |= message->topic == TOPIC_CHAT;
-    for (uint32_t level = 1; message->topic == TOPIC_COMBAT && level <= encoded->level; level++) {
-        router->combat[level][subject - router->subjects].bytes += encoded->size;
-        router->combat[level][subject - router->subjects].count++;
-    }
+    for (uint32_t level = 1; message->topic == TOPIC_COMBAT && level <= encoded->level; level++)
+        router->combat[subject - router->subjects].sizes[level - LEVEL_NEAR] +=
+            combat_size_of(encoded);
 }
 
 void message_router_encode(struct message_router *router, const struct world *world)
@@ -77,8 +75,7 @@ void message_router_encode(struct message_router *router, const struct world *wo
     ARRAY_RECYCLE(router->fields);
     ARRAY_RECYCLE(router->encoded);
     ARRAY_RECYCLE(router->subjects);
-    for (size_t level = 0; level < COUNT_OF(router->combat); level++)
-        ARRAY_RECYCLE(router->combat[level]);
+    ARRAY_RECYCLE(router->combat);
     arrclear(router->announcements);
     router->has_nearby_chat = false;
     arrsetlen(router->encoded, router->count);
@@ -106,7 +103,7 @@ void message_router_mark_subjects(const struct message_router *router, struct en
     for (size_t i = 0; i < arrlenu(router->subjects); i++) {
         const struct subject_messages *subject = &router->subjects[i];
         uint32_t tracks = ((uint32_t)FLAG_TRACK << subject->farthest_level) - 1;
-        entities->flags[subject->slot] |= (uint16_t)(FLAG_MESSAGES | tracks);
+        entities->flags[subject->slot] |= (uint16_t)(FLAG_MESSAGES | FLAG_UNUSUAL | tracks);
     }
 }
 
@@ -115,8 +112,7 @@ void message_router_free(struct message_router *router)
     arrfree(router->fields);
     arrfree(router->encoded);
     arrfree(router->subjects);
-    for (size_t level = 0; level < COUNT_OF(router->combat); level++)
-        arrfree(router->combat[level]);
+    arrfree(router->combat);
     arrfree(router->subject_places);
     arrfree(router->announcements);
     hash_map_clear(&router->call_labels, NULL);

@@ -29,9 +29,17 @@ struct subject_messages {
 };
 
 /* What an observer would get of one subject, so that a melee can be declined without a look. */
-struct combat_size {
-    uint32_t bytes, count;
+struct subject_combat {
+    uint64_t sizes[LEVEL_OVERVIEW]; /* from LEVEL_NEAR on */
 };
+
+/* Such a size is the bytes, plus this for each message, so that one addition totals both. */
+#define COMBAT_SIZE_MESSAGE (UINT64_C(1) << 32)
+
+static inline uint64_t combat_size_of(const struct encoded_message *message)
+{
+    return COMBAT_SIZE_MESSAGE + message->size;
+}
 
 struct message_router {
     const struct world_message *log;
@@ -42,9 +50,9 @@ struct message_router {
     uint8_t *fields;
     struct encoded_message *encoded; /* by place in the log */
     struct subject_messages *subjects;
-    struct combat_size *combat[LEVEL_OVERVIEW + 1]; /* by level, in step with the subjects */
-    uint32_t *subject_places; /* by slot; good where the flags have FLAG_MESSAGES */
-    uint32_t *announcements;  /* to a whole scene or the world */
+    struct subject_combat *combat; /* in step with the subjects */
+    uint32_t *subject_places;      /* by slot; good where the flags have FLAG_MESSAGES */
+    uint32_t *announcements;       /* to a whole scene or the world */
 
     /* The first names that calls had, since the start. */
     char *call_names[MAX_CALL_NAMES];

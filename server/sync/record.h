@@ -22,11 +22,16 @@ enum {
     SECTION_NONE = SECTION_COUNT
 };
 
+/* Of a body's bits, for the counters. */
+struct body_shares {
+    uint8_t motion_bits, health_bits;
+};
+
 /* Where an encoded body is in the pool of a body_cache. */
 struct encoded_body {
     uint32_t offset_bytes;
     uint16_t bit_count;
-    uint8_t motion_bits, health_bits; /* of those, for the counters */
+    struct body_shares shares;
 };
 
 struct record {
@@ -49,7 +54,7 @@ struct record {
     uint16_t fingerprint;
     uint32_t id;
 
-    struct encoded_body body; /* once it is measured */
+    struct encoded_body body; /* only if it had to be measured */
 };
 
 static inline uint8_t nearer_level(uint8_t a, uint8_t b)

@@ -2,15 +2,14 @@
 
 #include <assert.h>
 
-#include "fields.h"
 #include "priority.h"
 
 enum {
-    VALUES_LIST = SECTION_NONE,
     VALUES_HEAD_BYTES = 1 + 4,  /* the field's tag and length */
     FIRST_RECORDS = 2,          /* the client's own entity, and the most urgent other */
     USUAL_CORRECTION_BITS = 18, /* with its gap */
     USUAL_GAP_BITS = 9,
+    MAX_RECORD_BITS = 2 * MAX_NUMBER_BITS + LEVEL_BITS + MAX_BODY_BYTES * 8,
 };
 
 void record_writer_init(struct record_writer *writer, const struct entities *entities,
@@ -45,11 +44,12 @@ static void empty_lists(struct record_writer *writer)
 
 void record_writer_begin_client(struct record_writer *writer, const struct replica_set *set)
 {
+    size_t count = writer->diff->record_count + writer->diff->plain.count;
     writer->told_count = set->told_count;
     for (size_t i = 0; i < COUNT_OF(writer->lists); i++)
-        ARRAY_RESERVE(writer->lists[i].records, writer->diff->record_count);
+        ARRAY_RESERVE(writer->lists[i].records, count);
     empty_lists(writer);
-    body_cache_begin_client(&writer->bodies, writer->diff->record_count);
+    body_cache_begin_client(&writer->bodies, count);
     value_cache_trim(&writer->values);
 }
 
@@ -87,29 +87,38 @@ ALWAYS_INLINE uint32_t add_to_list(struct record_list *list, struct record *reco
 }
 
 /* Records are added in the diff's order. */
-ALWAYS_INLINE void add_chosen(struct record_writer *writer, struct record *record)
+ALWAYS_INLINE void add_chosen(struct record_writer *writer, struct record *record, bool measures)
 {
     bool enters = record->section == SECTION_ENTERS;
     if (enters)
         record->place = writer->told_count + writer->lists[SECTION_ENTERS].count;
     if (record->section != SECTION_NONE) {
         uint32_t gap_bits = add_to_list(&writer->lists[record->section], record);
-        writer->change_bits += measure_change(writer, record) + (enters ? 0 : gap_bits);
+        writer->change_bits +=
+            measures ? measure_change(writer, record) + (enters ? 0 : gap_bits) : MAX_RECORD_BITS;
     }
     if (record_has_values(record))
         writer->value_bits +=
             add_to_list(&writer->lists[VALUES_LIST], record) + measure_values(writer, record);
 }
 
-static size_t changes_bytes(const struct record_writer *writer)
+size_t record_writer_count_bits(const struct record_writer *writer)
 {
-    size_t bits = writer->change_bits;
-    for (size_t section = 0; section < SECTION_COUNT; section++)
-        bits += bits_of_number(writer->lists[section].count, ORDER_COUNT);
-    return writer->change_bits ? (bits + 7) / 8 : 0;
+    size_t bits = 0;
+    for (size_t section = 0; section < SECTION_COUNT; section++) {
+        size_t plain_count = section == SECTION_STATE ? writer->diff->plain.count : 0;
+        bits += bits_of_number(writer->lists[section].count + (uint32_t)plain_count, ORDER_COUNT);
+    }
+    return bits;
 }
 
-static size_t values_bytes(const struct record_writer *writer)
+static size_t changes_bytes(const struct record_writer *writer)
+{
+    return writer->change_bits ? (record_writer_count_bits(writer) + writer->change_bits + 7) / 8
+                               : 0;
+}
+
+size_t record_writer_values_bytes(const struct record_writer *writer)
 {
     size_t bits =
         writer->value_bits + bits_of_number(writer->lists[VALUES_LIST].count, ORDER_COUNT);
@@ -119,7 +128,25 @@ static size_t values_bytes(const struct record_writer *writer)
 static size_t chosen_bytes(const struct record_writer *writer)
 {
     return changes_bytes(writer) +
-           (writer->value_bits ? VALUES_HEAD_BYTES + values_bytes(writer) : 0);
+           (writer->value_bits ? VALUES_HEAD_BYTES + record_writer_values_bytes(writer) : 0);
+}
+
+bool record_writer_choose_unmeasured(struct record_writer *writer, size_t room_bytes)
+{
+    if (writer->diff->record_count * MAX_RECORD_BITS > room_bytes * 8)
+        return false;
+    struct record *record = writer->diff->records, *end = record + writer->diff->record_count;
+    for (; record < end; record++) {
+        record->chosen = true;
+        add_chosen(writer, record, false);
+    }
+    const struct client_diff *diff = writer->diff;
+    writer->change_bits +=
+        diff->plain_bits + diff->plain.count * (bits_of_number(writer->told_count, ORDER_GAP) + 1);
+    if (chosen_bytes(writer) <= room_bytes)
+        return true;
+    record_writer_choose_none(writer);
+    return false;
 }
 
 size_t record_writer_choose_all(struct record_writer *writer, size_t room_bytes)
@@ -127,7 +154,7 @@ size_t record_writer_choose_all(struct record_writer *writer, size_t room_bytes)
     struct record *record = writer->diff->records, *end = record + writer->diff->record_count;
     for (; record < end; record++) {
         record->chosen = true;
-        add_chosen(writer, record);
+        add_chosen(writer, record, true);
         if (writer->change_bits + writer->value_bits > room_bytes * 8)
             return SIZE_MAX;
     }
@@ -165,7 +192,7 @@ static size_t overhead_bits(const struct record_writer *writer)
     return SECTION_COUNT * count_bits + (writer->entities->declared_groups ? value_bits : 0);
 }
 
-static inline size_t estimate_bits(struct record_writer *writer, struct record *record,
+ALWAYS_INLINE size_t estimate_bits(struct record_writer *writer, struct record *record,
                                    uint32_t gap_bits)
 {
     size_t bits = record->section == SECTION_NONE ? 0 : gap_bits + measure_change(writer, record);
@@ -233,7 +260,7 @@ static bool choose_with_gaps_of(struct record_writer *writer, size_t room_bytes,
     struct record *record = writer->diff->records, *end = record + writer->diff->record_count;
     for (; record < end; record++)
         if (record->chosen)
-            add_chosen(writer, record);
+            add_chosen(writer, record, true);
     return chosen_bytes(writer) <= room_bytes;
 }
 
@@ -244,102 +271,4 @@ void record_writer_choose_urgent(struct record_writer *writer, size_t room_bytes
         longest_bits > USUAL_GAP_BITS && choose_with_gaps_of(writer, room_bytes, USUAL_GAP_BITS);
     fits = fits || choose_with_gaps_of(writer, room_bytes, longest_bits);
     assert(fits);
-}
-
-/* ---- Writing ---- */
-
-ALWAYS_INLINE void pack_body(const uint8_t *pool, const struct record *record,
-                             struct bit_packer *packer)
-{
-    pack_copy(packer, pool + record->body.offset_bytes, record->body.bit_count);
-}
-
-ALWAYS_INLINE void pack_enters(const struct record_writer *writer, struct bit_packer *packer)
-{
-    struct record_list list = writer->lists[SECTION_ENTERS];
-    pack_number(packer, list.count, ORDER_COUNT);
-    for (uint32_t i = 0; i < list.count; i++) {
-        const struct record *record = list.records[i];
-        pack_number(packer, record->id, ORDER_ID);
-        pack_number(packer, kind_of(writer, record), ORDER_KIND);
-        pack_bits(packer, record->level - 1U, LEVEL_BITS);
-        pack_body(writer->bodies.pool.bytes, record, packer);
-    }
-}
-
-ALWAYS_INLINE void pack_level_changes(const struct record_writer *writer,
-                                      enum change_section section, struct bit_packer *packer)
-{
-    struct record_list list = writer->lists[section];
-    pack_number(packer, list.count, ORDER_COUNT);
-    for (uint32_t i = 0, next_place = 0; i < list.count; i++) {
-        const struct record *record = list.records[i];
-        pack_number(packer, record->place - next_place, ORDER_GAP);
-        next_place = record->place + 1;
-        pack_bits(packer, record->level == LEVEL_UNSEEN ? 0 : record->level - 1U, LEVEL_BITS);
-        if (record->level != LEVEL_UNSEEN)
-            pack_body(writer->bodies.pool.bytes, record, packer);
-    }
-}
-
-ALWAYS_INLINE void pack_state(struct record_writer *writer, struct bit_packer *packer)
-{
-    struct record_list list = writer->lists[SECTION_STATE];
-    const uint8_t *pool = writer->bodies.pool.bytes;
-    size_t movement_bits = 0, health_bits = 0;
-    pack_number(packer, list.count, ORDER_COUNT);
-    for (uint32_t i = 0, next_place = 0; i < list.count; i++) {
-        const struct record *record = list.records[i];
-        uint32_t gap = record->place - next_place, motion_bits = record->body.motion_bits;
-        next_place = record->place + 1;
-        movement_bits +=
-            (size_t)(motion_bits > 0) * (bits_of_number(gap, ORDER_GAP) + motion_bits + 1);
-        health_bits += record->body.health_bits;
-        pack_number(packer, gap, ORDER_GAP);
-        pack_body(pool, record, packer);
-    }
-    writer->tally.movement_bits += movement_bits;
-    writer->tally.health_bits += health_bits;
-    writer->tally.presence_bits += writer->change_bits - movement_bits - health_bits;
-}
-
-/* Adds a field of that size to a growable array, for the packer to fill. */
-static struct bit_packer open_field(uint8_t **out, enum frame_tag tag, size_t bytes)
-{
-    append_number_field(out, tag, (uint32_t)bytes);
-    stbds_arrmaybegrow(*out, bytes + BITS_SLACK_BYTES);
-    return (struct bit_packer){.at = arraddnptr(*out, bytes)};
-}
-
-static void append_changes(struct record_writer *writer, uint8_t **out)
-{
-    struct bit_packer packer = open_field(out, TAG_CHANGES, changes_bytes(writer));
-    pack_enters(writer, &packer);
-    pack_level_changes(writer, SECTION_NEARER, &packer);
-    pack_state(writer, &packer);
-    pack_level_changes(writer, SECTION_FARTHER, &packer);
-    assert(packer.at + (packer.in_byte > 0) == *out + arrlenu(*out));
-}
-
-static void append_values(struct record_writer *writer, uint8_t **out)
-{
-    struct bit_packer packer = open_field(out, TAG_VALUES, values_bytes(writer));
-    struct record_list list = writer->lists[VALUES_LIST];
-    pack_number(&packer, list.count, ORDER_COUNT);
-    for (uint32_t i = 0, next_place = 0; i < list.count; i++) {
-        const struct record *record = list.records[i];
-        pack_number(&packer, record->place - next_place, ORDER_GAP);
-        next_place = record->place + 1;
-        value_cache_send(&writer->values,
-                         value_cache_find(&writer->values, writer->entities, record), &packer);
-    }
-    writer->tally.value_bits += writer->value_bits;
-}
-
-void record_writer_append(struct record_writer *writer, uint8_t **out)
-{
-    if (writer->change_bits)
-        append_changes(writer, out);
-    if (writer->value_bits)
-        append_values(writer, out);
 }

@@ -1,10 +1,14 @@
-/* Chooses which of a client's records fit its frame, and writes them as Frame.changes and
- * Frame.values. A record's size is known before it is written, so nothing is written twice. */
+/* Chooses which of a client's records go in its frame. Usually all would fit even at their longest,
+ * and none is measured. record_packing.h writes them. */
 #pragma once
 
 #include "body_cache.h"
 #include "replica_set.h"
 #include "value_cache.h"
+
+enum {
+    VALUES_LIST = SECTION_NONE
+};
 
 /* Bits since the start, by what they carry. */
 struct record_tally {
@@ -23,7 +27,8 @@ struct record_writer {
         uint32_t count;
         uint32_t next_place;
     } lists[SECTION_COUNT + 1];
-    size_t change_bits, value_bits;
+    size_t change_bits; /* only a limit, if the records were not measured */
+    size_t value_bits;
 
     uint32_t *by_priority; /* growable; places in the diff */
     struct record_tally tally;
@@ -41,6 +46,11 @@ void record_writer_begin_tick(struct record_writer *writer);
 /* After the client's diff. At first no record is chosen. */
 void record_writer_begin_client(struct record_writer *writer, const struct replica_set *set);
 
+/* Chooses every record and plain correction, if they are sure to fit. */
+bool record_writer_choose_unmeasured(struct record_writer *writer, size_t room_bytes);
+
+/* For the rest, the plain corrections must have become records. */
+
 /* Chooses every record, and returns their size. If that is over `room_bytes`, gives SIZE_MAX, and
  * one of the next two must be called. */
 size_t record_writer_choose_all(struct record_writer *writer, size_t room_bytes);
@@ -53,5 +63,7 @@ size_t record_writer_prioritise(struct record_writer *writer);
 /* After that: chooses the most urgent that fit. */
 void record_writer_choose_urgent(struct record_writer *writer, size_t room_bytes);
 
-/* Appends the chosen records to a growable array, as fields of a Frame. */
-void record_writer_append(struct record_writer *writer, uint8_t **out);
+/* Of what is chosen: the counts that head the sections of Frame.changes, and all of Frame.values.
+ */
+size_t record_writer_count_bits(const struct record_writer *writer);
+size_t record_writer_values_bytes(const struct record_writer *writer);

@@ -4,21 +4,35 @@
 #include "replica_key.h"
 
 enum {
-    MOVEMENT_FLAGS = FLAG_ALWAYS | FLAG_ANY_TRACK | FLAG_ANY_TRACK << FLAG_CORRECTED_SHIFT,
     SPARE_REPLICAS = 16,
-    MOST_PREFETCHED = 128, /* more records than this mean a crowd, which is in the cache already */
+    MOST_PREFETCHED = 1024, /* what more would need doesn't fit the cache */
 };
 
 static uint32_t make_key(const struct record *record, uint32_t told_level, uint32_t owed)
 {
     static const uint8_t level_bits[] = {
-        [LEVEL_NEAR] = FLAG_TRACK,
-        [LEVEL_MIDDLE] = FLAG_TRACK << 1,
-        [LEVEL_FAR] = FLAG_TRACK << 2,
-        [LEVEL_OVERVIEW] = FLAG_TRACK << 2 | KEY_OVERVIEW,
+        [LEVEL_UNSEEN] = KEY_IN_VIEW,
+        [LEVEL_NEAR] = KEY_IN_VIEW | FLAG_TRACK,
+        [LEVEL_MIDDLE] = KEY_IN_VIEW | FLAG_TRACK << 1,
+        [LEVEL_FAR] = KEY_IN_VIEW | FLAG_TRACK << 2,
+        [LEVEL_OVERVIEW] = FLAG_TRACK << 2,
     };
     return record->slot << KEY_SLOT_SHIFT | level_bits[told_level] | (~owed & DETAIL_PARTS) |
            (record->is_own ? KEY_OWN : 0);
+}
+
+static void fit_pending(struct replica_set *set)
+{
+    set->waits = reallocate(set->waits, set->capacity * sizeof *set->waits);
+    set->pending = reallocate(set->pending, set->capacity * sizeof *set->pending);
+}
+
+static void free_pending(struct replica_set *set)
+{
+    free(set->waits);
+    free(set->pending);
+    set->waits = NULL;
+    set->pending = NULL;
 }
 
 /* Keys are most of sync's memory, so they keep closer to their number than doubling would. */
@@ -29,7 +43,7 @@ static void fit_capacity(struct replica_set *set, size_t count)
     set->capacity = (uint32_t)(count + count / 8 + SPARE_REPLICAS);
     set->keys = reallocate(set->keys, set->capacity * sizeof *set->keys);
     if (set->pending)
-        set->pending = reallocate(set->pending, set->capacity * sizeof *set->pending);
+        fit_pending(set);
 }
 
 /* ---- What a record needs ---- */
@@ -39,7 +53,8 @@ struct diffing {
     const struct entities *entities;
     struct client_diff *diff;
     uint32_t *keys;
-    struct pending_replica *pending;
+    const struct replica_wait *waits;
+    const struct pending_replica *pending;
     uint16_t *flags;
     struct record *next_record;
     struct level_change *next_heard;
@@ -136,29 +151,24 @@ ALWAYS_INLINE void plan_record(const struct diffing *job, struct record *record,
 
 /* ---- Fetching ahead ---- */
 
-ALWAYS_INLINE void prefetch_flagged(const struct replica_set *set, const struct entities *entities,
-                                    const uint16_t *flags, const uint32_t *places, size_t count)
-{
-    for (size_t i = 0; i < count && count <= MOST_PREFETCHED; i++) {
-        uint32_t key = set->keys[places[i]];
-        const struct replicated_entity *entity = entities_at(entities, key >> KEY_SLOT_SHIFT);
-        bool needs_head = flags[key >> KEY_SLOT_SHIFT] & DETAIL_PARTS;
-        __builtin_prefetch(needs_head ? (const void *)entity
-                                      : &entity->tracks[(key & KEY_TRACKS) / 2]);
-    }
-}
-
+/* What a change doesn't need is swapped for the flags again, since a branch would be a coin toss.
+ */
 void replica_set_prefetch(const struct replica_set *set, struct level_changes changes,
-                          const struct entities *entities)
+                          const struct entities *entities, const struct client_diff *diff)
 {
     for (size_t i = 0; i < changes.count && i < MOST_PREFETCHED; i++) {
         struct level_change change = changes.items[i];
         const struct replicated_entity *entity = entities_at(entities, change.slot);
-        __builtin_prefetch(&entities->summaries[change.slot]);
-        if (change.level != LEVEL_UNSEEN)
-            __builtin_prefetch(&entity->tracks[change.level - 1]);
-        if (change.level == LEVEL_NEAR || change.level == LEVEL_MIDDLE)
-            __builtin_prefetch(entity);
+        bool stays = change.level != LEVEL_UNSEEN;
+        bool may_need_head = change.level == LEVEL_NEAR || change.level == LEVEL_MIDDLE;
+        const void *flags = &diff->filter.flags[change.slot];
+        const void *summaries[] = {flags, &entities->summaries[change.slot]};
+        const void *tracks[] = {flags, &entity->tracks[change.level - stays]};
+        const void *heads[] = {flags, entity};
+        __builtin_prefetch(flags);
+        __builtin_prefetch(summaries[stays]);
+        __builtin_prefetch(tracks[stays]);
+        __builtin_prefetch(heads[may_need_head]);
     }
     prefetch_bytes(set->keys, smaller(set->count * sizeof *set->keys, SCAN_AHEAD_BYTES));
 }
@@ -170,14 +180,58 @@ ALWAYS_INLINE bool is_corrected(const struct diffing *job, uint32_t key, uint32_
     return flags >> FLAG_CORRECTED_SHIFT & key & job->followed_tracks;
 }
 
-ALWAYS_INLINE void resume_pending(struct record *record, const struct pending_replica *pending)
+ALWAYS_INLINE void resume_pending(struct record *record, struct replica_wait wait,
+                                  const struct pending_replica *pending)
 {
     record->id = pending->id;
     record->due_since_tick = pending->due_since_tick;
     record->fingerprint = pending->fingerprint;
-    record->level = pending->level;
-    record->owed |= pending->owed_motion;
+    record->level = wait.level;
+    record->owed |= wait.owed_motion;
     record->owed_groups = pending->owed_groups;
+}
+
+ALWAYS_INLINE void begin_record(struct record *record, uint32_t key, uint32_t place, uint32_t tick)
+{
+    uint8_t level = told_level_of(key);
+    *record = (struct record){
+        .place = place,
+        .slot = key >> KEY_SLOT_SHIFT,
+        .due_since_tick = tick,
+        .told_level = level,
+        .level = level,
+        .owed = ~key & DETAIL_PARTS,
+        .is_own = key & KEY_OWN,
+    };
+}
+
+/* A melee's usual record: a near entity's turn has come, and no more has happened to it than blows.
+ * This gives what diff_replica() would, in a third of the steps. */
+ALWAYS_INLINE bool resume_wounded(struct diffing *job, uint32_t place)
+{
+    const uint32_t no_matter =
+        FLAG_ALWAYS | FLAG_UNUSUAL | FLAG_ANY_TRACK | FLAG_HEALTH | FLAG_MESSAGES;
+    uint32_t key = job->keys[place], slot = key >> KEY_SLOT_SHIFT, flags = job->flags[slot];
+    if ((uint8_t)key != (KEY_PENDING | KEY_NEAR_AND_WOUNDED) || flags & ~no_matter)
+        return false;
+    struct replica_wait wait = job->waits[place];
+    struct pending_replica pending = job->pending[place];
+    if (wait.level != LEVEL_NEAR || pending.owed_groups)
+        return false;
+    *job->next_record++ = (struct record){
+        .place = place,
+        .slot = slot,
+        .due_since_tick = pending.due_since_tick,
+        .told_level = LEVEL_NEAR,
+        .level = LEVEL_NEAR,
+        .owed = PART_HEALTH | wait.owed_motion,
+        .parts = PART_HEALTH | wait.owed_motion,
+        .section = SECTION_STATE,
+        .fingerprint = pending.fingerprint,
+        .id = pending.id,
+    };
+    hear(&job->next_heard, slot, LEVEL_NEAR, flags);
+    return true;
 }
 
 ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
@@ -185,43 +239,24 @@ ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
     uint32_t key = job->keys[place], slot = key >> KEY_SLOT_SHIFT, flags = job->flags[slot];
     uint8_t told_level = told_level_of(key);
     struct record *record = job->next_record;
-    *record = (struct record){
-        .place = place,
-        .slot = slot,
-        .due_since_tick = job->tick,
-        .told_level = told_level,
-        .level = told_level,
-        .owed = ~key & DETAIL_PARTS,
-        .is_own = key & KEY_OWN,
-    };
-
-    /* Most records are a correction and nothing else. */
-    bool corrected = is_corrected(job, key, flags);
-    if (corrected & !(key & KEY_PENDING) & !(flags & ~(uint32_t)MOVEMENT_FLAGS)) {
-        record->owed |= PART_CORRECTION;
-        record->parts = PART_CORRECTION;
-        record->section = SECTION_STATE;
-        job->correction_count++;
-        job->next_record++;
-        return;
-    }
-
+    begin_record(record, key, place, job->tick);
     if (key & KEY_PENDING) {
-        resume_pending(record, &job->pending[place]);
+        resume_pending(record, job->waits[place], &job->pending[place]);
         job->has_earlier_leaves |= record->level == LEVEL_UNSEEN;
         flags = record->level == LEVEL_UNSEEN ? 0 : flags; /* another may have the slot by now */
     }
 
-    corrected = is_corrected(job, key, flags);
+    bool corrected = is_corrected(job, key, flags);
     uint32_t motion = record->owed & MOTION_PARTS;
     uint32_t next_motion = motion ? PART_WHOLE_MOTION : PART_CORRECTION;
     record->owed =
         (uint8_t)((corrected ? next_motion : motion) | ((record->owed | flags) & DETAIL_PARTS));
     job->correction_count += corrected;
+    if (corrected)
+        __builtin_prefetch(track_of_key(job->entities, key));
 
     uint8_t heard_level = record->level;
     if (has_event(flags)) {
-        load_identity(record, job->entities);
         record->level = take_event(job->flags, slot);
         job->left_count += record->level == LEVEL_UNSEEN;
         heard_level = nearer_level(heard_level, record->level);
@@ -244,7 +279,7 @@ ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
  * that left in this very tick can be back only in a new slot. */
 ALWAYS_INLINE bool may_be_back(const struct diffing *job, uint32_t slot)
 {
-    return job->has_earlier_leaves || job->flags[slot] & FLAG_NEW;
+    return job->has_earlier_leaves || job->flags[slot] & FLAG_UNUSUAL;
 }
 
 /* An entity that comes back before its leave was sent keeps its place, so the two cancel. */
@@ -252,9 +287,11 @@ ALWAYS_INLINE struct record *record_for_arrival(struct diffing *job, uint32_t sl
 {
     uint32_t id = job->entities->summaries[slot].id;
     size_t candidate_count = may_be_back(job, slot) ? job->diff->leaving_count : 0;
-    for (size_t i = 0; i < candidate_count; i++)
+    for (size_t i = 0; i < candidate_count; i++) {
+        load_identity(job->diff->leaving[i], job->entities);
         if (job->diff->leaving[i]->id == id)
             return job->diff->leaving[i];
+    }
     *job->next_record = (struct record){.id = id, .due_since_tick = job->tick};
     return job->next_record++;
 }
@@ -273,26 +310,47 @@ ALWAYS_INLINE void diff_arrival(struct diffing *job, struct replica_set *set, ui
     plan_record(job, record, 0);
 }
 
+static void gather_plain(const struct replica_set *set, const struct entities *entities,
+                         struct client_diff *diff)
+{
+    struct place_list plain = diff->plain;
+    ARRAY_RESERVE(diff->plain_corrections, plain.count);
+    struct packed_correction *corrections = diff->plain_corrections;
+    size_t bits = 0;
+    for (size_t i = 0; i < plain.count; i++) {
+        corrections[i] = track_of_key(entities, set->keys[plain.places[i]])->correction;
+        bits += corrections[i].bit_count;
+    }
+    plain.places[plain.count] = NO_PLACE;
+    diff->plain_bits = bits;
+}
+
 void replica_set_diff(struct replica_set *set, struct level_changes changes, size_t most_resumed,
                       const struct entities *entities, struct client_diff *diff)
 {
-    ARRAY_RESERVE(diff->flagged, set->count + 1);
+    ARRAY_RESERVE(diff->flagged.places, set->count + 1);
+    ARRAY_RESERVE(diff->plain.places, set->count + 1);
     ARRAY_RESERVE(diff->heard, set->count + changes.count + 1);
     diff->leaving_count = diff->heard_count = diff->correction_count = 0;
-    diff->waiting_count = diff->newly_pending_count = 0;
+    diff->waiting_count = diff->newly_pending_count = diff->plain.count = 0;
     dirty_filter_mark_events(&diff->filter, changes);
-    size_t flagged_count =
-        set->pending_count > most_resumed
-            ? backlog_sift(set, most_resumed, entities, diff)
-            : dirty_filter_scan(&diff->filter, set->keys, set->count, diff->flagged);
-    prefetch_flagged(set, entities, diff->filter.flags, diff->flagged, flagged_count);
+    if (set->pending_count > most_resumed)
+        backlog_sift(set, most_resumed, entities, diff);
+    else
+        dirty_filter_scan(&diff->filter, set->keys, set->count,
+                          set->gets_baselines && !set->gets_all_names, &diff->plain,
+                          &diff->flagged);
+    for (size_t i = 0; i < smaller(diff->plain.count, MOST_PREFETCHED); i++)
+        __builtin_prefetch(track_of_key(entities, set->keys[diff->plain.places[i]]));
 
-    ARRAY_RESERVE(diff->records, flagged_count + changes.count + 1);
+    size_t flagged_count = diff->flagged.count;
+    ARRAY_RESERVE(diff->records, flagged_count + diff->plain.count + changes.count + 1);
     ARRAY_RESERVE(diff->leaving, flagged_count);
     struct diffing job = {
         .entities = entities,
         .diff = diff,
         .keys = set->keys,
+        .waits = set->waits,
         .pending = set->pending,
         .flags = diff->filter.flags,
         .next_record = diff->records,
@@ -302,9 +360,10 @@ void replica_set_diff(struct replica_set *set, struct level_changes changes, siz
         .extra_details = set->gets_all_names ? PART_APPEARANCE : 0,
         .has_values = entities->declared_groups != 0,
     };
-    const uint32_t *flagged = diff->flagged;
+    const uint32_t *flagged = diff->flagged.places;
     for (size_t i = 0; i < flagged_count; i++)
-        diff_replica(&job, flagged[i]);
+        if (!resume_wounded(&job, flagged[i]))
+            diff_replica(&job, flagged[i]);
 
     /* The events that no replica took are of entities that have arrived. */
     for (size_t i = 0; i < changes.count; i++) {
@@ -314,10 +373,33 @@ void replica_set_diff(struct replica_set *set, struct level_changes changes, siz
             diff_arrival(&job, set, slot, level);
     }
     dirty_filter_unmark_events(&diff->filter, changes);
+    gather_plain(set, entities, diff);
     set->seen_count -= job.left_count;
     diff->record_count = (size_t)(job.next_record - diff->records);
     diff->heard_count = (size_t)(job.next_heard - diff->heard);
-    diff->correction_count += job.correction_count;
+    diff->correction_count += job.correction_count + diff->plain.count;
+}
+
+/* Merges from the back, in place. Enters come last, and have no place yet. */
+void replica_set_list_plain(const struct replica_set *set, const struct entities *entities,
+                            struct client_diff *diff)
+{
+    struct record *from = diff->records + diff->record_count, *to = from + diff->plain.count;
+    size_t leaving_count = diff->leaving_count;
+    diff->record_count += diff->plain.count;
+    for (; diff->plain.count > 0; diff->plain.count--) {
+        uint32_t place = diff->plain.places[diff->plain.count - 1];
+        while (from > diff->records &&
+               (from[-1].section == SECTION_ENTERS || from[-1].place > place)) {
+            *--to = *--from;
+            if (leaving_count > 0 && diff->leaving[leaving_count - 1] == from)
+                diff->leaving[--leaving_count] = to;
+        }
+        begin_record(--to, set->keys[place], place, entities->tick);
+        to->owed |= to->parts = PART_CORRECTION;
+        to->section = SECTION_STATE;
+    }
+    diff->plain.places[0] = NO_PLACE;
 }
 
 /* ---- After the frame ---- */
@@ -326,20 +408,26 @@ static inline void keep_pending(struct replica_set *set, uint32_t place, struct 
                                 const struct entities *entities)
 {
     if (!set->pending)
-        set->pending = reallocate(NULL, set->capacity * sizeof *set->pending);
+        fit_pending(set);
     load_identity(record, entities);
     uint32_t motion =
         record->owed & PART_CORRECTION ? PART_LATE_CORRECTION : record->owed & MOTION_PARTS;
     bool may_wait = !record->is_own && record->level != LEVEL_UNSEEN;
+    uint32_t head_start_ticks =
+        may_wait ? urgency_ticks(0, nearer_level(record->told_level, record->level),
+                                 entities->config->tick_hz)
+                 : CANNOT_WAIT;
     set->keys[place] = make_key(record, record->told_level, record->owed) | KEY_PENDING;
     set->pending[place] = (struct pending_replica){
         .id = record->id,
         .due_since_tick = record->due_since_tick,
         .fingerprint = record->fingerprint,
-        .level = record->level,
-        .rank = may_wait ? nearer_level(record->told_level, record->level) : 0,
-        .owed_motion = (uint8_t)motion,
         .owed_groups = record->owed_groups,
+    };
+    set->waits[place] = (struct replica_wait){
+        .urgent_since_tick = (uint16_t)(record->due_since_tick - head_start_ticks),
+        .level = record->level,
+        .owed_motion = (uint8_t)motion,
     };
     set->pending_count++;
 }
@@ -358,8 +446,10 @@ static void remove_leavers(struct replica_set *set, const struct client_diff *di
             continue;
         uint32_t last = --set->count;
         set->keys[record->place] = set->keys[last];
-        if (set->keys[last] & KEY_PENDING)
+        if (set->keys[last] & KEY_PENDING) {
+            set->waits[record->place] = set->waits[last];
             set->pending[record->place] = set->pending[last];
+        }
     }
 }
 
@@ -387,14 +477,14 @@ void replica_set_commit(struct replica_set *set, const struct entities *entities
         if (!record->chosen)
             keep_pending(set, set->count++, record, entities);
 
-    if (set->pending && set->pending_count == 0) {
-        free(set->pending);
-        set->pending = NULL;
-    }
+    if (set->pending && set->pending_count == 0)
+        free_pending(set);
 }
 
 uint32_t replica_set_digest(const struct replica_set *set, const struct entities *entities)
 {
+    for (uint32_t place = 0; place < smaller(set->told_count, MOST_PREFETCHED); place++)
+        __builtin_prefetch(&entities->summaries[set->keys[place] >> KEY_SLOT_SHIFT]);
     uint32_t digest = 0;
     for (uint32_t place = 0; place < set->told_count; place++) {
         uint32_t key = set->keys[place], level = told_level_of(key);
@@ -411,14 +501,14 @@ uint32_t replica_set_digest(const struct replica_set *set, const struct entities
 uint32_t replica_set_slot(const struct replica_set *set, uint32_t place)
 {
     uint32_t key = set->keys[place];
-    bool has_left = key & KEY_PENDING && set->pending[place].level == LEVEL_UNSEEN;
+    bool has_left = key & KEY_PENDING && set->waits[place].level == LEVEL_UNSEEN;
     return has_left ? NO_SLOT : key >> KEY_SLOT_SHIFT;
 }
 
 void replica_set_clear(struct replica_set *set)
 {
     free(set->keys);
-    free(set->pending);
+    free_pending(set);
     *set = (struct replica_set){.gets_baselines = set->gets_baselines,
                                 .gets_all_names = set->gets_all_names};
 }
@@ -428,7 +518,12 @@ void client_diff_free(struct client_diff *diff)
     arrfree(diff->records);
     arrfree(diff->heard);
     dirty_filter_free(&diff->filter);
-    arrfree(diff->flagged);
+    arrfree(diff->plain.places);
+    arrfree(diff->plain_corrections);
+    arrfree(diff->flagged.places);
     arrfree(diff->leaving);
-    arrfree(diff->urgencies);
+    arrfree(diff->rows.flags);
+    arrfree(diff->rows.matches);
+    arrfree(diff->rows.news);
+    arrfree(diff->rows.urgencies);
 }

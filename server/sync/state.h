@@ -39,6 +39,10 @@ struct sync_client {
     bool is_put_off; /* this build has no room left for its frame */
     bool has_overflowed;
 
+    /* Its frame, in one thread's output. */
+    uint32_t frame_thread, frame_bytes;
+    size_t frame_offset;
+
     bool behind;           /* the last build held something back for the budget */
     bool told_behind;      /* as its last frame said */
     bool rested;           /* the last build passed it over, to save time */
@@ -57,10 +61,6 @@ struct sync_client {
     struct message_queue queue;
     uint32_t *addressed; /* growable; this tick's messages for it, as places in the log */
     uint32_t addressed_bytes, addressed_combat_bytes;
-
-    /* Its frame, in one thread's output. */
-    uint32_t frame_thread, frame_bytes;
-    size_t frame_offset;
 
     /* Most ticks touch nothing from here on. */
     uint32_t plan_index, scene_generation;
@@ -114,6 +114,7 @@ struct sync {
     size_t first_place; /* who is served first when not all can be */
 
     /* Of this tick, for all clients. */
+    size_t *scene_sizes; /* growable; how many entities each has */
     struct entities entities;
     struct aoi_events events;
     struct message_router router;

@@ -56,6 +56,7 @@ void sync_destroy(struct sync *sync)
     for (uint32_t features = 0; features < FEATURE_SETS; features++)
         arrfree(sync->player_welcomes[features]);
     arrfree(sync->spectator_welcome);
+    arrfree(sync->scene_sizes);
     entities_free(&sync->entities);
     aoi_events_free(&sync->events);
     message_router_free(&sync->router);

@@ -2,7 +2,8 @@
  * thread keeps those that it has encoded in this tick. docs/protocol.md has the layout. */
 #pragma once
 
-#include "bit_packer.h"
+#include <proto/bit_packer.h>
+
 #include "record.h"
 
 enum {

@@ -155,9 +155,29 @@ static void follow_spectator(struct worker *worker, struct sync_client *client)
     see_focus(worker, client, focus);
 }
 
+/* At most it took a steady stride, which only a client that predicts is told of. */
+static bool is_uneventful(const struct sync *sync, const struct sync_client *client)
+{
+    uint32_t slot = client->own_slot;
+    return client->own_serial && !(client->features & SL__FEATURE__FEATURE_PREDICTION) &&
+           !(sync->entities.notable[slot / WORD_BITS] >> slot % WORD_BITS & 1);
+}
+
+void viewpoint_prefetch(const struct sync *sync, const struct sync_client *client)
+{
+    const struct entity_state *own =
+        is_uneventful(sync, client) ? NULL : world_entity(sync->world, client->own_slot);
+    if (own) {
+        __builtin_prefetch(entities_at(&sync->entities, client->own_slot));
+        __builtin_prefetch(&own->view);
+    }
+}
+
 struct level_changes viewpoint_update(struct worker *worker, struct sync_client *client)
 {
     const struct sync *sync = worker->sync;
+    if (is_uneventful(sync, client))
+        return aoi_events_of(&sync->events, client->own_slot);
     if (client->own_serial &&
         entities_at(&sync->entities, client->own_slot)->serial == client->own_serial) {
         own_fields_follow(worker, client, world_entity(sync->world, client->own_slot), false);

@@ -45,8 +45,9 @@ static void write_enter(uint32_t id, uint32_t level)
 
 static void write_standing(void)
 {
-    motion_write(&bits, &(struct motion){.start_tick = 1}, NULL,
-                 &(struct motion_context){.tick = 1});
+    struct bit_packer packer = bits_open(&bits, MAX_MOTION_BYTES);
+    motion_pack_whole(&packer, &(struct motion){.start_tick = 1}, 1);
+    bits_close(&bits, packer);
 }
 
 static Sl__Welcome welcome_to(Sl__Movement movement)

@@ -62,10 +62,15 @@ static inline void bits_write_number(struct bit_writer *writer, uint32_t value, 
     bits_write(writer, value + (UINT64_C(1) << order), count);
 }
 
+/* 0, -1, 1, -2 and so on become 0, 1, 2, 3. */
+static inline uint32_t number_of_signed(int32_t value)
+{
+    return (uint32_t)value << 1 ^ (0 - (uint32_t)(value < 0));
+}
+
 static inline void bits_write_signed(struct bit_writer *writer, int32_t value, uint32_t order)
 {
-    uint32_t doubled = (uint32_t)value << 1;
-    bits_write_number(writer, value < 0 ? ~doubled : doubled, order);
+    bits_write_number(writer, number_of_signed(value), order);
 }
 
 /* Appends the first `count` bits of `source`. */
