@@ -155,12 +155,13 @@ static void print_phases(const struct ladder *ladder, FILE *out)
     fputs("\nWhere a tick's time goes, in mean ms\n    bots", out);
     for (size_t phase = 0; phase < PHASE_COUNT; phase++)
         fprintf(out, "  %8s", PHASES[phase]);
-    fputs("  then, on the write thread", out);
+    fputs("  then, on the write thread  frames joined", out);
     for (size_t i = 0; i < ladder->count; i++) {
         fprintf(out, "\n%8u", ladder->loads[i].bots);
         for (size_t phase = 0; phase < PHASE_COUNT; phase++)
             fprintf(out, "  %8.2f", ladder->figures[i].phase_ms_per_tick[phase]);
-        fprintf(out, "  %25.2f", ladder->figures[i].write_thread_ms_per_tick);
+        fprintf(out, "  %25.2f  %13.0f", ladder->figures[i].write_thread_ms_per_tick,
+                ladder->figures[i].joined_frames_per_tick);
     }
     fputc('\n', out);
 }
@@ -241,6 +242,7 @@ static json_t *run_to_json(const struct load *load, const struct load_figures *g
         {"phase_ms_per_tick", phases_to_json(got->phase_ms_per_tick)},
         {"phase_cpu_ms_per_tick", phases_to_json(got->phase_cpu_ms_per_tick)},
         {"write_thread_ms_per_tick", json_real(got->write_thread_ms_per_tick)},
+        {"joined_frames_per_tick", json_real(got->joined_frames_per_tick)},
         {"server_cpu_ms_per_tick", json_real(got->server_cpu_ms_per_tick)},
         {"socket_floor_ms_per_tick", json_real(got->socket_floor_ms)},
         {"server_rss_mb", json_real(got->server_rss_mb)},

@@ -45,6 +45,7 @@ struct reading {
     struct swarm_tally tally;
     double ticks, overruns, cpu_s, write_thread_s, phase_s[PHASE_COUNT], phase_cpu_s[PHASE_COUNT];
     double hits_dealt, hits_taken; /* by players, as the server counts them */
+    double joined_frames;
 };
 
 static bool take_reading(struct rig *rig, struct reading *reading, struct failure *failure)
@@ -61,6 +62,7 @@ static bool take_reading(struct rig *rig, struct reading *reading, struct failur
                                 .hits_dealt = stats_counter(stats, "hits_dealt_total", "player"),
                                 .hits_taken = stats_counter(stats, "hits_taken_total", "player")};
     reading->write_thread_s = stats_counter(stats, "write_thread_seconds_total", NULL);
+    reading->joined_frames = stats_counter(stats, "joined_frames_total", NULL);
     for (size_t i = 0; i < PHASE_COUNT; i++) {
         reading->phase_s[i] = stats_counter(stats, "tick_phase_seconds_total", PHASES[i]);
         reading->phase_cpu_s[i] = stats_counter(stats, "tick_phase_cpu_seconds_total", PHASES[i]);
@@ -194,6 +196,7 @@ static void work_out_figures(struct rig *rig, const struct reading *start,
     figures->tick_ms_max = percentile(rig->tick_ms, arrlenu(rig->tick_ms), 100);
     figures->server_cpu_ms_per_tick = (end->cpu_s - start->cpu_s) * ms_per_tick;
     figures->write_thread_ms_per_tick = (end->write_thread_s - start->write_thread_s) * ms_per_tick;
+    figures->joined_frames_per_tick = (end->joined_frames - start->joined_frames) / fmax(ticks, 1);
     for (size_t i = 0; i < PHASE_COUNT; i++) {
         figures->phase_ms_per_tick[i] = (end->phase_s[i] - start->phase_s[i]) * ms_per_tick;
         figures->phase_cpu_ms_per_tick[i] =

@@ -37,7 +37,7 @@ struct load_figures {
     double tick_hz, tick_ms_p50, tick_ms_p99, tick_ms_max;
     double server_cpu_ms_per_tick, server_rss_mb;
     double phase_ms_per_tick[PHASE_COUNT], phase_cpu_ms_per_tick[PHASE_COUNT];
-    double write_thread_ms_per_tick;
+    double write_thread_ms_per_tick, joined_frames_per_tick;
     double payload_bytes_per_client_s, mean_visible;
     double bots_cpu_share; /* of one core */
     bool bots_saturated;

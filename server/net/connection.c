@@ -31,7 +31,7 @@ struct connection {
     uint8_t *backlog;
     size_t backlog_start;
     uint64_t written_bytes, discarded_bytes;
-    uint64_t posted_batch; /* the last of the send thread's that had bytes of ours; 0 for none */
+    struct send_stream posted;
     bool input_ended, output_failed, stalled;
     void (*changed)(void *);
     void *context;
@@ -199,14 +199,6 @@ static void on_writable(evutil_socket_t socket, short what, void *context)
     }
 }
 
-/* Takes the socket back from the write thread. */
-static void finish_posted(struct connection *connection)
-{
-    if (connection->posted_batch)
-        send_thread_finish(connection->pool->send_thread, connection->posted_batch);
-    connection->posted_batch = 0;
-}
-
 static void count_written(struct connection *connection, size_t size)
 {
     connection->written_bytes += size;
@@ -216,9 +208,8 @@ static void count_written(struct connection *connection, size_t size)
 void connection_write(struct connection *connection, const uint8_t *bytes, size_t size)
 {
     count_written(connection, size);
-    if (connection->posted_batch &&
-        send_thread_follow(connection->pool->send_thread, connection->posted_batch, connection,
-                           bytes, size))
+    struct send_thread *send_thread = connection->pool->send_thread;
+    if (send_thread && send_thread_follow(send_thread, &connection->posted, bytes, size))
         return;
     if (connection->codec)
         connection->codec->encode(connection->codec_state, bytes, size);
@@ -229,14 +220,10 @@ void connection_write(struct connection *connection, const uint8_t *bytes, size_
 void connection_post(struct connection *connection, const uint8_t *bytes, size_t size)
 {
     struct send_thread *send_thread = connection->pool->send_thread;
-    if (send_thread) {
-        send_thread_await_batch(send_thread);
-        finish_posted(connection);
-    }
-    if (send_thread && !connection->codec && !connection->backlog)
-        connection->posted_batch =
-            send_thread_add(send_thread, connection, connection->socket, bytes, size);
-    if (connection->posted_batch)
+    if (send_thread)
+        send_thread_recall(send_thread);
+    if (send_thread && !connection->codec && !connection->backlog &&
+        send_thread_add(send_thread, &connection->posted, bytes, size))
         count_written(connection, size);
     else
         connection_write(connection, bytes, size);
@@ -267,6 +254,11 @@ void connection_pool_dispatch(struct connection_pool *pool)
 uint64_t connection_pool_write_thread_ns(const struct connection_pool *pool)
 {
     return pool->send_thread ? send_thread_busy_ns(pool->send_thread) : 0;
+}
+
+uint64_t connection_pool_joined_count(const struct connection_pool *pool)
+{
+    return pool->send_thread ? send_thread_joined_count(pool->send_thread) : 0;
 }
 
 bool connection_is_backed_up(const struct connection *connection)
@@ -309,6 +301,7 @@ struct connection *connection_open(struct connection_pool *pool, int socket)
     *connection = (struct connection){
         .pool = pool,
         .socket = socket,
+        .posted = {.owner = connection, .socket = socket},
         .readable = event_new(pool->events, socket, EV_READ | EV_PERSIST, on_readable, connection),
         .writable = event_new(pool->events, socket, EV_WRITE | EV_PERSIST, on_writable, connection),
     };
@@ -341,7 +334,8 @@ static void on_linger_timeout(evutil_socket_t socket, short what, void *connecti
 void connection_close(struct connection *connection)
 {
     struct connection_pool *pool = connection->pool;
-    finish_posted(connection);
+    if (pool->send_thread)
+        send_thread_finish(pool->send_thread, &connection->posted);
     if (connection->codec)
         connection->codec->finish(connection->codec_state);
     connection_take_input(connection, arrlenu(connection->input));

@@ -1,8 +1,8 @@
 #include "send_thread.h"
 
 #include <semaphore.h>
+#include <stdatomic.h>
 #include <sys/eventfd.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <common/array.h>
@@ -15,15 +15,9 @@ enum {
     WRITES_IN_TASK = MIN_WRITES_FOR_THREAD / 2
 };
 
-struct pending_write {
-    void *owner;
-    int socket;
-    size_t offset, size; /* in `bytes`, of what is not yet sent */
-};
-
-struct batch {
-    struct pending_write *writes;
-    uint8_t *bytes;
+struct held_write {
+    struct send_stream *stream;
+    size_t size;
 };
 
 struct send_thread {
@@ -32,13 +26,18 @@ struct send_thread {
     sem_t started, finished;
     int done_fd; /* tells the event loop that a batch is over */
     struct event *done_event;
-    send_thread_unsent_fn on_unsent;
+    send_unsent_fn on_unsent;
     bool is_busy, is_stopping;
-    uint64_t batch_number, busy_ns;
-    struct batch held; /* by send_thread_follow() */
+    atomic_bool is_recalled;
+    uint64_t busy_ns, joined_count;
+    struct send_batch spare;
 
-    /* From `started` until `finished`, these belong to the thread. */
-    struct batch batch;
+    /* What send_thread_follow() got while the thread was busy. */
+    struct held_write *held;
+    uint8_t *held_bytes;
+
+    /* From `started` until `finished`, only the thread may change these. */
+    struct send_batch batch;
     uint64_t batch_ns;
 };
 
@@ -50,14 +49,11 @@ static void wait_for(sem_t *semaphore)
 
 static void send_range(struct send_thread *sender, size_t first, size_t most)
 {
-    for (size_t i = first; i < first + most && i < arrlenu(sender->batch.writes); i++) {
-        struct pending_write *pending = &sender->batch.writes[i];
-        ssize_t sent = send(pending->socket, sender->batch.bytes + pending->offset, pending->size,
-                            MSG_NOSIGNAL);
-        if (sent > 0) {
-            pending->offset += (size_t)sent;
-            pending->size -= (size_t)sent;
-        }
+    struct send_batch *batch = &sender->batch;
+    for (size_t i = first; i < first + most && i < arrlenu(batch->writes); i++) {
+        if (i >= batch->carried_count && atomic_load(&sender->is_recalled))
+            return;
+        send_batch_try(batch, i);
     }
 }
 
@@ -82,33 +78,31 @@ static void *send_batches(void *context)
     return NULL;
 }
 
-static void append_write(struct batch *batch, void *owner, int socket, const uint8_t *bytes,
-                         size_t size)
+static void pass_on_held(struct send_thread *sender)
 {
-    struct pending_write pending = {owner, socket, arrlenu(batch->bytes), size};
-    arrput(batch->writes, pending);
-    append_bytes(&batch->bytes, bytes, size);
-}
-
-static void return_unsent(const struct send_thread *sender, struct batch *batch)
-{
-    for (size_t i = 0; i < arrlenu(batch->writes); i++) {
-        const struct pending_write *pending = &batch->writes[i];
-        if (pending->size)
-            sender->on_unsent(pending->owner, batch->bytes + pending->offset, pending->size);
+    size_t offset = 0;
+    for (size_t i = 0; i < arrlenu(sender->held); i++) {
+        struct held_write held = sender->held[i];
+        if (send_batch_has(&sender->batch, held.stream))
+            send_batch_add(&sender->batch, held.stream, sender->held_bytes + offset, held.size);
+        else
+            sender->on_unsent(held.stream->owner, sender->held_bytes + offset, held.size);
+        offset += held.size;
     }
-    arrclear(batch->writes);
-    arrclear(batch->bytes);
+    arrclear(sender->held);
+    arrclear(sender->held_bytes);
 }
 
 static void end_batch(struct send_thread *sender)
 {
     sender->is_busy = false;
-    sender->batch_number++;
     sender->busy_ns += sender->batch_ns;
     sender->batch_ns = 0;
-    return_unsent(sender, &sender->batch);
-    return_unsent(sender, &sender->held);
+    struct send_batch over = sender->batch;
+    sender->batch = sender->spare;
+    send_batch_hand_over(&over, &sender->batch, sender->on_unsent);
+    sender->spare = over;
+    pass_on_held(sender);
 }
 
 static void on_batch_done(evutil_socket_t done_fd, short what, void *context)
@@ -120,7 +114,7 @@ static void on_batch_done(evutil_socket_t done_fd, short what, void *context)
         end_batch(sender);
 }
 
-void send_thread_await_batch(struct send_thread *sender)
+static void await_batch(struct send_thread *sender)
 {
     if (!sender->is_busy)
         return;
@@ -128,21 +122,36 @@ void send_thread_await_batch(struct send_thread *sender)
     end_batch(sender);
 }
 
-uint64_t send_thread_add(struct send_thread *sender, void *owner, int socket, const uint8_t *bytes,
-                         size_t size)
+void send_thread_recall(struct send_thread *sender)
 {
-    if (arrlenu(sender->batch.bytes) + size > MAX_POSTED_BYTES)
-        return 0;
-    append_write(&sender->batch, owner, socket, bytes, size);
-    return sender->batch_number;
+    if (!sender->is_busy)
+        return;
+    atomic_store(&sender->is_recalled, true);
+    await_batch(sender);
+    atomic_store(&sender->is_recalled, false);
 }
 
-bool send_thread_follow(struct send_thread *sender, uint64_t batch, void *owner,
+bool send_thread_add(struct send_thread *sender, struct send_stream *stream, const uint8_t *bytes,
+                     size_t size)
+{
+    if (arrlenu(sender->batch.bytes) + size > MAX_POSTED_BYTES)
+        return false;
+    sender->joined_count += send_batch_has(&sender->batch, stream);
+    send_batch_add(&sender->batch, stream, bytes, size);
+    return true;
+}
+
+bool send_thread_follow(struct send_thread *sender, struct send_stream *stream,
                         const uint8_t *bytes, size_t size)
 {
-    if (batch != sender->batch_number)
+    if (!send_batch_has(&sender->batch, stream))
         return false;
-    append_write(&sender->held, owner, -1, bytes, size);
+    if (sender->is_busy) {
+        arrput(sender->held, ((struct held_write){stream, size}));
+        append_bytes(&sender->held_bytes, bytes, size);
+    } else {
+        send_batch_add(&sender->batch, stream, bytes, size);
+    }
     return true;
 }
 
@@ -159,12 +168,12 @@ void send_thread_start_batch(struct send_thread *sender)
     sem_post(&sender->started);
 }
 
-void send_thread_finish(struct send_thread *sender, uint64_t batch)
+void send_thread_finish(struct send_thread *sender, const struct send_stream *stream)
 {
-    if (batch != sender->batch_number)
+    if (!send_batch_has(&sender->batch, stream))
         return;
     send_thread_start_batch(sender);
-    send_thread_await_batch(sender);
+    await_batch(sender);
 }
 
 uint64_t send_thread_busy_ns(const struct send_thread *sender)
@@ -172,12 +181,17 @@ uint64_t send_thread_busy_ns(const struct send_thread *sender)
     return sender->busy_ns;
 }
 
+uint64_t send_thread_joined_count(const struct send_thread *sender)
+{
+    return sender->joined_count;
+}
+
 struct send_thread *send_thread_create(struct event_base *events, uint32_t thread_count,
-                                       send_thread_unsent_fn on_unsent)
+                                       send_unsent_fn on_unsent)
 {
     struct send_thread *sender = allocate_zeroed(1, sizeof *sender);
     sender->on_unsent = on_unsent;
-    sender->batch_number = 1;
+    sender->batch.number = 1;
     sem_init(&sender->started, 0, 0);
     sem_init(&sender->finished, 0, 0);
     sender->done_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
@@ -196,7 +210,7 @@ struct send_thread *send_thread_create(struct event_base *events, uint32_t threa
 
 void send_thread_destroy(struct send_thread *sender)
 {
-    send_thread_await_batch(sender);
+    await_batch(sender);
     sender->is_stopping = true;
     sem_post(&sender->started);
     pthread_join(sender->thread, NULL);
@@ -205,9 +219,9 @@ void send_thread_destroy(struct send_thread *sender)
     close(sender->done_fd);
     sem_destroy(&sender->started);
     sem_destroy(&sender->finished);
-    arrfree(sender->batch.writes);
-    arrfree(sender->batch.bytes);
-    arrfree(sender->held.writes);
-    arrfree(sender->held.bytes);
+    send_batch_release(&sender->batch);
+    send_batch_release(&sender->spare);
+    arrfree(sender->held);
+    arrfree(sender->held_bytes);
     free(sender);
 }

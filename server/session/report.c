@@ -35,6 +35,9 @@ void sessions_report(const struct sessions *sessions, struct counter **counters)
     counter_add(counters, "write_thread_seconds_total",
                 "Time spent writing frames, after their tick.",
                 ns_to_s(connection_pool_write_thread_ns(&sessions->pool)));
+    counter_add(counters, "joined_frames_total",
+                "Frames sent together with the one before, which was still waiting to be written.",
+                (double)connection_pool_joined_count(&sessions->pool));
     counter_add(counters, "backed_up_ticks_total",
                 "Ticks in which a client got no frame because its socket was full.",
                 (double)sessions->backed_up_count);

@@ -1,3 +1,5 @@
 sightline_test(test_connection THREADS LINKS net)
+sightline_test(test_send_batch LINKS net)
+target_include_directories(test_send_batch PRIVATE ${PROJECT_SOURCE_DIR}/server/net)
 sightline_test(test_proxy LINKS net)
 sightline_fuzzer(fuzz_proxy LINKS net)

@@ -158,6 +158,49 @@ static void posted_bytes_keep_their_order_on_the_write_thread(void **state)
     assert_memory_equal(sent, received, LARGE_BYTES);
 }
 
+/* Each round recalls the last wherever the thread has got to, and one in three closes a connection
+ * in the middle of its posts. */
+static void rounds_that_overtake_the_write_thread_lose_nothing(void **state)
+{
+    enum {
+        COUNT = MIN_WRITES_FOR_THREAD + 100,
+        ROUNDS = 60
+    };
+    struct pair *pair = *state;
+    process_raise_descriptor_limit();
+    connection_pool_start_write_thread(&pair->pool, 2);
+    struct connection *others[COUNT];
+    int peers[COUNT];
+    uint8_t counts[COUNT] = {0};
+    for (size_t i = 0; i < COUNT; i++) {
+        int sockets[2];
+        assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, sockets), 0);
+        others[i] = connection_open(&pair->pool, sockets[0]);
+        peers[i] = sockets[1];
+    }
+    size_t open_count = COUNT;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        for (size_t i = 0; i < open_count; i++) {
+            connection_post(others[i], &(uint8_t){counts[i]++}, 1);
+            if (round % 3 == 2 && i == COUNT / 2)
+                connection_close(others[--open_count]);
+        }
+        connection_pool_dispatch(&pair->pool);
+        for (size_t i = round % 7; i < open_count; i += 7)
+            connection_write(others[i], &(uint8_t){counts[i]++}, 1);
+    }
+    while (open_count > 0)
+        connection_close(others[--open_count]);
+
+    for (size_t i = 0; i < COUNT; i++) {
+        uint8_t received[UINT8_MAX];
+        assert_int_equal(read(peers[i], received, sizeof received), counts[i]);
+        for (size_t at = 0; at < counts[i]; at++)
+            assert_int_equal(received[at], at);
+        close(peers[i]);
+    }
+}
+
 /* If the thread took the signal, that would end this process. */
 static void write_thread_takes_no_signal(void **state)
 {
@@ -191,6 +234,7 @@ int main(void)
         PAIR_TEST(a_backlog_arrives_whole_even_after_a_close),
         PAIR_TEST(a_failed_write_ends_the_stream),
         PAIR_TEST(posted_bytes_keep_their_order_on_the_write_thread),
+        PAIR_TEST(rounds_that_overtake_the_write_thread_lose_nothing),
         PAIR_TEST(write_thread_takes_no_signal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

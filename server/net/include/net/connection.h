@@ -33,6 +33,9 @@ void connection_pool_dispatch(struct connection_pool *pool);
 
 uint64_t connection_pool_write_thread_ns(const struct connection_pool *pool);
 
+/* Posts that found the connection's last one still waiting, and so were sent together with it. */
+uint64_t connection_pool_joined_count(const struct connection_pool *pool);
+
 /* Once all are closed: runs the event loop while bytes are unsent, for about `patience_ms`,
  * and then cuts off those that linger. */
 void connection_pool_drain(struct connection_pool *pool, uint32_t patience_ms);
