@@ -149,10 +149,23 @@ bool record_writer_choose_unmeasured(struct record_writer *writer, size_t room_b
     return false;
 }
 
+/* A player who respawns is told of hundreds that none of its neighbours has just needed. */
+ALWAYS_INLINE void prefetch_enter(const struct entities *entities, const struct record *record)
+{
+    if (record->section != SECTION_ENTERS)
+        return;
+    const struct replicated_entity *entity = entities_at(entities, record->slot);
+    __builtin_prefetch(&entity->tracks[track_of_level(record->level)]);
+    if (record->parts & DETAIL_PARTS)
+        __builtin_prefetch(entity);
+}
+
 size_t record_writer_choose_all(struct record_writer *writer, size_t room_bytes)
 {
     struct record *record = writer->diff->records, *end = record + writer->diff->record_count;
     for (; record < end; record++) {
+        if (end - record > PREFETCHES_AT_ONCE / 2)
+            prefetch_enter(writer->entities, record + PREFETCHES_AT_ONCE / 2);
         record->chosen = true;
         add_chosen(writer, record, true);
         if (writer->change_bits + writer->value_bits > room_bytes * 8)

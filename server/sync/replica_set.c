@@ -5,7 +5,7 @@
 
 enum {
     SPARE_REPLICAS = 16,
-    MOST_PREFETCHED = 1024, /* what more would need doesn't fit the cache */
+    MOST_PREFETCHED = 2 * PREFETCHES_AT_ONCE, /* many are in the cache already */
 };
 
 static uint32_t make_key(const struct record *record, uint32_t told_level, uint32_t owed)
@@ -367,6 +367,8 @@ void replica_set_diff(struct replica_set *set, struct level_changes changes, siz
 
     /* The events that no replica took are of entities that have arrived. */
     for (size_t i = 0; i < changes.count; i++) {
+        size_t later = smaller(i + PREFETCHES_AT_ONCE, changes.count - 1);
+        __builtin_prefetch(&entities->summaries[changes.items[later].slot]);
         uint32_t slot = changes.items[i].slot;
         uint8_t level = has_event(job.flags[slot]) ? take_event(job.flags, slot) : LEVEL_UNSEEN;
         if (level != LEVEL_UNSEEN)
@@ -483,10 +485,10 @@ void replica_set_commit(struct replica_set *set, const struct entities *entities
 
 uint32_t replica_set_digest(const struct replica_set *set, const struct entities *entities)
 {
-    for (uint32_t place = 0; place < smaller(set->told_count, MOST_PREFETCHED); place++)
-        __builtin_prefetch(&entities->summaries[set->keys[place] >> KEY_SLOT_SHIFT]);
     uint32_t digest = 0;
     for (uint32_t place = 0; place < set->told_count; place++) {
+        uint32_t later_key = set->keys[smaller(place + PREFETCHES_AT_ONCE, set->told_count - 1)];
+        __builtin_prefetch(&entities->summaries[later_key >> KEY_SLOT_SHIFT]);
         uint32_t key = set->keys[place], level = told_level_of(key);
         const struct entity_summary *summary = &entities->summaries[key >> KEY_SLOT_SHIFT];
         bool is_pending = key & KEY_PENDING;

@@ -11,7 +11,11 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum {
-    CACHE_LINE_BYTES = 64
+    CACHE_LINE_BYTES = 64,
+
+    /* Some processors drop a prefetch when about two dozen are under way. So a long list is fetched
+     * by the loop that reads it, this far ahead, and not in one burst before. */
+    PREFETCHES_AT_ONCE = 20,
 };
 
 /* GCC drops a call to a function that only prefetches, unless it has inlined it first. */
