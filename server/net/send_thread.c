@@ -3,6 +3,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <common/array.h>
@@ -12,7 +13,11 @@
 #include <net/limits.h>
 
 enum {
-    WRITES_IN_TASK = MIN_WRITES_FOR_THREAD / 2
+    WRITES_IN_TASK = MIN_WRITES_FOR_THREAD / 2,
+
+    /* Where the two share a core, the tick gets three quarters of it. A late tick slows the game
+     * for everyone, while late sends catch up by carrying two frames each. */
+    NICENESS = 5,
 };
 
 struct held_write {
@@ -22,7 +27,7 @@ struct held_write {
 
 struct send_thread {
     pthread_t thread;
-    struct thread_pool *helpers;
+    uint32_t thread_count;
     sem_t started, finished;
     int done_fd; /* tells the event loop that a batch is over */
     struct event *done_event;
@@ -67,14 +72,18 @@ static void send_task(void *sender, size_t task, uint32_t thread)
 static void *send_batches(void *context)
 {
     struct send_thread *sender = context;
+    /* On Linux this is the thread's own, and its helpers inherit it. */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+    struct thread_pool *helpers = thread_pool_create(sender->thread_count);
     for (wait_for(&sender->started); !sender->is_stopping; wait_for(&sender->started)) {
         uint64_t started_ns = monotonic_ns();
         size_t task_count = (arrlenu(sender->batch.writes) + WRITES_IN_TASK - 1) / WRITES_IN_TASK;
-        thread_pool_run(sender->helpers, task_count, send_task, sender);
+        thread_pool_run(helpers, task_count, send_task, sender);
         sender->batch_ns = monotonic_ns() - started_ns;
         sem_post(&sender->finished);
         eventfd_write(sender->done_fd, 1);
     }
+    thread_pool_destroy(helpers);
     return NULL;
 }
 
@@ -190,6 +199,7 @@ struct send_thread *send_thread_create(struct event_base *events, uint32_t threa
                                        send_unsent_fn on_unsent)
 {
     struct send_thread *sender = allocate_zeroed(1, sizeof *sender);
+    sender->thread_count = thread_count;
     sender->on_unsent = on_unsent;
     sender->batch.number = 1;
     sem_init(&sender->started, 0, 0);
@@ -201,7 +211,6 @@ struct send_thread *send_thread_create(struct event_base *events, uint32_t threa
         free(sender);
         return NULL;
     }
-    sender->helpers = thread_pool_create(thread_count);
     sender->done_event =
         event_new(events, sender->done_fd, EV_READ | EV_PERSIST, on_batch_done, sender);
     event_add(sender->done_event, NULL);
@@ -214,7 +223,6 @@ void send_thread_destroy(struct send_thread *sender)
     sender->is_stopping = true;
     sem_post(&sender->started);
     pthread_join(sender->thread, NULL);
-    thread_pool_destroy(sender->helpers);
     event_free(sender->done_event);
     close(sender->done_fd);
     sem_destroy(&sender->started);
