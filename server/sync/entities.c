@@ -12,6 +12,8 @@ enum {
     STEERING_TICKS = 2, /* an entity counts as steering for this long after its heading changed */
     ALL_TRACKS_EQUAL = (1 << TRACK_COUNT) - 1,
     PREFETCH_DISTANCE = 4,
+    MOST_RECOVERY_TICKS = 10,
+    LEAST_RECOVERED_SLOTS = 4096, /* in a tick */
 };
 
 static_assert(sizeof(struct replicated_entity) == (size_t)(1 + TRACK_COUNT) * CACHE_LINE_BYTES,
@@ -115,9 +117,14 @@ static void correct(struct entities *entities, const struct baseline_query *quer
     entities->flags[slot] |= track->correction.bit_count ? 0 : FLAG_UNUSUAL;
 }
 
-static float slack_of(const struct entities *entities, uint32_t track)
+static bool is_thinned(const struct entities *entities, uint32_t slot)
 {
-    return entities->overloaded ? OVERLOAD_SLACK[track] : 1;
+    return entities->overloaded && slot >= entities->first_thinned_slot;
+}
+
+static float slack_of(const struct entities *entities, const struct baseline_query *query)
+{
+    return is_thinned(entities, query->entity->slot) ? OVERLOAD_SLACK[query->track] : 1;
 }
 
 /* The farthest level goes first: it is the last to learn of a new leg, so it most often says 0. */
@@ -129,7 +136,7 @@ static uint32_t count_safe_ticks(const struct entities *entities,
     for (uint32_t count = entity->tracks_agree ? 1 : TRACK_COUNT; count > 0 && ticks > 0; count--) {
         query.track = count - 1;
         ticks = baseline_safe_ticks(&query, &entity->tracks[query.track].motion,
-                                    slack_of(entities, query.track), ticks);
+                                    slack_of(entities, &query), ticks);
     }
     return ticks;
 }
@@ -144,7 +151,7 @@ static uint32_t check_tracks(struct entities *entities, const struct entity_stat
     bool is_at_rest = state->speed_m_s == 0;
     for (; query.track < TRACK_COUNT; query.track++) {
         const struct motion *held = &entity->tracks[query.track].motion;
-        if (!baseline_is_good(&query, held, slack_of(entities, query.track)))
+        if (!baseline_is_good(&query, held, slack_of(entities, &query)))
             correct(entities, &query, scratch);
         is_at_rest = is_at_rest && motion_is_at_rest(held, entities->tick);
         if (entity->tracks_agree)
@@ -152,7 +159,7 @@ static uint32_t check_tracks(struct entities *entities, const struct entity_stat
     }
     if (!is_at_rest)
         return count_safe_ticks(entities, entity, query) + 1;
-    return entities->overloaded && !entity->tracks_agree ? UINT8_MAX : 0;
+    return is_thinned(entities, state->slot) && !entity->tracks_agree ? UINT8_MAX : 0;
 }
 
 /* ---- Everything else ---- */
@@ -270,11 +277,17 @@ static void restart_tracks(struct entities *entities, struct slot_list slots)
     }
 }
 
-/* What was safe with an overload's slack may not be without it. */
-static void bring_visits_forward(struct entities *entities)
+/* Takes an overload's slack away from some more entities. For all at once, the corrections would be
+ * three ticks' worth, and would overload the server again. */
+static void recover_some(struct entities *entities)
 {
-    for (size_t slot = 0; slot < arrlenu(entities->ticks_to_visit); slot++)
+    size_t count = arrlenu(entities->ticks_to_visit), first = entities->first_thinned_slot;
+    size_t step = larger(count / MOST_RECOVERY_TICKS + 1, LEAST_RECOVERED_SLOTS);
+    size_t end = smaller(first + step, count);
+    for (size_t slot = first; slot < end; slot++)
         entities->ticks_to_visit[slot] = entities->ticks_to_visit[slot] != 0;
+    entities->first_thinned_slot = (uint32_t)end;
+    entities->overloaded = end < count;
 }
 
 size_t entities_begin_tick(struct entities *entities, bool tracking, bool overloaded)
@@ -283,9 +296,12 @@ size_t entities_begin_tick(struct entities *entities, bool tracking, bool overlo
     entities->tick = world_tick(entities->world);
     entities->tracking = tracking;
     entities->notable = world_notable_slots(entities->world);
-    if (entities->overloaded && !overloaded)
-        bring_visits_forward(entities);
-    entities->overloaded = overloaded;
+    if (overloaded) {
+        entities->overloaded = true;
+        entities->first_thinned_slot = 0;
+    } else if (entities->overloaded) {
+        recover_some(entities);
+    }
     cover_slots(entities);
 
     for (uint32_t index = 0; is_fresh_start && index < world_scene_limit(entities->world); index++)

@@ -108,8 +108,10 @@ struct entities {
     const struct sync_config *config;
     uint32_t declared_groups; /* those that the content has anything in */
     uint32_t tick;
-    bool tracking, overloaded;
-    const uint64_t *notable; /* see world_notable_slots() */
+    bool tracking;
+    bool overloaded;             /* or still recovering from that */
+    uint32_t first_thinned_slot; /* the lower ones have recovered */
+    const uint64_t *notable;     /* see world_notable_slots() */
 
     /* Growable arrays, by slot. */
     uint16_t *flags;

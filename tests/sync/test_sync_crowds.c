@@ -166,6 +166,31 @@ static void overload_thins_far_movement_and_spares_the_near(void **state)
     assert_true(baselines[true][1] < baselines[false][1] * 0.6);
 }
 
+static void a_large_world_leaves_an_overload_in_steps(void **state)
+{
+    (void)state;
+    struct drill *drill = drill_create((struct drill_plan){
+        usual_options("predict", 0), DRILL_WAYPOINT, 100, 20000, .side_m = 800});
+    drill->viewers->skips_truth = drill->viewers->overloaded = true;
+    drill_run(drill, 100);
+    drill->viewers->overloaded = false;
+
+    /* 4,096 entities in each tick make five steps. */
+    const struct mirror *mirror = drill->viewers->all[0]->mirror;
+    double start = viewers_counter(drill->viewers, "sync_baselines_total", "3");
+    drill_run(drill, 1);
+    double first_count = viewers_counter(drill->viewers, "sync_baselines_total", "3") - start;
+    drill_run(drill, 3);
+    assert_true(mirror_is_behind(mirror));
+    drill->viewers->skips_truth = false;
+    drill_run(drill, 1);
+    assert_false(mirror_is_behind(mirror));
+    double count = viewers_counter(drill->viewers, "sync_baselines_total", "3") - start;
+    assert_true(first_count < count * 0.3);
+    drill_run(drill, 5);
+    drill_destroy(drill);
+}
+
 static void overload_halves_the_frames_of_a_crowd(void **state)
 {
     (void)state;
@@ -215,6 +240,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_client_catches_up_when_its_budget_is_enough),
         cmocka_unit_test(in_a_melee_each_gets_every_hit_that_it_dealt_or_took),
         cmocka_unit_test(overload_thins_far_movement_and_spares_the_near),
+        cmocka_unit_test(a_large_world_leaves_an_overload_in_steps),
         cmocka_unit_test(overload_halves_the_frames_of_a_crowd),
         cmocka_unit_test(a_spectator_learns_a_large_scene_at_a_pace),
     };
