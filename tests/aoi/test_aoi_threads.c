@@ -9,14 +9,16 @@
 #define TICK_COUNT 5
 #define READER_COUNT 3
 
-/* The first four make grid choose each scan that it shares with workers. The last has more blocks
- * in one view than a batch holds. */
+/* The first four make grid choose each scan that it shares with workers. The next has more blocks
+ * in one view than a batch holds. In the last two, the long steps fit grid's list, and don't. */
 static const struct walkers_plan plans[] = {
     {.count = 2200, .one_moves_in = 1, .one_watches_in = 1},
     {.count = 4000, .one_moves_in = 1, .one_watches_in = 4},
     {.count = 4000, .one_moves_in = 6, .one_watches_in = 1},
     {.count = 1500, .one_moves_in = 1, .one_watches_in = 1, .has_unlike_views = true},
     {.count = 2000, .one_moves_in = 1, .one_watches_in = 40, .is_crowded = true},
+    {.count = 2000, .one_moves_in = 1, .one_watches_in = 4, .one_strides_in = 50},
+    {.count = 2400, .one_moves_in = 1, .one_watches_in = 4, .one_strides_in = 2},
 };
 
 static void any_number_of_threads_gives_the_events_of_brute(void **state)

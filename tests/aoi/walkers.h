@@ -14,6 +14,7 @@ struct walkers_plan {
     size_t count;
     uint32_t expected_count;
     size_t one_moves_in, one_watches_in;
+    size_t one_strides_in; /* walks a wider circle, in long steps; 0 for none */
     size_t request_to_refuse;
 };
 
