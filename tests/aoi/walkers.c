@@ -22,7 +22,8 @@ static struct aoi_vec position_of(const struct walkers *walkers, size_t id)
     float x = rng_between(&rng, 0, side), y = rng_between(&rng, 0, side);
     float angle = 6.2831853f * (float)((walkers->tick + id) % WALKERS_PERIOD) / WALKERS_PERIOD;
     size_t one_strides_in = walkers->plan.one_strides_in;
-    float radius = one_strides_in && id % one_strides_in == 0 ? 1 + (float)id / 100 : 1;
+    float wide_radius = id < walkers->plan.count * 9 / 10 ? 2 : 40;
+    float radius = one_strides_in && id % one_strides_in == 0 ? wide_radius : 1;
     return (struct aoi_vec){x + radius * cosf(angle), y + radius * sinf(angle), 0};
 }
 

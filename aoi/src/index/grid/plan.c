@@ -86,7 +86,7 @@ static float set_apart_jumpers(struct grid *grid, struct aoi_pairs *pairs)
     if (are_all_listed && grid->strider_count == 0)
         return longest;
 
-    if (!grid->striders && space->changed_count >= LISTED_STRIDERS &&
+    if (grid->strider_room == 0 && space->changed_count >= LISTED_STRIDERS &&
         AOI_RESERVE(&space->allocator, grid->striders, LISTED_STRIDERS))
         grid->strider_room = LISTED_STRIDERS;
     const uint32_t *slots = are_all_listed ? grid->striders : space->changed;
