@@ -62,7 +62,7 @@ void process_release_free_memory(void)
 {
 #ifdef __GLIBC__
     static size_t stuck_bytes; /* resident and not in use, just after the last release */
-    const size_t tolerated_bytes = 16 << 20, page_bytes = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t tolerated_bytes = 8 << 20, page_bytes = (size_t)sysconf(_SC_PAGESIZE);
     struct mallinfo2 heap = mallinfo2();
     size_t used_bytes = heap.uordblks + heap.hblkhd;
     size_t idle_bytes = resident_bytes_beyond(used_bytes);
