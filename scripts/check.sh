@@ -88,6 +88,15 @@ check_release() {
     tests/release.sh "$PWD/build" "$release_folder"
 }
 
+# The other checks build with -Werror, and may have a compiler cache. A user has neither, and then
+# the peers are compiled in another way.
+check_plain_build() {
+    rm -rf build/plain
+    unset SIGHTLINE_WERROR CMAKE_C_COMPILER_LAUNCHER CMAKE_CXX_COMPILER_LAUNCHER
+    configure build/plain -DCMAKE_BUILD_TYPE=None
+    compile build/plain aoi_bench_peers
+}
+
 check_debian13() {
     scripts/debian13.sh
 }
@@ -147,13 +156,13 @@ for name in "$@"; do
     if [[ $name == deep ]]; then read -r -a group <<<"$deep"; else group=("$name"); fi
     names+=("${group[@]}")
 done
-choose_steps check "format cycles lint page sanitizers threads fuzz release $deep" debian13 \
-    "${names[@]}"
+choose_steps check "format cycles lint plain_build page sanitizers threads fuzz release $deep" \
+    debian13 "${names[@]}"
 
 results=$(mktemp -d)
 trap clean_up EXIT
 for step in "${steps[@]}"; do
-    [[ $step =~ ^(format|cycles|sanitizers|threads|fuzz|debian13)$ ]] || build_strictly
+    [[ $step =~ ^(format|cycles|plain_build|sanitizers|threads|fuzz|debian13)$ ]] || build_strictly
     if [[ $step == lint ]]; then start_lint; else try_check "$step"; fi
 done
 [[ -z ${lint_pid:-} ]] || finish_lint
