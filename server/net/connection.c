@@ -19,7 +19,8 @@
 enum {
     READ_BYTES = 16 << 10,
     MAX_DISCARDED_BYTES = 256 << 10,
-    DRAIN_POLL_US = 10000
+    DRAIN_POLL_US = 10000,
+    POSTED_POLL_US = 10000,
 };
 
 struct connection {
@@ -33,6 +34,7 @@ struct connection {
     uint64_t written_bytes, discarded_bytes;
     struct send_stream posted;
     bool input_ended, output_failed, stalled;
+    bool awaits_write_thread; /* it was closed while that had bytes of ours */
     void (*changed)(void *);
     void *context;
     const struct stream_codec *codec;
@@ -60,6 +62,8 @@ static void drop_backlog(struct connection *connection)
 
 static void release(struct connection *connection)
 {
+    if (connection->pool->send_thread)
+        send_thread_finish(connection->pool->send_thread, &connection->posted);
     DL_DELETE(connection->pool->lingering, connection);
     connection->pool->lingering_count--;
     drop_backlog(connection);
@@ -79,7 +83,7 @@ static void settle(struct connection *connection)
     if (!connection->linger_timeout) {
         if (connection->changed)
             connection->changed(connection->context);
-    } else if (backlog_bytes(connection) == 0) {
+    } else if (backlog_bytes(connection) == 0 && !connection->awaits_write_thread) {
         if (connection->input_ended)
             release(connection);
         else
@@ -322,11 +326,28 @@ void connection_on_change(struct connection *connection, void (*changed)(void *)
     connection->context = context;
 }
 
-static void on_linger_timeout(evutil_socket_t socket, short what, void *connection)
+/* The time to linger starts once the write thread has let go. To wait for that here would hold up a
+ * tick for everyone else's sends. */
+static void start_linger_timeout(struct connection *connection)
+{
+    const struct send_thread *send_thread = connection->pool->send_thread;
+    connection->awaits_write_thread =
+        send_thread && send_thread_has(send_thread, &connection->posted);
+    struct timeval poll = {.tv_usec = POSTED_POLL_US}, linger = {.tv_sec = LINGER_S};
+    evtimer_add(connection->linger_timeout, connection->awaits_write_thread ? &poll : &linger);
+}
+
+static void on_linger_timeout(evutil_socket_t socket, short what, void *context)
 {
     (void)socket;
     (void)what;
-    release(connection);
+    struct connection *connection = context;
+    if (connection->awaits_write_thread) {
+        start_linger_timeout(connection);
+        settle(connection);
+    } else {
+        release(connection);
+    }
 }
 
 /* Closing a socket with unread input resets it, and the peer may never read why it was dropped.
@@ -334,14 +355,12 @@ static void on_linger_timeout(evutil_socket_t socket, short what, void *connecti
 void connection_close(struct connection *connection)
 {
     struct connection_pool *pool = connection->pool;
-    if (pool->send_thread)
-        send_thread_finish(pool->send_thread, &connection->posted);
     if (connection->codec)
         connection->codec->finish(connection->codec_state);
     connection_take_input(connection, arrlenu(connection->input));
     arrfree(connection->input);
     connection->linger_timeout = evtimer_new(pool->events, on_linger_timeout, connection);
-    evtimer_add(connection->linger_timeout, &(struct timeval){.tv_sec = LINGER_S});
+    start_linger_timeout(connection);
     DL_APPEND(pool->lingering, connection);
     pool->lingering_count++;
 

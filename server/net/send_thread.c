@@ -177,6 +177,11 @@ void send_thread_start_batch(struct send_thread *sender)
     sem_post(&sender->started);
 }
 
+bool send_thread_has(const struct send_thread *sender, const struct send_stream *stream)
+{
+    return send_batch_has(&sender->batch, stream);
+}
+
 void send_thread_finish(struct send_thread *sender, const struct send_stream *stream)
 {
     if (!send_batch_has(&sender->batch, stream))
@@ -219,6 +224,7 @@ struct send_thread *send_thread_create(struct event_base *events, uint32_t threa
 
 void send_thread_destroy(struct send_thread *sender)
 {
+    send_thread_start_batch(sender);
     await_batch(sender);
     sender->is_stopping = true;
     sem_post(&sender->started);

@@ -12,6 +12,8 @@ struct send_thread;
  * event loop's thread. NULL when the system has no thread or descriptor to spare. */
 struct send_thread *send_thread_create(struct event_base *events, uint32_t thread_count,
                                        send_unsent_fn on_unsent);
+
+/* First sends what it has. */
 void send_thread_destroy(struct send_thread *sender);
 
 /* Ends the batch under way, if there is one. Call it before adding to the next, and then start
@@ -32,6 +34,8 @@ bool send_thread_follow(struct send_thread *sender, struct send_stream *stream,
 
 /* A small batch is sent at once, on this thread. */
 void send_thread_start_batch(struct send_thread *sender);
+
+bool send_thread_has(const struct send_thread *sender, const struct send_stream *stream);
 
 /* Returns once the stream is in no batch, starting one if need be. */
 void send_thread_finish(struct send_thread *sender, const struct send_stream *stream);

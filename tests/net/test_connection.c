@@ -1,5 +1,7 @@
 #include "testing.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -119,6 +121,13 @@ static void a_failed_write_ends_the_stream(void **state)
     close(sockets[1]);
 }
 
+/* Of the stream that a closed connection writes to this peer. */
+static void await_end(struct pair *pair, int peer)
+{
+    while (poll(&(struct pollfd){peer, POLLRDHUP, 0}, 1, 0) == 0)
+        event_base_loop(pair->pool.events, EVLOOP_ONCE);
+}
+
 /* The first connection's socket takes only part of what is posted, and more follows at once. */
 static void posted_bytes_keep_their_order_on_the_write_thread(void **state)
 {
@@ -146,14 +155,15 @@ static void posted_bytes_keep_their_order_on_the_write_thread(void **state)
 
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         connection_close(others[i]);
+        await_end(pair, peers[i]);
         assert_int_equal(read(peers[i], received, 2), 1);
         assert_int_equal(received[0], sent[i]);
         close(peers[i]);
     }
     for (size_t total = 0; total < LARGE_BYTES; turn(pair)) {
         ssize_t size = read(pair->peer, received + total, LARGE_BYTES - total);
-        assert_true(size > 0);
-        total += (size_t)size;
+        assert_true(size > 0 || errno == EAGAIN);
+        total += size > 0 ? (size_t)size : 0;
     }
     assert_memory_equal(sent, received, LARGE_BYTES);
 }
@@ -194,6 +204,7 @@ static void rounds_that_overtake_the_write_thread_lose_nothing(void **state)
 
     for (size_t i = 0; i < COUNT; i++) {
         uint8_t received[UINT8_MAX];
+        await_end(pair, peers[i]);
         assert_int_equal(read(peers[i], received, sizeof received), counts[i]);
         for (size_t at = 0; at < counts[i]; at++)
             assert_int_equal(received[at], at);
@@ -214,7 +225,9 @@ static void write_thread_takes_no_signal(void **state)
     }
     for (size_t i = 0; i < COUNT_OF(others); i++)
         connection_close(others[i]);
-    assert_true(connection_pool_write_thread_ns(&pair->pool) > 0);
+    connection_pool_dispatch(&pair->pool);
+    while (connection_pool_write_thread_ns(&pair->pool) == 0)
+        event_base_loop(pair->pool.events, EVLOOP_ONCE);
 
     sigset_t wanted;
     sigemptyset(&wanted);

@@ -6,5 +6,7 @@ enum {
     LINGER_S = 2,                 /* for a closed connection's last bytes to be read */
     MAX_LINGERING = 1024,
     MIN_WRITES_FOR_THREAD = 500, /* fewer are not worth waking it for */
-    MAX_POSTED_BYTES = 8 << 20,  /* in one batch; the rest is written directly */
+
+    /* In one batch. Past this, a write goes directly, unless its socket is in the batch already. */
+    MAX_POSTED_BYTES = 16 << 20,
 };
