@@ -48,6 +48,6 @@ void tick_timer_report(const struct tick_timer *timer, struct counter **counters
 {
     counter_add(counters, "tick_overruns_total", "Ticks that ended after the next was due.",
                 (double)timer->overrun_count);
-    counter_add(counters, "overloaded", "1 while far movement is thinned after a late tick.",
+    counter_add(counters, "overloaded", "1 for a second after a late tick.",
                 timer->overloaded_ticks_left > 0);
 }

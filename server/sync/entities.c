@@ -159,6 +159,9 @@ static uint32_t check_tracks(struct entities *entities, const struct entity_stat
     }
     if (!is_at_rest)
         return count_safe_ticks(entities, entity, query) + 1;
+
+    /* Without the slack, a far baseline may be wrong. Recovery looks at all that have a visit
+     * ahead. */
     return is_thinned(entities, state->slot) && !entity->tracks_agree ? UINT8_MAX : 0;
 }
 
@@ -285,7 +288,7 @@ static void recover_some(struct entities *entities)
     size_t step = larger(count / MOST_RECOVERY_TICKS + 1, LEAST_RECOVERED_SLOTS);
     size_t end = smaller(first + step, count);
     for (size_t slot = first; slot < end; slot++)
-        entities->ticks_to_visit[slot] = entities->ticks_to_visit[slot] != 0;
+        entities->ticks_to_visit[slot] = entities->ticks_to_visit[slot] ? 1 : 0; /* now, or never */
     entities->first_thinned_slot = (uint32_t)end;
     entities->overloaded = end < count;
 }

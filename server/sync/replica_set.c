@@ -279,7 +279,8 @@ ALWAYS_INLINE void diff_replica(struct diffing *job, uint32_t place)
  * that left in this very tick can be back only in a new slot. */
 ALWAYS_INLINE bool may_be_back(const struct diffing *job, uint32_t slot)
 {
-    return job->has_earlier_leaves || job->flags[slot] & FLAG_UNUSUAL;
+    return job->has_earlier_leaves || (job->flags[slot] & FLAG_UNUSUAL &&
+                                       entities_at(job->entities, slot)->born_tick == job->tick);
 }
 
 /* An entity that comes back before its leave was sent keeps its place, so the two cancel. */
@@ -325,6 +326,13 @@ static void gather_plain(const struct replica_set *set, const struct entities *e
     diff->plain_bits = bits;
 }
 
+/* Only a spectator gets all names. Its overview keys lack the bit that would show what is unusual.
+ */
+static bool may_have_plain(const struct replica_set *set)
+{
+    return set->gets_baselines && !set->gets_all_names;
+}
+
 void replica_set_diff(struct replica_set *set, struct level_changes changes, size_t most_resumed,
                       const struct entities *entities, struct client_diff *diff)
 {
@@ -337,8 +345,7 @@ void replica_set_diff(struct replica_set *set, struct level_changes changes, siz
     if (set->pending_count > most_resumed)
         backlog_sift(set, most_resumed, entities, diff);
     else
-        dirty_filter_scan(&diff->filter, set->keys, set->count,
-                          set->gets_baselines && !set->gets_all_names, &diff->plain,
+        dirty_filter_scan(&diff->filter, set->keys, set->count, may_have_plain(set), &diff->plain,
                           &diff->flagged);
     for (size_t i = 0; i < smaller(diff->plain.count, MOST_PREFETCHED); i++)
         __builtin_prefetch(track_of_key(entities, set->keys[diff->plain.places[i]]));
@@ -402,6 +409,7 @@ void replica_set_list_plain(const struct replica_set *set, const struct entities
         to->section = SECTION_STATE;
     }
     diff->plain.places[0] = NO_PLACE;
+    diff->plain_bits = 0;
 }
 
 /* ---- After the frame ---- */
