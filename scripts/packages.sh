@@ -8,6 +8,7 @@ program_packages=(
     libutf8proc-dev libwslay-dev libxxhash-dev libzstd-dev uthash-dev zlib1g-dev
 )
 peer_packages=(libboost-dev libnanoflann-dev)
+bench_packages=(git jq postgresql-client python3 python3-protobuf protobuf-compiler)
 page_packages=(nodejs npm)
 check_packages=(
     clang clang-format clang-tidy libclang-rt-dev shellcheck git curl jq sqlite3 postgresql-client
