@@ -1,5 +1,9 @@
 #include "backlog.h"
 
+#include <assert.h>
+
+#include <sim/lifecycle.h>
+
 #include "byte_marks.h"
 #include "replica_key.h"
 
@@ -30,6 +34,17 @@ struct cutoff {
     int16_t urgency;
     size_t count;
 };
+
+/* A crowd's sets don't fit the cache. Each is asked for a word of replicas at a time, during the
+ * work on the set before. */
+ALWAYS_INLINE void prefetch_word(const struct replica_set *set, size_t first)
+{
+    if (!set || !set->pending || first + WORD_BITS > set->capacity)
+        return;
+    prefetch_bytes(set->keys + first, WORD_BITS * sizeof *set->keys);
+    prefetch_bytes(set->waits + first, WORD_BITS * sizeof *set->waits);
+    prefetch_bytes(set->pending + first, WORD_BITS * sizeof *set->pending);
+}
 
 /* Also notes in each key which of its details have gone stale. */
 ALWAYS_INLINE void match_flags(uint32_t *restrict keys, const uint16_t *restrict flags,
@@ -115,16 +130,18 @@ static void line_up(struct replica_set *set, const struct entities *entities,
     }
 }
 
+static_assert(MAX_ENTITIES * 2 / WORD_BITS < UINT16_MAX, "a column's count fits");
+
 static size_t count_above(const uint16_t *urgencies, size_t count, int16_t urgency)
 {
-    size_t total = 0;
-    for (const uint16_t *at = urgencies; at < urgencies + count; at += WORD_BITS) {
-        int16_t in_word = 0;
+    uint16_t columns[WORD_BITS] = {0};
+    for (const uint16_t *at = urgencies; at < urgencies + count; at += WORD_BITS)
 #pragma GCC unroll 8
         for (size_t i = 0; i < WORD_BITS; i++)
-            in_word = (int16_t)(in_word + ((int16_t)at[i] > urgency));
-        total += (size_t)in_word;
-    }
+            columns[i] = (uint16_t)(columns[i] + ((int16_t)at[i] > urgency));
+    uint32_t total = 0;
+    for (size_t i = 0; i < WORD_BITS; i++)
+        total += columns[i];
     return total;
 }
 
@@ -199,6 +216,7 @@ void backlog_sift(struct replica_set *set, size_t most_resumed, const struct ent
     uint32_t *flagged = diff->flagged.places;
     struct level_change *heard = diff->heard;
     for (size_t first = 0; first < set->told_count; first += WORD_BITS) {
+        prefetch_word(diff->next_set, first);
         const uint8_t *matches = rows.matches + first, *news = rows.news + first;
         uint64_t events = bytes_marked(news, NEWS_EVENT);
         uint64_t waiting = bytes_marked(matches, KEY_PENDING) & ~events &

@@ -137,8 +137,7 @@ static void begin_worker_tick(struct worker *worker)
 }
 
 /* In steps, since each part of a client says where the next is. */
-static void prefetch_clients(const struct worker *worker, struct sync_client *const *next,
-                             size_t count)
+static void prefetch_clients(struct worker *worker, struct sync_client *const *next, size_t count)
 {
     const struct sync *sync = worker->sync;
     if (count > 3)

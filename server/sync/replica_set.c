@@ -154,8 +154,9 @@ ALWAYS_INLINE void plan_record(const struct diffing *job, struct record *record,
 /* What a change doesn't need is swapped for the flags again, since a branch would be a coin toss.
  */
 void replica_set_prefetch(const struct replica_set *set, struct level_changes changes,
-                          const struct entities *entities, const struct client_diff *diff)
+                          const struct entities *entities, struct client_diff *diff)
 {
+    diff->next_set = set;
     for (size_t i = 0; i < changes.count && i < MOST_PREFETCHED; i++) {
         struct level_change change = changes.items[i];
         const struct replicated_entity *entity = entities_at(entities, change.slot);
@@ -383,6 +384,7 @@ void replica_set_diff(struct replica_set *set, struct level_changes changes, siz
     }
     dirty_filter_unmark_events(&diff->filter, changes);
     gather_plain(set, entities, diff);
+    diff->next_set = NULL;
     set->seen_count -= job.left_count;
     diff->record_count = (size_t)(job.next_record - diff->records);
     diff->heard_count = (size_t)(job.next_heard - diff->heard);

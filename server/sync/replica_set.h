@@ -8,7 +8,7 @@ void client_diff_free(struct client_diff *diff);
 
 /* Asks for the memory that a player's diff and records will soon need. */
 void replica_set_prefetch(const struct replica_set *set, struct level_changes changes,
-                          const struct entities *entities, const struct client_diff *diff);
+                          const struct entities *entities, struct client_diff *diff);
 
 /* Takes in the tick, and lists the records that are due. Of several changes of one slot's level,
  * the last counts. Of the pending replicas that only wait their turn, `most_resumed` are listed. */

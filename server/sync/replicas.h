@@ -54,6 +54,8 @@ struct client_diff {
     size_t waiting_count;
     size_t newly_pending_count; /* of those, how many were up to date until this tick */
 
+    const struct replica_set
+        *next_set; /* the one that will be diffed after this; NULL if unknown */
     struct dirty_filter filter;
     struct place_list flagged;
     struct backlog_rows { /* by place */
