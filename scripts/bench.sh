@@ -46,6 +46,8 @@ bench_capacity() {
     measure crowd client_sim capacity --bots 1000 --behaviour crowd --seconds 10
     measure brawl client_sim capacity --bots 1000 --behaviour brawl --seconds 10
     measure five-runs client_sim capacity --bots 5000,5000,5000,5000,5000 --seconds 10
+    measure five-at-top client_sim capacity --bots 10000,10000,10000,10000,10000 \
+        --monsters 100000 --seconds 10
 }
 
 # compare NAME "SERVER..." CAPACITY_FLAG...
