@@ -2,7 +2,7 @@
 #pragma once
 
 #include "aoi_events.h"
-#include "entities.h"
+#include "record.h"
 
 enum {
     KEY_TRACKS = FLAG_ANY_TRACK,
@@ -32,6 +32,19 @@ struct pending_replica {
     uint8_t owed_groups;
 };
 
+static inline uint32_t make_key(const struct record *record, uint32_t told_level, uint32_t owed)
+{
+    static const uint8_t level_bits[] = {
+        [LEVEL_UNSEEN] = KEY_IN_VIEW,
+        [LEVEL_NEAR] = KEY_IN_VIEW | FLAG_TRACK,
+        [LEVEL_MIDDLE] = KEY_IN_VIEW | FLAG_TRACK << 1,
+        [LEVEL_FAR] = KEY_IN_VIEW | FLAG_TRACK << 2,
+        [LEVEL_OVERVIEW] = FLAG_TRACK << 2,
+    };
+    return record->slot << KEY_SLOT_SHIFT | level_bits[told_level] | (~owed & DETAIL_PARTS) |
+           (record->is_own ? KEY_OWN : 0);
+}
+
 static inline uint8_t told_level_of(uint32_t key)
 {
     static const uint8_t levels[KEY_TRACKS + 1] = {
@@ -43,6 +56,20 @@ static inline uint8_t told_level_of(uint32_t key)
 ALWAYS_INLINE const struct track *track_of_key(const struct entities *entities, uint32_t key)
 {
     return &entities_at(entities, key >> KEY_SLOT_SHIFT)->tracks[(key & KEY_TRACKS) / 2];
+}
+
+/* Call it while the record still has its slot. */
+ALWAYS_INLINE void load_identity(struct record *record, const struct entities *entities)
+{
+    if (record->id)
+        return;
+    const struct entity_summary *summary = &entities->summaries[record->slot];
+    uint32_t track = track_of_level(record->told_level);
+    record->id = summary->id;
+    record->fingerprint = summary->fingerprints[track];
+    if (record->owed & PART_CORRECTION)
+        record->fingerprint =
+            motion_fingerprint(&entities_at(entities, record->slot)->tracks[track].previous);
 }
 
 /* Adds a subject to a list of those that the client hears, if it has messages. */
