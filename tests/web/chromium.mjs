@@ -121,15 +121,20 @@ function hasColour(name) {
 
 export const showsColour = (page, name) => page.evaluate(hasColour, name);
 
+const TOUCH_STEP_S = 1 / 60;
+
 /**
  * Puts fingers down, moves them, and returns a function that lifts them.
- * Each step is a list of every finger's [x, y].
+ * Each step is a list of every finger's [x, y]. The events carry their own times, so the browser
+ * reads the same speed from them however busy the machine is.
  */
 export async function touch(page, ...steps) {
     const session = await page.context().newCDPSession(page);
+    let timeS = Date.now() / 1000 - (steps.length + 1) * TOUCH_STEP_S;
     const send = (type, fingers) =>
         session.send('Input.dispatchTouchEvent', {
             type,
+            timestamp: (timeS += TOUCH_STEP_S),
             touchPoints: fingers.map(([x, y], id) => ({ x, y, id })),
         });
     for (const [place, fingers] of steps.entries())
@@ -141,6 +146,13 @@ export async function pinchOpen(page) {
     const [x, y] = await pixelAt(page, 0, 0);
     const apart = (pixels) => [-pixels, pixels].map((shift) => [x + shift, y + 60]);
     const lift = await touch(page, apart(30), apart(45), apart(60));
+    await lift();
+}
+
+/** A drag whose finger is still moving fast when it lifts. */
+export async function flick(page) {
+    const [x, y] = await pixelAt(page, 0, 0);
+    const lift = await touch(page, ...[-100, -50, 0, 50, 100].map((shift) => [[x + shift, y]]));
     await lift();
 }
 

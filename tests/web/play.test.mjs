@@ -5,6 +5,7 @@ import { after, before, describe, test } from 'node:test';
 import { Scope, SocialIntentAction, SocialNoticeEvent } from '../../clients/js/src/index.js';
 import {
     drawnOn,
+    flick,
     launchChromium,
     PHONE,
     pinchOpen,
@@ -199,10 +200,18 @@ async function isPlayedByTouch({ server, page }) {
     await lift();
 }
 
+async function takesATapAfterAFlick({ page }) {
+    const { ringPixels } = await drawnOn(page);
+    await flick(page);
+    await page.tap('#zoom-out');
+    await until(async () => (await drawnOn(page)).ringPixels < 0.8 * ringPixels);
+}
+
 for (const [how, screen] of Object.entries({ upright: PHONE, sideways: SIDEWAYS_PHONE })) {
     const cases = {
         'names, health bars, hints and controls suit it': isLegible,
         'fingers target, clear the target, zoom and steer': isPlayedByTouch,
+        'a button takes the first tap after a quick drag': takesATapAfterAFlick,
     };
     describeVisit(`on a phone held ${how}`, screen, cases, wideWorld);
 }

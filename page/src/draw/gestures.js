@@ -59,6 +59,9 @@ export function listenToGestures(node, input) {
         if (press && !press.isDrag && event.type === 'pointerup') input.onTap(press.from);
         endPress();
     };
+    // Even with touch-action: none, Chromium takes a quick drag for a fling, and spends the next
+    // tap on stopping it. A button would miss that tap.
+    node.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false });
     node.onpointerleave = () => input.onHover(undefined);
     node.onwheel = (event) => {
         event.preventDefault();
