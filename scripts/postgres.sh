@@ -30,10 +30,11 @@ create_postgres() {
         --encoding UTF8 --locale C --no-sync >/dev/null
 }
 
+# $postgres_options may hold more settings, such as "-c fsync=off".
 start_postgres() {
+    local options="-c listen_addresses= -c unix_socket_directories=$postgres_folder -c jit=off"
     [[ -d $postgres_folder/data ]] || create_postgres
-    run_postgres_program pg_ctl start --silent --log log \
-        --options "-c listen_addresses= -c unix_socket_directories=$postgres_folder -c jit=off"
+    run_postgres_program pg_ctl start --silent --log log --options "$options ${postgres_options:-}"
 }
 
 # Stops it as a crash would, with no checkpoint.

@@ -2,6 +2,7 @@
 
 #include <event2/buffer.h>
 
+#include <cluster/cluster.h>
 #include <common/array.h>
 #include <common/clock.h>
 
@@ -45,6 +46,8 @@ static void on_poll(evutil_socket_t unused, short what, void *context)
     struct failure failure;
     bool is_healthy = store_is_healthy(admin->options.store, &failure);
     uint64_t saved_serial = store_sanctions_saved_through(admin->options.store);
+    if (admin->options.cluster)
+        cluster_repeat_saved_sanctions(admin->options.cluster);
     size_t kept = 0;
     for (size_t i = 0; i < arrlenu(admin->held); i++) {
         struct held_reply reply = admin->held[i];

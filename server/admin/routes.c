@@ -63,14 +63,25 @@ static void log_action(const char *done, const struct arguments *arguments)
              arguments->reason[0] ? ": " : "", arguments->reason);
 }
 
+static void tell_other_nodes(struct cluster *cluster, Sl__ClusterEvent__Moderation__Action action,
+                             const struct arguments *arguments, int64_t until_unix_s,
+                             uint64_t sanction_serial)
+{
+    Sl__ClusterEvent__Moderation order = SL__CLUSTER_EVENT__MODERATION__INIT;
+    order.action = action;
+    order.name = (char *)arguments->name;
+    order.until_unix_s = until_unix_s;
+    order.note = (char *)arguments->reason;
+    cluster_share_moderation(cluster, &order, sanction_serial);
+}
+
 static void kick(struct admin *admin, struct evhttp_request *request,
                  const struct arguments *arguments)
 {
     bool was_here = moderation_kick(admin->options.sessions, arguments->name, reason_of(arguments));
     if (!was_here && admin->options.cluster) {
-        cluster_share_moderation(admin->options.cluster,
-                                 SL__CLUSTER_EVENT__MODERATION__ACTION__KICK, arguments->name, 0,
-                                 arguments->reason);
+        tell_other_nodes(admin->options.cluster, SL__CLUSTER_EVENT__MODERATION__ACTION__KICK,
+                         arguments, 0, 0);
     } else if (!was_here) {
         reply_error(request, STATUS_NOT_FOUND, "no player of that name is connected");
         return;
@@ -99,11 +110,10 @@ static void set_sanction(struct admin *admin, struct evhttp_request *request,
         connected_count =
             moderation_ban(options->sessions, arguments->name, until_unix_s, reason_of(arguments));
     if (options->cluster && (sanction == SANCTION_MUTE || until_unix_s))
-        cluster_share_moderation(options->cluster,
-                                 sanction == SANCTION_MUTE
-                                     ? SL__CLUSTER_EVENT__MODERATION__ACTION__MUTE
-                                     : SL__CLUSTER_EVENT__MODERATION__ACTION__BAN,
-                                 arguments->name, until_unix_s, arguments->reason);
+        tell_other_nodes(options->cluster,
+                         sanction == SANCTION_MUTE ? SL__CLUSTER_EVENT__MODERATION__ACTION__MUTE
+                                                   : SL__CLUSTER_EVENT__MODERATION__ACTION__BAN,
+                         arguments, until_unix_s, serial);
 
     json_t *body = json_pack("{ss}", "name", arguments->name);
     if (until_unix_s) {

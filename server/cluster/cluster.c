@@ -10,6 +10,7 @@
 
 #include "hand_offs.h"
 #include "members.h"
+#include "moderation_relay.h"
 #include "relay.h"
 
 /* A drained node stays until the others have noticed, and then this long, to send on those who were
@@ -91,8 +92,9 @@ static bool start_threads(struct cluster *cluster, const char *subject, struct f
     const struct cluster_options *options = &cluster->options;
     /* Before the scripts are compared, so that no reload can slip between the two. */
     struct sql *sql = postgres_open_as_node(options->postgres_url, cluster->node_id, failure);
+    const Sl__Guilds *guilds = store_guilds(cluster->parts.store);
     cluster->event_log =
-        sql ? event_log_start(sql, store_guilds(cluster->parts.store), failure) : NULL;
+        sql ? event_log_start(sql, guilds, &cluster->last_event_id, failure) : NULL;
     if (!cluster->event_log)
         return false;
     const struct node_entry entry = {
@@ -122,6 +124,7 @@ bool cluster_join(struct cluster *cluster, const struct cluster_parts *parts,
 
 void cluster_close(struct cluster *cluster)
 {
+    moderation_relay_finish(cluster);
     if (cluster->event_log)
         event_log_stop(cluster->event_log);
     if (cluster->lease)
@@ -246,6 +249,7 @@ void cluster_gather_commands(struct cluster *cluster)
         queue_hosting(cluster);
     cluster->world_knows_view = true;
     relay_gather_commands(cluster);
+    moderation_relay_tend(cluster);
     hand_offs_tend_instances(cluster);
     report_to_lease(cluster);
 }
@@ -259,28 +263,6 @@ void cluster_end_tick(struct cluster *cluster, const Sl__Save *save)
 }
 
 /* ---- For an operator ---- */
-
-void cluster_share_order(struct cluster *cluster, const Sl__Order *order)
-{
-    Sl__ClusterEvent event = SL__CLUSTER_EVENT__INIT;
-    event.body_case = SL__CLUSTER_EVENT__BODY_ORDER;
-    event.order = (Sl__Order *)order;
-    relay_share_event(cluster, &event);
-}
-
-void cluster_share_moderation(struct cluster *cluster, Sl__ClusterEvent__Moderation__Action action,
-                              const char *name, int64_t until_unix_s, const char *note)
-{
-    Sl__ClusterEvent__Moderation moderation = SL__CLUSTER_EVENT__MODERATION__INIT;
-    moderation.action = action;
-    moderation.name = (char *)name;
-    moderation.until_unix_s = until_unix_s;
-    moderation.note = (char *)note;
-    Sl__ClusterEvent event = SL__CLUSTER_EVENT__INIT;
-    event.body_case = SL__CLUSTER_EVENT__BODY_MODERATION;
-    event.moderation = &moderation;
-    relay_share_event(cluster, &event);
-}
 
 void cluster_drain(struct cluster *cluster)
 {

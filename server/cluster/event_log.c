@@ -20,11 +20,13 @@ enum {
 
 struct event_log {
     struct worker worker;
+    int64_t node_id;
 
     /* The thread's. */
     struct sql *sql;
     uint8_t *taken; /* framed requests, of which `done_bytes` are done */
     size_t done_bytes;
+    struct group_work attempt; /* at the next request, kept while its outcome is in doubt */
     int64_t last_event_id;
     uint64_t read_at_ns, sweep_at_ns;
     struct log_limit failure_log;
@@ -48,33 +50,44 @@ static void place_instance(struct group_work *work, Sl__InstancePlace *place)
     group_emit(work, THIS_NODE, &answer);
 }
 
-static bool carry_out(struct event_log *log, struct bytes packed, struct failure *failure)
+static bool attempt_request(struct event_log *log, struct bytes packed, struct failure *failure)
 {
     Sl__ClusterRequest *request = sl__cluster_request__unpack(NULL, packed.size, packed.data);
     if (!request)
         abort_out_of_memory();
-    struct group_work work = {.sql = log->sql, .player_name = request->player_name};
+    struct group_work *work = &log->attempt;
+    group_work_clear(work);
+    *work = (struct group_work){.sql = log->sql, .player_name = request->player_name};
     if (request->body_case == SL__CLUSTER_REQUEST__BODY_EVENT)
-        group_emit(&work, EVERY_NODE, request->event);
+        group_emit(work, EVERY_NODE, request->event);
     else if (request->body_case == SL__CLUSTER_REQUEST__BODY_INSTANCE)
-        place_instance(&work, request->instance);
+        place_instance(work, request->instance);
     else if (request->body_case == SL__CLUSTER_REQUEST__BODY_OPEN_INSTANCES)
         instance_table_sweep(log->sql, request->open_instances);
     else
-        group_rules_apply(&work, request->command);
+        group_rules_apply(work, request->command);
     sl__cluster_request__free_unpacked(request, NULL);
+    return group_work_finish(work, failure);
+}
 
-    bool is_done = group_work_finish(&work, failure);
-    if (is_done) {
-        worker_lock(&log->worker);
-        append_bytes(&log->events, work.own_events, arrlenu(work.own_events));
-        log->has_written |= work.has_written_event;
-        log->is_wanted |= work.has_written_event;
-        log->status.waiting_count--;
-        worker_unlock(&log->worker);
-    }
-    arrfree(work.own_events);
-    return is_done;
+static bool carry_out(struct event_log *log, struct bytes packed, struct failure *failure)
+{
+    struct group_work *work = &log->attempt;
+    /* One that writes no event changes nothing when it is done twice. */
+    bool was_committed = false;
+    if (work->first_event && !group_work_find_out(work, &was_committed, failure))
+        return false;
+    if (!was_committed && !attempt_request(log, packed, failure))
+        return false;
+
+    worker_lock(&log->worker);
+    append_bytes(&log->events, work->own_events, arrlenu(work->own_events));
+    log->has_written |= work->first_event != NULL;
+    log->is_wanted |= work->first_event != NULL;
+    log->status.waiting_count--;
+    worker_unlock(&log->worker);
+    group_work_clear(work);
+    return true;
 }
 
 /* A long queue is done over several rounds, so that events keep coming in. */
@@ -96,7 +109,11 @@ static void keep_event(void *context, const struct sql_value *row)
 {
     struct event_log *log = context;
     log->last_event_id = row[0].integer;
+    Sl__ClusterEvent heading = SL__CLUSTER_EVENT__INIT;
+    heading.body_case = SL__CLUSTER_EVENT__BODY_NEXT_ID;
+    heading.next_id = log->last_event_id;
     worker_lock(&log->worker);
+    frame_append(&log->events, &heading.base);
     append_bytes(&log->events, row[1].blob.data, row[1].blob.size);
     worker_unlock(&log->worker);
 }
@@ -164,7 +181,7 @@ static void *run_rounds(void *argument)
 
 /* ---- The tick thread ---- */
 
-struct event_log *event_log_start(struct sql *sql, const Sl__Guilds *guilds,
+struct event_log *event_log_start(struct sql *sql, const Sl__Guilds *guilds, int64_t *last_event_id,
                                   struct failure *failure)
 {
     static const struct sql_statement LAST_ID = {.text = "SELECT max(id) FROM events"};
@@ -175,14 +192,15 @@ struct event_log *event_log_start(struct sql *sql, const Sl__Guilds *guilds,
     /* A lone server or an import may have made them. */
     for (size_t i = 0; i < guilds->n_guilds; i++)
         group_rules_note_guild(sql, guilds->guilds[i]->name);
-    int64_t last_event_id = sql_ask_integer(sql, LAST_ID);
+    *last_event_id = sql_ask_integer(sql, LAST_ID);
     if (!sql_commit(sql, failure)) {
         sql_close(sql);
         return NULL;
     }
     struct event_log *log = allocate_zeroed(1, sizeof *log);
     log->sql = sql;
-    log->last_event_id = last_event_id;
+    log->node_id = sql->node_id;
+    log->last_event_id = *last_event_id;
     worker_start(&log->worker, run_rounds, log);
     return log;
 }
@@ -194,6 +212,7 @@ void event_log_stop(struct event_log *log)
     worker_unlock_and_notify(&log->worker);
     worker_join(&log->worker);
     sql_close(log->sql);
+    group_work_clear(&log->attempt);
     arrfree(log->taken);
     arrfree(log->requests);
     arrfree(log->events);
@@ -206,6 +225,15 @@ void event_log_request(struct event_log *log, const Sl__ClusterRequest *request)
     frame_append(&log->requests, &request->base);
     log->status.waiting_count++;
     worker_unlock_and_notify(&log->worker);
+}
+
+void event_log_share(struct event_log *log, Sl__ClusterEvent *event)
+{
+    event->done_by_node_id = log->node_id;
+    Sl__ClusterRequest request = SL__CLUSTER_REQUEST__INIT;
+    request.body_case = SL__CLUSTER_REQUEST__BODY_EVENT;
+    request.event = event;
+    event_log_request(log, &request);
 }
 
 bool event_log_is_backed_up(struct event_log *log)

@@ -1,5 +1,7 @@
 #include "group_events.h"
 
+#include <sodium.h>
+
 #include <common/array.h>
 #include <proto/framing.h>
 
@@ -18,19 +20,43 @@ bool group_work_finish(struct group_work *work, struct failure *failure)
     return work->has_turn ? sql_commit(work->sql, failure) : sql_finish(work->sql, failure);
 }
 
+bool group_work_find_out(const struct group_work *work, bool *was_committed,
+                         struct failure *failure)
+{
+    static const char FIND[] = "SELECT count(*) FROM events WHERE body = $1";
+    struct sql_value body = sql_blob(work->first_event, arrlenu(work->first_event));
+    struct group_work inquiry = {.sql = work->sql};
+    /* The turn comes only when the transaction in doubt has ended, one way or the other. */
+    group_work_take_turn(&inquiry);
+    *was_committed =
+        sql_ask_integer(work->sql, (struct sql_statement){.text = FIND, SQL_VALUES(body)}) > 0;
+    return group_work_finish(&inquiry, failure);
+}
+
+void group_work_clear(struct group_work *work)
+{
+    arrfree(work->own_events);
+    arrfree(work->first_event);
+}
+
 void group_emit(struct group_work *work, enum audience_nodes nodes, const Sl__ClusterEvent *event)
 {
     if (nodes == THIS_NODE) {
         frame_append(&work->own_events, &event->base);
         return;
     }
+    Sl__ClusterEvent marked = *event;
+    if (!work->first_event)
+        randombytes_buf(&marked.request_id, sizeof marked.request_id);
     uint8_t *body = NULL;
-    frame_append(&body, &event->base);
+    frame_append(&body, &marked.base);
     group_work_take_turn(work);
     sql_send(work->sql, &(struct sql_statement){.text = "INSERT INTO events (body) VALUES ($1)",
                                                 SQL_VALUES(sql_blob(body, arrlenu(body)))});
-    arrfree(body);
-    work->has_written_event = true;
+    if (work->first_event)
+        arrfree(body);
+    else
+        work->first_event = body;
 }
 
 static void read_membership(void *context, const struct sql_value *row)

@@ -10,8 +10,8 @@ struct group_work {
     struct sql *sql;
     const char *player_name; /* as in the request */
     uint8_t *own_events;     /* framed, for this node alone; they count only if it commits */
+    uint8_t *first_event;    /* as it was written to the table, or NULL if none was */
     bool has_turn;
-    bool has_written_event;
 };
 
 /* Begins a transaction, and waits until no other node is changing a group or writing an event. So
@@ -20,6 +20,12 @@ void group_work_take_turn(struct group_work *work);
 
 /* Ends the batch, and commits if it took a turn. */
 bool group_work_finish(struct group_work *work, struct failure *failure);
+
+/* After a finish that failed, of work that wrote an event: whether it was committed even so. */
+bool group_work_find_out(const struct group_work *work, bool *was_committed,
+                         struct failure *failure);
+
+void group_work_clear(struct group_work *work);
 
 enum audience_nodes {
     THIS_NODE,

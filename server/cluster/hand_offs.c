@@ -164,6 +164,7 @@ void hand_offs_free(struct cluster *cluster)
 void hand_off_from_world(struct cluster *cluster, const Sl__PlayerRecord *record)
 {
     struct redirect redirect = {0};
+    record->carried->last_event_id = cluster->last_event_id;
     if (is_travelling(record) && instanced_plan_of(cluster, record)) {
         add_visitor(cluster, record);
     } else {

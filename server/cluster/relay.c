@@ -2,13 +2,14 @@
 
 #include <xxhash.h>
 
+#include <cluster/cluster.h>
 #include <common/array.h>
-#include <session/moderation.h>
 #include <world/view.h>
 
 #include "group_events.h"
 #include "hand_offs.h"
 #include "members.h"
+#include "moderation_relay.h"
 
 static void deliver(const struct cluster *cluster, Sl__Delivery *delivery)
 {
@@ -75,17 +76,6 @@ static void apply_groups(struct cluster *cluster, const Sl__ClusterEvent__Groups
     queue_command(cluster, &command);
 }
 
-static void apply_moderation(struct sessions *sessions, const Sl__ClusterEvent__Moderation *order)
-{
-    const char *note = *order->note ? order->note : NULL;
-    if (order->action == SL__CLUSTER_EVENT__MODERATION__ACTION__KICK)
-        moderation_kick(sessions, order->name, note);
-    else if (order->action == SL__CLUSTER_EVENT__MODERATION__ACTION__BAN)
-        moderation_ban(sessions, order->name, order->until_unix_s, note);
-    else
-        moderation_mute(sessions, order->name, order->until_unix_s);
-}
-
 /* The node that sent a reload does it again if another has come between, so that after two at once
  * every node runs the one that was written last. */
 static void apply_order(struct cluster *cluster, const Sl__ClusterEvent *event)
@@ -130,8 +120,10 @@ static void apply_event(struct cluster *cluster, const Sl__ClusterEvent *event)
         apply_order(cluster, event);
         break;
     case SL__CLUSTER_EVENT__BODY_MODERATION:
-        if (event->done_by_node_id != cluster->node_id)
-            apply_moderation(cluster->parts.sessions, event->moderation);
+        moderation_relay_apply(cluster, event);
+        break;
+    case SL__CLUSTER_EVENT__BODY_NEXT_ID:
+        cluster->last_event_id = event->next_id;
         break;
     default:
         break;
@@ -179,16 +171,14 @@ void relay_gather_commands(struct cluster *cluster)
 
 /* ---- Commands going out ---- */
 
-void relay_share_event(struct cluster *cluster, Sl__ClusterEvent *event)
+void cluster_share_order(struct cluster *cluster, const Sl__Order *order)
 {
-    if (event->body_case == SL__CLUSTER_EVENT__BODY_ORDER &&
-        event->order->body_case == SL__ORDER__BODY_RELOAD)
-        note_reload(cluster, event->order->reload);
-    event->done_by_node_id = cluster->node_id;
-    Sl__ClusterRequest request = SL__CLUSTER_REQUEST__INIT;
-    request.body_case = SL__CLUSTER_REQUEST__BODY_EVENT;
-    request.event = event;
-    event_log_request(cluster->event_log, &request);
+    if (order->body_case == SL__ORDER__BODY_RELOAD)
+        note_reload(cluster, order->reload);
+    Sl__ClusterEvent event = SL__CLUSTER_EVENT__INIT;
+    event.body_case = SL__CLUSTER_EVENT__BODY_ORDER;
+    event.order = (Sl__Order *)order;
+    event_log_share(cluster->event_log, &event);
 }
 
 static void ask_database(struct cluster *cluster, const Sl__Command *command)
@@ -227,6 +217,7 @@ static void take_join(struct cluster *cluster, const Sl__Command *command)
     queue_command(cluster, &join);
     ask_database(cluster, &join);
     cluster->arrival_count += record.carried != NULL;
+    moderation_relay_note_arrival(cluster, &record);
 }
 
 /* Sends it to the other nodes that have listeners, and leaves it addressed to all of them. */

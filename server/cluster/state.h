@@ -27,6 +27,12 @@ struct cluster {
     struct hash_map *members;    /* by player id; see members.h */
     struct hash_map *visitors;   /* by player id; see hand_offs.c */
     uint8_t *occupied_scenes;    /* scratch for the lease's report */
+    int64_t last_event_id;       /* that it has acted on */
+
+    /* See moderation_relay.c. */
+    struct hash_map *missed_kicks;              /* by folded name */
+    struct unsaved_sanction *unsaved_sanctions; /* a growable array, oldest first */
+
     uint64_t sweep_at_ns;
     struct arena arena;
     uint64_t scripts_hash;

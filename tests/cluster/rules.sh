@@ -10,7 +10,8 @@ source "$scripts/postgres.sh"
 # shellcheck source=scripts/nats.sh
 source "$scripts/nats.sh"
 
-start_postgres
+# A transaction that asks for a standby is committed, and then never answered. One test needs that.
+postgres_options="-c synchronous_commit=local -c synchronous_standby_names=absent" start_postgres
 start_nats
 SIGHTLINE_TEST_POSTGRES=$postgres_url SIGHTLINE_TEST_NATS=$nats_url \
     "$1/tests/cluster/test_cluster" "${@:2}"

@@ -320,6 +320,77 @@ static void moderation_and_announcements_reach_other_nodes(void **state)
     expect_bye(connect_player("Cy", EAST, NO_TICKET), REASON(BANNED));
 }
 
+/* Returns once every node has acted on the events so far. */
+static void let_events_arrive(struct player *in_west, struct player *in_east)
+{
+    /* A node does not wait for its own announcement, so each gets one from the other. */
+    ask_node(WEST, "/announce", "{\"text\": \"west\"}");
+    expect_heard(in_east, "chat WORLD server west");
+    ask_node(EAST, "/announce", "{\"text\": \"east\"}");
+    expect_heard(in_west, "chat WORLD server east");
+    expect_heard(in_west, "chat WORLD server west");
+    expect_heard(in_east, "chat WORLD server east");
+}
+
+static void kick_meets_a_player_between_nodes_and_only_once(void **state)
+{
+    (void)state;
+    struct player *al = enter("Al", "town"), *bo = enter("Bo", "field");
+    for (enum node_name asked = WEST; asked < NODE_COUNT; asked++) {
+        struct player *ada = enter("Ada", "town");
+        ada->stays = true;
+        teleport(ada, "field");
+        ask_node(asked, "/kick", "{\"name\": \"ADA\", \"reason\": \"enough\"}");
+        let_events_arrive(al, bo);
+        const Sl__Bye *bye = mirror_bye(client_mirror(ada->client));
+        ada = connect_player("Ada", EAST, bytes_of_field(bye->redirect->ticket));
+        expect_bye(ada, REASON(KICKED));
+        assert_contains(mirror_bye(client_mirror(ada->client))->detail, "enough");
+
+        /* The WEST has not met her since, and must not take that kick for a new one. */
+        ada = connect_player("Ada", EAST, NO_TICKET);
+        WAIT_UNTIL(is_in(ada, "field"));
+        teleport(ada, "town");
+        request(ada, "charge");
+        expect_heard(ada, "call charged");
+        let_events_arrive(ada, bo);
+        client_close(ada->client);
+        WAIT_UNTIL(ask_database("SELECT count(*) FROM online_players WHERE name = 'Ada'") == 0);
+    }
+    assert_journals_replay();
+}
+
+static void ban_meets_a_player_who_logged_in_before_it_was_on_disk(void **state)
+{
+    (void)state;
+    struct player *al = enter("Al", "town"), *bo = enter("Bo", "field"), *cy = enter("Cy", "field");
+    ask_database("ALTER TABLE sanctions ADD CONSTRAINT refuses CHECK (false)");
+    assert_contains(ask_node(WEST, "/ban", "{\"name\": \"Cy\"}"), "has not taken it yet");
+    expect_bye(cy, REASON(BANNED));
+    let_events_arrive(al, bo);
+    cy = connect_player("Cy", EAST, NO_TICKET);
+    WAIT_UNTIL(is_in(cy, "field"));
+
+    ask_database("ALTER TABLE sanctions DROP CONSTRAINT refuses");
+    expect_bye(cy, REASON(BANNED));
+}
+
+static void request_whose_commit_was_not_answered_is_done_once(void **state)
+{
+    (void)state;
+    struct player *ada = enter("Ada", "town"), *bo = enter("Bo", "field");
+    ask_database("CREATE SEQUENCE calls; CREATE FUNCTION hang() RETURNS trigger AS $$ BEGIN"
+                 " IF position('once' IN encode(NEW.body, 'escape')) > 0 THEN"
+                 "  IF nextval('calls') = 1 THEN SET LOCAL synchronous_commit = on; END IF;"
+                 " END IF; RETURN NEW; END $$ LANGUAGE plpgsql;"
+                 "CREATE TRIGGER hang AFTER INSERT ON events FOR EACH ROW EXECUTE FUNCTION hang()");
+    ask_node(WEST, "/announce", "{\"text\": \"once\"}");
+    WAIT_UNTIL(ask_database("SELECT count(pg_terminate_backend(pid)) FROM pg_stat_activity"
+                            " WHERE wait_event = 'SyncRep'") == 1);
+    let_events_arrive(ada, bo);
+    assert_string_equal(bo->heard, "[chat WORLD server once]");
+}
+
 static void reload_reaches_all_and_keeps_out_a_node_with_the_old_scripts(void **state)
 {
     (void)state;
@@ -403,6 +474,9 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup_teardown(without_nats_only_chat_between_nodes_waits,
                                         start_cluster_without_nats, stop_cluster),
         cluster_test(moderation_and_announcements_reach_other_nodes),
+        cluster_test(kick_meets_a_player_between_nodes_and_only_once),
+        cluster_test(ban_meets_a_player_who_logged_in_before_it_was_on_disk),
+        cluster_test(request_whose_commit_was_not_answered_is_done_once),
         cluster_test(reload_reaches_all_and_keeps_out_a_node_with_the_old_scripts),
         cluster_test(node_that_does_not_fit_is_refused),
         cluster_test(drain_hands_over_scenes_and_players_and_a_restart_takes_them_back),

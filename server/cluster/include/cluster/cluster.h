@@ -45,10 +45,16 @@ void cluster_end_tick(struct cluster *cluster, const Sl__Save *save);
 
 /* ---- For an operator ---- */
 
-/* Each has the other nodes do what this one has done. A reload must be one that loads. */
+/* Each has the other nodes do what this one has done. A reload must be one that loads. The serial
+ * is the store's, or 0 for a kick. */
 void cluster_share_order(struct cluster *cluster, const Sl__Order *order);
-void cluster_share_moderation(struct cluster *cluster, Sl__ClusterEvent__Moderation__Action action,
-                              const char *name, int64_t until_unix_s, const char *note);
+void cluster_share_moderation(struct cluster *cluster, const Sl__ClusterEvent__Moderation *order,
+                              uint64_t sanction_serial);
+
+/* Shares each ban and mute again once it is on disk, for those who logged in elsewhere meanwhile.
+ * Each tick does this. Call it also before acknowledging one, so that the repeat does not follow,
+ * and undo, the operator's next order. */
+void cluster_repeat_saved_sanctions(struct cluster *cluster);
 
 /* Begins to hand this node's scenes and players to the others. */
 void cluster_drain(struct cluster *cluster);

@@ -1,0 +1,17 @@
+/* Kicks, bans and mutes between nodes, and the players who would slip past them: one who is
+ * between two nodes when it is kicked, and one who logs in before its ban is on disk. */
+#pragma once
+
+#include "state.h"
+
+/* The event that has just been read, as `last_event_id`. */
+void moderation_relay_apply(struct cluster *cluster, const Sl__ClusterEvent *event);
+
+/* A player has joined. If it was kicked on its way here, the next tick kicks it. */
+void moderation_relay_note_arrival(struct cluster *cluster, const Sl__PlayerRecord *record);
+
+/* Each tick. */
+void moderation_relay_tend(struct cluster *cluster);
+
+/* Once the store is closed, and before the event log stops. */
+void moderation_relay_finish(struct cluster *cluster);
