@@ -109,7 +109,7 @@ static void set_sanction(struct admin *admin, struct evhttp_request *request,
     else if (until_unix_s)
         connected_count =
             moderation_ban(options->sessions, arguments->name, until_unix_s, reason_of(arguments));
-    if (options->cluster && (sanction == SANCTION_MUTE || until_unix_s))
+    if (options->cluster)
         tell_other_nodes(options->cluster,
                          sanction == SANCTION_MUTE ? SL__CLUSTER_EVENT__MODERATION__ACTION__MUTE
                                                    : SL__CLUSTER_EVENT__MODERATION__ACTION__BAN,

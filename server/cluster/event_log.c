@@ -41,6 +41,12 @@ struct event_log {
 
 /* ---- The thread ---- */
 
+static void write_event(struct group_work *work, const Sl__ClusterEvent *event)
+{
+    group_emit(work, EVERY_NODE, event);
+    sql_wait(work->sql); /* as group_work_find_out() requires */
+}
+
 static void place_instance(struct group_work *work, Sl__InstancePlace *place)
 {
     place->node_id = instance_table_place(work->sql, place);
@@ -59,7 +65,7 @@ static bool attempt_request(struct event_log *log, struct bytes packed, struct f
     group_work_clear(work);
     *work = (struct group_work){.sql = log->sql, .player_name = request->player_name};
     if (request->body_case == SL__CLUSTER_REQUEST__BODY_EVENT)
-        group_emit(work, EVERY_NODE, request->event);
+        write_event(work, request->event);
     else if (request->body_case == SL__CLUSTER_REQUEST__BODY_INSTANCE)
         place_instance(work, request->instance);
     else if (request->body_case == SL__CLUSTER_REQUEST__BODY_OPEN_INSTANCES)

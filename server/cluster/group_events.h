@@ -21,7 +21,9 @@ void group_work_take_turn(struct group_work *work);
 /* Ends the batch, and commits if it took a turn. */
 bool group_work_finish(struct group_work *work, struct failure *failure);
 
-/* After a finish that failed, of work that wrote an event: whether it was committed even so. */
+/* After a finish that failed, of work that wrote an event: whether it was committed even so. The
+ * work must have waited for the database between its turn and its finish, as any read does.
+ * Otherwise all of it could still be on its way there, and be committed after this has looked. */
 bool group_work_find_out(const struct group_work *work, bool *was_committed,
                          struct failure *failure);
 

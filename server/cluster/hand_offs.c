@@ -9,6 +9,7 @@
 #include <world/view.h>
 
 #include "members.h"
+#include "moderation_relay.h"
 #include "placement.h"
 
 static const uint64_t SWEEP_INTERVAL_NS = 30 * NS_PER_S;
@@ -164,7 +165,7 @@ void hand_offs_free(struct cluster *cluster)
 void hand_off_from_world(struct cluster *cluster, const Sl__PlayerRecord *record)
 {
     struct redirect redirect = {0};
-    record->carried->last_event_id = cluster->last_event_id;
+    record->carried->last_event_id = moderation_relay_note_departure(cluster, record->name);
     if (is_travelling(record) && instanced_plan_of(cluster, record)) {
         add_visitor(cluster, record);
     } else {

@@ -18,6 +18,7 @@ struct missed_kick {
 
 struct unsaved_sanction {
     uint64_t serial;
+    char *folded_name;
     Sl__ClusterEvent__Moderation order; /* which owns its texts */
 };
 
@@ -30,10 +31,33 @@ static const char *note_or_null(const char *note)
 
 static void share(struct cluster *cluster, const Sl__ClusterEvent__Moderation *order)
 {
+    /* A ban that is lifted concerns only logins, and they read the database. */
+    if (order->action == SL__CLUSTER_EVENT__MODERATION__ACTION__BAN && !order->until_unix_s)
+        return;
     Sl__ClusterEvent event = SL__CLUSTER_EVENT__INIT;
     event.body_case = SL__CLUSTER_EVENT__BODY_MODERATION;
     event.moderation = (Sl__ClusterEvent__Moderation *)order;
     event_log_share(cluster->event_log, &event);
+}
+
+static void free_sanction(struct unsaved_sanction *sanction)
+{
+    free(sanction->folded_name);
+    free(sanction->order.name);
+    free(sanction->order.note);
+}
+
+static void drop_superseded(struct cluster *cluster, const struct unsaved_sanction *later)
+{
+    for (size_t i = 0; i < arrlenu(cluster->unsaved_sanctions); i++) {
+        struct unsaved_sanction *earlier = &cluster->unsaved_sanctions[i];
+        if (earlier->order.action == later->order.action &&
+            strcmp(earlier->folded_name, later->folded_name) == 0) {
+            free_sanction(earlier);
+            arrdel(cluster->unsaved_sanctions, i);
+            return;
+        }
+    }
 }
 
 void cluster_share_moderation(struct cluster *cluster, const Sl__ClusterEvent__Moderation *order,
@@ -42,9 +66,11 @@ void cluster_share_moderation(struct cluster *cluster, const Sl__ClusterEvent__M
     share(cluster, order);
     if (!sanction_serial)
         return;
-    struct unsaved_sanction sanction = {sanction_serial, *order};
+    struct unsaved_sanction sanction = {sanction_serial, name_fold(bytes_of_text(order->name)),
+                                        *order};
     sanction.order.name = copy_text(order->name);
     sanction.order.note = copy_text(order->note);
+    drop_superseded(cluster, &sanction);
     arrput(cluster->unsaved_sanctions, sanction);
 }
 
@@ -54,8 +80,7 @@ static void repeat_sanctions_through(struct cluster *cluster, uint64_t serial)
     size_t count = 0;
     for (; count < arrlenu(sanctions) && sanctions[count].serial <= serial; count++) {
         share(cluster, &sanctions[count].order);
-        free(sanctions[count].order.name);
-        free(sanctions[count].order.note);
+        free_sanction(&sanctions[count]);
     }
     if (count > 0)
         arrdeln(cluster->unsaved_sanctions, 0, count);
@@ -101,23 +126,37 @@ void moderation_relay_apply(struct cluster *cluster, const Sl__ClusterEvent *eve
 {
     const Sl__ClusterEvent__Moderation *order = event->moderation;
     struct sessions *sessions = cluster->parts.sessions;
-    bool is_ours = event->done_by_node_id == cluster->node_id;
-    /* A kick counts even on the node that shared it, since the player may be on its way there. */
+    /* A node obeys its own kicks, since the player may be on its way there, and its own mutes, so
+     * that after orders from two nodes all end on the one that was written last. */
     if (order->action == SL__CLUSTER_EVENT__MODERATION__ACTION__KICK)
         apply_kick(cluster, order);
-    else if (!is_ours && order->action == SL__CLUSTER_EVENT__MODERATION__ACTION__BAN)
-        moderation_ban(sessions, order->name, order->until_unix_s, note_or_null(order->note));
-    else if (!is_ours)
+    else if (order->action == SL__CLUSTER_EVENT__MODERATION__ACTION__MUTE)
         moderation_mute(sessions, order->name, order->until_unix_s);
+    else if (event->done_by_node_id != cluster->node_id)
+        moderation_ban(sessions, order->name, order->until_unix_s, note_or_null(order->note));
+}
+
+static struct missed_kick *find_kick(const struct cluster *cluster, const char *name)
+{
+    char *folded_name = name_fold(bytes_of_text(name));
+    struct missed_kick *kick = hash_map_find(cluster->missed_kicks, text_key(folded_name));
+    free(folded_name);
+    return kick;
+}
+
+int64_t moderation_relay_note_departure(struct cluster *cluster, const char *name)
+{
+    struct missed_kick *kick = find_kick(cluster, name);
+    if (!kick || !kick->has_arrived)
+        return cluster->last_event_id;
+    /* It leaves in the tick in which it came, so the kick is still owed. */
+    kick->has_arrived = false;
+    return kick->event_id - 1;
 }
 
 void moderation_relay_note_arrival(struct cluster *cluster, const Sl__PlayerRecord *record)
 {
-    if (!record->carried || !cluster->missed_kicks)
-        return;
-    char *folded_name = name_fold(bytes_of_text(record->name));
-    struct missed_kick *kick = hash_map_find(cluster->missed_kicks, text_key(folded_name));
-    free(folded_name);
+    struct missed_kick *kick = record->carried ? find_kick(cluster, record->name) : NULL;
     /* If the node that it left had read the kick, the player has logged in again since. */
     if (kick && kick->event_id > record->carried->last_event_id)
         kick->has_arrived = true;

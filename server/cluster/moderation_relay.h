@@ -7,11 +7,15 @@
 /* The event that has just been read, as `last_event_id`. */
 void moderation_relay_apply(struct cluster *cluster, const Sl__ClusterEvent *event);
 
+/* A player is being handed off. Returns the `last_event_id` for it to carry. */
+int64_t moderation_relay_note_departure(struct cluster *cluster, const char *name);
+
 /* A player has joined. If it was kicked on its way here, the next tick kicks it. */
 void moderation_relay_note_arrival(struct cluster *cluster, const Sl__PlayerRecord *record);
 
 /* Each tick. */
 void moderation_relay_tend(struct cluster *cluster);
 
-/* Once the store is closed, and before the event log stops. */
+/* Once the store is closed, and before the event log stops. It repeats the bans and mutes that were
+ * waiting, saved or not, since they are in force either way. */
 void moderation_relay_finish(struct cluster *cluster);

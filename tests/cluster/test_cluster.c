@@ -320,16 +320,16 @@ static void moderation_and_announcements_reach_other_nodes(void **state)
     expect_bye(connect_player("Cy", EAST, NO_TICKET), REASON(BANNED));
 }
 
-/* Returns once every node has acted on the events so far. */
+/* Returns once both nodes have acted on all that either has been asked to share. A node makes its
+ * own announcement at once, but hears the other's only after every event before it. */
 static void let_events_arrive(struct player *in_west, struct player *in_east)
 {
-    /* A node does not wait for its own announcement, so each gets one from the other. */
-    ask_node(WEST, "/announce", "{\"text\": \"west\"}");
-    expect_heard(in_east, "chat WORLD server west");
-    ask_node(EAST, "/announce", "{\"text\": \"east\"}");
-    expect_heard(in_west, "chat WORLD server east");
-    expect_heard(in_west, "chat WORLD server west");
-    expect_heard(in_east, "chat WORLD server east");
+    static const enum node_name speakers[] = {WEST, EAST, WEST};
+    for (size_t i = 0; i < COUNT_OF(speakers); i++) {
+        ask_node(speakers[i], "/announce", "{\"text\": \"mark\"}");
+        expect_heard(in_west, "chat WORLD server mark");
+        expect_heard(in_east, "chat WORLD server mark");
+    }
 }
 
 static void kick_meets_a_player_between_nodes_and_only_once(void **state)
@@ -351,28 +351,62 @@ static void kick_meets_a_player_between_nodes_and_only_once(void **state)
         ada = connect_player("Ada", EAST, NO_TICKET);
         WAIT_UNTIL(is_in(ada, "field"));
         teleport(ada, "town");
+        let_events_arrive(al, bo);
         request(ada, "charge");
         expect_heard(ada, "call charged");
-        let_events_arrive(ada, bo);
         client_close(ada->client);
         WAIT_UNTIL(ask_database("SELECT count(*) FROM online_players WHERE name = 'Ada'") == 0);
     }
     assert_journals_replay();
 }
 
+static void kick_follows_a_player_who_is_sent_on_as_it_arrives(void **state)
+{
+    (void)state;
+    struct player *al = enter("Al", "town"), *bo = enter("Bo", "field"),
+                  *pest = enter("Pest", "town");
+    pest->stays = true;
+    teleport(pest, "field");
+    ask_node(WEST, "/kick", "{\"name\": \"Pest\"}");
+    let_events_arrive(al, bo);
+    pest->stays = false;
+    WAIT_UNTIL(pest->redirect_count == 2);
+    expect_bye(pest, REASON(KICKED));
+}
+
 static void ban_meets_a_player_who_logged_in_before_it_was_on_disk(void **state)
 {
     (void)state;
     struct player *al = enter("Al", "town"), *bo = enter("Bo", "field"), *cy = enter("Cy", "field");
+    struct player *di = enter("Di", "field");
     ask_database("ALTER TABLE sanctions ADD CONSTRAINT refuses CHECK (false)");
     assert_contains(ask_node(WEST, "/ban", "{\"name\": \"Cy\"}"), "has not taken it yet");
     expect_bye(cy, REASON(BANNED));
+    ask_node(WEST, "/ban", "{\"name\": \"Di\"}");
+    ask_node(WEST, "/unban", "{\"name\": \"DI\"}");
+    expect_bye(di, REASON(BANNED));
     let_events_arrive(al, bo);
     cy = connect_player("Cy", EAST, NO_TICKET);
-    WAIT_UNTIL(is_in(cy, "field"));
+    di = connect_player("Di", EAST, NO_TICKET);
+    WAIT_UNTIL(is_in(cy, "field") && is_in(di, "field"));
 
     ask_database("ALTER TABLE sanctions DROP CONSTRAINT refuses");
     expect_bye(cy, REASON(BANNED));
+    let_events_arrive(al, bo);
+    request(di, "charge");
+    expect_heard(di, "call charged");
+}
+
+static void unmute_outlasts_an_earlier_mute_from_another_node(void **state)
+{
+    (void)state;
+    struct player *al = enter("Al", "town"), *bo = enter("Bo", "field");
+    ask_node(WEST, "/mute", "{\"name\": \"Bo\"}");
+    WAIT_UNTIL(ask_database("SELECT count(*) FROM events WHERE position('Bo' IN body) > 0") >= 2);
+    ask_node(EAST, "/unmute", "{\"name\": \"Bo\"}");
+    let_events_arrive(al, bo);
+    SAY(bo, NEAR, "", "hello");
+    expect_heard(bo, "chat NEAR Bo hello");
 }
 
 static void request_whose_commit_was_not_answered_is_done_once(void **state)
@@ -475,7 +509,11 @@ int main(int argc, char **argv)
                                         start_cluster_without_nats, stop_cluster),
         cluster_test(moderation_and_announcements_reach_other_nodes),
         cluster_test(kick_meets_a_player_between_nodes_and_only_once),
+        cluster_test(kick_follows_a_player_who_is_sent_on_as_it_arrives),
         cluster_test(ban_meets_a_player_who_logged_in_before_it_was_on_disk),
+        /* Without hints, the EAST reads the mute only after it has written the unmute. */
+        cmocka_unit_test_setup_teardown(unmute_outlasts_an_earlier_mute_from_another_node,
+                                        start_cluster_without_nats, stop_cluster),
         cluster_test(request_whose_commit_was_not_answered_is_done_once),
         cluster_test(reload_reaches_all_and_keeps_out_a_node_with_the_old_scripts),
         cluster_test(node_that_does_not_fit_is_refused),

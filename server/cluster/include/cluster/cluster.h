@@ -52,8 +52,8 @@ void cluster_share_moderation(struct cluster *cluster, const Sl__ClusterEvent__M
                               uint64_t sanction_serial);
 
 /* Shares each ban and mute again once it is on disk, for those who logged in elsewhere meanwhile.
- * Each tick does this. Call it also before acknowledging one, so that the repeat does not follow,
- * and undo, the operator's next order. */
+ * Each tick does this. Call it also before acknowledging one, so that the repeat is on its way
+ * before the operator's next order. */
 void cluster_repeat_saved_sanctions(struct cluster *cluster);
 
 /* Begins to hand this node's scenes and players to the others. */
