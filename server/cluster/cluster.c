@@ -264,6 +264,22 @@ void cluster_end_tick(struct cluster *cluster, const Sl__Save *save)
 
 /* ---- For an operator ---- */
 
+void cluster_share_order(struct cluster *cluster, const Sl__Order *order)
+{
+    relay_share_order(cluster, order);
+}
+
+void cluster_share_moderation(struct cluster *cluster, const Sl__ClusterEvent__Moderation *order,
+                              uint64_t sanction_serial)
+{
+    moderation_relay_share(cluster, order, sanction_serial);
+}
+
+void cluster_repeat_saved_sanctions(struct cluster *cluster)
+{
+    moderation_relay_repeat_saved(cluster);
+}
+
 void cluster_drain(struct cluster *cluster)
 {
     if (!cluster->drain_began_ns)

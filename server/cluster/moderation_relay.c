@@ -1,6 +1,5 @@
 #include "moderation_relay.h"
 
-#include <cluster/cluster.h>
 #include <common/array.h>
 #include <common/clock.h>
 #include <session/moderation.h>
@@ -60,8 +59,8 @@ static void drop_superseded(struct cluster *cluster, const struct unsaved_sancti
     }
 }
 
-void cluster_share_moderation(struct cluster *cluster, const Sl__ClusterEvent__Moderation *order,
-                              uint64_t sanction_serial)
+void moderation_relay_share(struct cluster *cluster, const Sl__ClusterEvent__Moderation *order,
+                            uint64_t sanction_serial)
 {
     share(cluster, order);
     if (!sanction_serial)
@@ -86,7 +85,7 @@ static void repeat_sanctions_through(struct cluster *cluster, uint64_t serial)
         arrdeln(cluster->unsaved_sanctions, 0, count);
 }
 
-void cluster_repeat_saved_sanctions(struct cluster *cluster)
+void moderation_relay_repeat_saved(struct cluster *cluster)
 {
     if (arrlenu(cluster->unsaved_sanctions) > 0)
         repeat_sanctions_through(cluster, store_sanctions_saved_through(cluster->parts.store));
@@ -164,7 +163,7 @@ void moderation_relay_note_arrival(struct cluster *cluster, const Sl__PlayerReco
 
 void moderation_relay_tend(struct cluster *cluster)
 {
-    cluster_repeat_saved_sanctions(cluster);
+    moderation_relay_repeat_saved(cluster);
     uint64_t now_ns = monotonic_ns();
     for (const struct hash_map *at = cluster->missed_kicks; at;) {
         struct missed_kick *kick = hash_map_value(at);

@@ -4,6 +4,11 @@
 
 #include "state.h"
 
+/* As cluster_share_moderation() and cluster_repeat_saved_sanctions(). */
+void moderation_relay_share(struct cluster *cluster, const Sl__ClusterEvent__Moderation *order,
+                            uint64_t sanction_serial);
+void moderation_relay_repeat_saved(struct cluster *cluster);
+
 /* The event that has just been read, as `last_event_id`. */
 void moderation_relay_apply(struct cluster *cluster, const Sl__ClusterEvent *event);
 

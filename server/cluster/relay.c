@@ -2,7 +2,6 @@
 
 #include <xxhash.h>
 
-#include <cluster/cluster.h>
 #include <common/array.h>
 #include <world/view.h>
 
@@ -171,7 +170,7 @@ void relay_gather_commands(struct cluster *cluster)
 
 /* ---- Commands going out ---- */
 
-void cluster_share_order(struct cluster *cluster, const Sl__Order *order)
+void relay_share_order(struct cluster *cluster, const Sl__Order *order)
 {
     if (order->body_case == SL__ORDER__BODY_RELOAD)
         note_reload(cluster, order->reload);

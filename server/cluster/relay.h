@@ -14,5 +14,7 @@ void relay_gather_commands(struct cluster *cluster);
 /* Has the other nodes look at the database now, and not in their next round. */
 void relay_send_hint(struct cluster *cluster, bool has_new_events, bool has_moved_scenes);
 
+void relay_share_order(struct cluster *cluster, const Sl__Order *order);
+
 /* Of the scripts that a node starts with, as a reload to the same would give. */
 uint64_t relay_hash_scripts(const struct script *scripts, size_t count);
