@@ -335,9 +335,21 @@ static bool run_until_stopped(struct server *server)
     return figures_write_json(server->settings->json_path, figures) && !server->has_lost_lease;
 }
 
+/* Their handlers go with the event loop, and one that came after that would kill a server that had
+ * saved everything. Its supervisor would report a failure. */
+static void block_stop_signals(void)
+{
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        sigaddset(&blocked, stop_signals[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+}
+
 /* False when something that should be on disk is not. */
 static bool close_parts(struct server *server)
 {
+    block_stop_signals();
     struct stages *stages = &server->stages;
     bool saved = !stages->store || store_close(stages->store);
     bool recorded = !stages->journal || journal_finish(stages->journal);

@@ -1,5 +1,7 @@
 /* What outlives the server, however it ends. */
+#include <sched.h>
 #include <signal.h>
+#include <sys/wait.h>
 
 #include <harness/scratch.h>
 
@@ -43,6 +45,19 @@ static void sigint_tells_clients_and_saves_them(void **state)
 {
     (void)state;
     assert_signal_tells_and_saves(SIGINT);
+}
+
+/* As when a supervisor stops a server that has been drained, and is already on its way out. */
+static void more_signals_do_not_spoil_a_clean_exit(void **state)
+{
+    (void)state;
+    join("Ada");
+    pid_t pid = running_server()->pid;
+    for (siginfo_t ending = {0}; !ending.si_pid; sched_yield()) {
+        kill(pid, SIGTERM);
+        assert_int_equal(waitid(P_PID, (id_t)pid, &ending, WEXITED | WNOWAIT | WNOHANG), 0);
+    }
+    assert_int_equal(signal_server(SIGTERM), 0);
 }
 
 /* The server inherits that, and the test may itself be running under nohup. */
@@ -197,6 +212,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         stage_test(sigterm_tells_clients_and_saves_them),
         stage_test(sigint_tells_clients_and_saves_them),
+        stage_test(more_signals_do_not_spoil_a_clean_exit),
         folder_test(sighup_tells_clients_and_saves_them),
         folder_test(sighup_stays_ignored_under_nohup),
         stage_test(scene_and_health_are_restored),
