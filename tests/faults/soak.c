@@ -1,6 +1,7 @@
 /* Fighting bots stay, while visitors log in, talk, join things and leave in every way, on a server
  * that saves and records. Its memory must level off, and every descriptor must come back. */
 #include <inttypes.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <common/array.h>
@@ -158,6 +159,9 @@ static bool judge_emptied_server(struct rig *rig, size_t first_descriptor_count)
 
 static void start_saving_server(struct rig *rig)
 {
+    /* In huge pages its memory would grow 2 MiB at a time, so that a few bytes could look like a
+     * leak, and a small leak like none. The server inherits this setting. */
+    prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
     const char *folder = scratch_create(&rig->failure);
     rig_require(rig, folder != NULL);
     char *database = format_text("%s/players.db", folder);
