@@ -11,6 +11,10 @@ enum {
     COMBAT_BYTES = SYNC_MAX_QUEUE_BYTES / 4,
 };
 
+enum {
+    RECENT_CLIENTS = 1024
+};
+
 static struct sync_client *client_of(const struct sync *sync, uint32_t player_id)
 {
     return hash_map_find(sync->players, KEY_OF(player_id));
@@ -164,8 +168,26 @@ static void address_from_player(struct sync *sync, uint32_t place)
         push_back(sync, sender, message, delivery);
 }
 
+/* In a melee the same players are addressed many times a tick, and the map is slow to reach. */
+struct recent_clients {
+    uint32_t player_ids[RECENT_CLIENTS];
+    struct sync_client *clients[RECENT_CLIENTS];
+};
+
+static struct sync_client *recent_client_of(struct recent_clients *recent, const struct sync *sync,
+                                            uint32_t player_id)
+{
+    size_t at = player_id % RECENT_CLIENTS;
+    if (recent->player_ids[at] != player_id) {
+        recent->player_ids[at] = player_id;
+        recent->clients[at] = client_of(sync, player_id);
+    }
+    return recent->clients[at];
+}
+
 void admission_address_messages(struct sync *sync)
 {
+    struct recent_clients recent = {0};
     for (uint32_t place = 0; place < sync->router.count; place++) {
         const struct world_message *message = &sync->router.log[place];
         if (message->sender_id && message->topic != TOPIC_COMBAT) {
@@ -173,7 +195,7 @@ void admission_address_messages(struct sync *sync)
             continue;
         }
         for (size_t i = 0; i < message->addressee_count; i++) {
-            struct sync_client *client = client_of(sync, message->addressee_ids[i]);
+            struct sync_client *client = recent_client_of(&recent, sync, message->addressee_ids[i]);
             if (client && message->topic == TOPIC_COMBAT)
                 address_combat(sync, client, place);
             else if (client)

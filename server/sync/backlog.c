@@ -1,6 +1,8 @@
 #include "backlog.h"
 
 #include <assert.h>
+#include <endian.h>
+#include <stddef.h>
 
 #include <sim/lifecycle.h>
 
@@ -57,15 +59,36 @@ ALWAYS_INLINE void match_flags(uint32_t *restrict keys, const uint16_t *restrict
     }
 }
 
-/* From the ticks since which they count. Only one that is pending has an urgency. */
-ALWAYS_INLINE void find_urgencies(uint16_t *restrict urgencies, const uint8_t *restrict matches,
-                                  uint16_t tick)
+static_assert(sizeof(struct replica_wait) == sizeof(uint32_t) &&
+                  offsetof(struct replica_wait, urgent_since_tick) == 0,
+              "the tick is the first half of a wait");
+
+/* Reads the whole wait, because gcc makes no vector code of a loop that skips a part of each. */
+ALWAYS_INLINE uint16_t urgent_since_tick(const struct replica_wait *wait)
 {
-    for (size_t i = 0; i < WORD_BITS; i++) {
-        uint16_t urgency = (uint16_t)(tick - urgencies[i]);
+    uint32_t whole;
+    memcpy(&whole, wait, sizeof whole);
+    return (uint16_t)(BYTE_ORDER == LITTLE_ENDIAN ? whole : whole >> 16);
+}
+
+/* Only one that is pending has an urgency. */
+ALWAYS_INLINE void find_urgencies(const struct replica_wait *restrict waits,
+                                  const uint8_t *restrict matches, size_t count, uint16_t tick,
+                                  uint16_t *restrict urgencies)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint16_t urgency = (uint16_t)(tick - urgent_since_tick(&waits[i]));
         urgency = urgency < CANNOT_WAIT ? urgency : CANNOT_WAIT;
         urgencies[i] = matches[i] & KEY_PENDING ? urgency : 0;
     }
+}
+
+ALWAYS_INLINE void fill_word(struct replica_set *set, struct backlog_rows rows, size_t first,
+                             size_t count, uint16_t tick)
+{
+    match_flags(set->keys + first, rows.flags + first, count, rows.matches + first,
+                rows.news + first);
+    find_urgencies(set->waits + first, rows.matches + first, count, tick, rows.urgencies + first);
 }
 
 /* Only the first loop goes one replica at a time. The compiler turns the others into vector code,
@@ -78,25 +101,19 @@ static void fill_rows(struct replica_set *set, uint16_t tick, struct client_diff
     ARRAY_RESERVE(diff->rows.news, count + WORD_BITS);
     ARRAY_RESERVE(diff->rows.urgencies, count + WORD_BITS);
     struct backlog_rows rows = diff->rows;
-    uint32_t *keys = set->keys;
-    const struct replica_wait *waits = set->waits;
+    const uint32_t *keys = set->keys;
     const uint16_t *all_flags = diff->filter.flags;
 #pragma GCC unroll 4
-    for (size_t place = 0; place < count; place++) {
+    for (size_t place = 0; place < count; place++)
         rows.flags[place] = all_flags[keys[place] >> KEY_SLOT_SHIFT];
-        rows.urgencies[place] = waits[place].urgent_since_tick;
-    }
     memset(rows.matches + count, 0, WORD_BITS);
     memset(rows.news + count, 0, WORD_BITS);
     memset(rows.urgencies + count, 0, WORD_BITS * sizeof *rows.urgencies);
 
-    for (size_t at = 0; at < count; at += WORD_BITS) {
-        if (count - at >= WORD_BITS)
-            match_flags(keys + at, rows.flags + at, WORD_BITS, rows.matches + at, rows.news + at);
-        else
-            match_flags(keys + at, rows.flags + at, count - at, rows.matches + at, rows.news + at);
-        find_urgencies(rows.urgencies + at, rows.matches + at, tick);
-    }
+    size_t first = 0;
+    for (; count - first >= WORD_BITS; first += WORD_BITS)
+        fill_word(set, rows, first, WORD_BITS, tick);
+    fill_word(set, rows, first, count - first, tick);
 }
 
 /* In a melee most replicas that were up to date now lack only their health. They join the line

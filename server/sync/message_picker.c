@@ -87,6 +87,7 @@ static void size_up_combat(struct message_picker *picker, const uint32_t *addres
     const struct message_router *router = picker->router;
     const struct level_change *heard = picker->diff->heard;
     uint64_t total = 0;
+#pragma GCC unroll 4
     for (size_t i = 0, end = picker->diff->heard_count; i < end; i++) {
         struct level_change subject = {.word = heard[i].word};
         total += picker->combat[router->subject_places[subject.slot]]
@@ -101,10 +102,21 @@ static void size_up_combat(struct message_picker *picker, const uint32_t *addres
             picker->combat[subject] = router->combat[subject];
 }
 
+/* A client's own messages lie far apart in a melee's log. */
+ALWAYS_INLINE void prefetch_addressed(const struct message_router *router,
+                                      const uint32_t *addressed)
+{
+    for (size_t i = 0; i < arrlenu(addressed); i++) {
+        __builtin_prefetch(&router->log[addressed[i]].subject_slot);
+        __builtin_prefetch(message_router_field(router, addressed[i]).data);
+    }
+}
+
 void message_picker_pick(struct message_picker *picker, const struct world *world,
                          struct listener listener)
 {
     size_t limit_bytes = listener.public_chat_bytes;
+    prefetch_addressed(picker->router, listener.addressed);
     for (size_t i = 0; i < arrlenu(listener.addressed); i++) {
         const struct encoded_message *encoded = &picker->router->encoded[listener.addressed[i]];
         pick_addressed(picker, listener.addressed[i]);

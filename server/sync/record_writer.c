@@ -227,7 +227,7 @@ size_t record_writer_prioritise(struct record_writer *writer)
     return bits ? (overhead_bits(writer) + bits + 7) / 8 : 0;
 }
 
-static inline bool choose_if_it_fits(struct record_writer *writer, struct record *record,
+ALWAYS_INLINE bool choose_if_it_fits(struct record_writer *writer, struct record *record,
                                      struct room *room)
 {
     size_t bits = record->chosen ? 0 : estimate_bits(writer, record, room->gap_bits);
@@ -241,9 +241,13 @@ static inline bool choose_if_it_fits(struct record_writer *writer, struct record
 static void choose_by_priority(struct record_writer *writer, size_t count, struct room *room)
 {
     count = smaller(count, writer->diff->record_count);
+    struct record *records = writer->diff->records;
+    const uint32_t *by_priority = writer->by_priority;
+    struct room left = *room; /* so that it can stay in registers */
     for (size_t n = 0; n < count; n++)
-        if (!choose_if_it_fits(writer, nth_most_urgent(writer, n), room))
-            return;
+        if (!choose_if_it_fits(writer, &records[by_priority[n]], &left))
+            break;
+    *room = left;
 }
 
 /* A correction that waits grows to several times its size, so a client that once fell behind could

@@ -34,7 +34,7 @@ static void fit_capacity(struct replica_set *set, size_t count)
 
 /* ---- After the frame ---- */
 
-static inline void keep_pending(struct replica_set *set, uint32_t place, struct record *record,
+ALWAYS_INLINE void keep_pending(struct replica_set *set, uint32_t place, struct record *record,
                                 const struct entities *entities)
 {
     if (!set->pending)

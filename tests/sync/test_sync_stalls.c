@@ -80,6 +80,26 @@ static void a_client_that_reads_again_gets_its_own_hits_and_the_health_of_others
     assert_near(viewers_counter(viewers, "sync_collapsed_messages_total", NULL), 3, 0);
 }
 
+/* Ids this far apart share an entry among the clients that were addressed lately. */
+static void players_with_ids_far_apart_each_get_their_own_hits(void **state)
+{
+    (void)state;
+    begin(32000);
+    char name[16] = "ann";
+    for (int i = 0; player_id(name) < player_id("ann") + 4096; i++)
+        snprintf(name, sizeof name, "other%d", i);
+    join(name, "plain", 13, 10);
+    struct viewer *other = viewers_add(viewers, player_id(name));
+    step(1);
+    ann->blocked = other->blocked = true;
+    cast("bob", NOVA, NULL);
+    step(5);
+    ann->blocked = other->blocked = false;
+    step(1);
+    assert_int_equal(ann->own_hit_count, 1);
+    assert_int_equal(other->own_hit_count, 1);
+}
+
 static void only_what_is_addressed_to_a_client_can_overflow_its_queue(void **state)
 {
     (void)state;
@@ -130,6 +150,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_leave_and_an_enter_that_were_never_sent_cancel),
         TEST(a_client_that_reads_again_gets_its_own_hits_and_the_health_of_others),
+        TEST(players_with_ids_far_apart_each_get_their_own_hits),
         TEST(only_what_is_addressed_to_a_client_can_overflow_its_queue),
         TEST(messages_larger_than_a_share_take_turns_with_state),
         TEST(a_turn_on_the_spot_is_shown),
