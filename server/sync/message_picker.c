@@ -102,11 +102,11 @@ static void size_up_combat(struct message_picker *picker, const uint32_t *addres
             picker->combat[subject] = router->combat[subject];
 }
 
-/* A client's own messages lie far apart in a melee's log. */
+/* A client's own messages lie far apart in a melee's log. Each takes two prefetches. */
 ALWAYS_INLINE void prefetch_addressed(const struct message_router *router,
                                       const uint32_t *addressed)
 {
-    for (size_t i = 0; i < arrlenu(addressed); i++) {
+    for (size_t i = 0; i < smaller(arrlenu(addressed), PREFETCHES_AT_ONCE / 2); i++) {
         __builtin_prefetch(&router->log[addressed[i]].subject_slot);
         __builtin_prefetch(message_router_field(router, addressed[i]).data);
     }

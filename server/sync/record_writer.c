@@ -241,13 +241,9 @@ ALWAYS_INLINE bool choose_if_it_fits(struct record_writer *writer, struct record
 static void choose_by_priority(struct record_writer *writer, size_t count, struct room *room)
 {
     count = smaller(count, writer->diff->record_count);
-    struct record *records = writer->diff->records;
-    const uint32_t *by_priority = writer->by_priority;
-    struct room left = *room; /* so that it can stay in registers */
     for (size_t n = 0; n < count; n++)
-        if (!choose_if_it_fits(writer, &records[by_priority[n]], &left))
-            break;
-    *room = left;
+        if (!choose_if_it_fits(writer, nth_most_urgent(writer, n), room))
+            return;
 }
 
 /* A correction that waits grows to several times its size, so a client that once fell behind could
